@@ -1,0 +1,31 @@
+"""Run the named benchmarks, or all of them, and print a Markdown table."""
+
+import importlib
+import sys
+from pathlib import Path
+
+from timing import Comparison
+
+
+def benchmarks() -> list[str]:
+    files = sorted(Path(__file__).parent.glob("*.py"))
+    return [path.stem for path in files if "\ndef measure(" in path.read_text("utf-8")]
+
+
+def row(found: Comparison) -> str:
+    cells = [
+        found.title,
+        f"{found.ours:.3g} {found.unit}",
+        f"{found.peer:.3g} {found.unit} ({found.peer_name})",
+        f"{found.ratio:.3g}",
+        f"{found.goal:.3g}",
+        "met" if found.met else "missed",
+    ]
+    return f"| {' | '.join(cells)} |"
+
+
+if __name__ == "__main__":
+    print("| What | gradkit | Beside | Ratio | At most | |\n" + "| --- " * 6 + "|")
+    for name in sys.argv[1:] or benchmarks():
+        for found in importlib.import_module(name).measure():
+            print(row(found), flush=True)
