@@ -1,0 +1,113 @@
+"""# Preparing data"""
+
+import numpy as np
+
+
+def fit_medians(X: np.ndarray) -> np.ndarray:
+    """The median of each column of the (m, n) array X, ignoring NaN: shape (n,).
+
+    The median of an even count is halfway between the middle two. A NaN is left out of its own
+    column only; the rest of its row still counts. Every column has at least one number.
+
+    >>> print(*fit_medians(np.array([[1, 10], [2, np.nan], [9, 15]])))
+    2.0 12.5
+    """
+    ### BEGIN SOLUTION
+    return np.asarray(np.nanmedian(X, axis=0))
+    ### END SOLUTION
+
+
+def fill_missing(X: np.ndarray, medians: np.ndarray) -> np.ndarray:
+    """A copy of the (m, n) array X with each NaN replaced by its column's entry in `medians`.
+
+    `medians` is (n,). Use it as given: it may come from other rows than these. All other cells
+    keep their values. The result is a new array even when nothing is missing.
+
+    >>> for row in fill_missing(np.array([[np.nan, 10], [2, np.nan]]), np.array([5, 12.5])):
+    ...     print(*row)
+    5.0 10.0
+    2.0 12.5
+    """
+    ### BEGIN SOLUTION
+    return np.where(np.isnan(X), medians, X)
+    ### END SOLUTION
+
+
+def fit_minmax(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`(offset, scale)`, each (n,): every column's minimum, and its maximum minus its minimum.
+
+    `X` is (m, n), has no NaN and may hold integers. A constant column, one whose maximum equals
+    its minimum, gets scale 1; with m = 1 every column is constant. Any other column keeps its
+    own range, however small: add no epsilon and use no tolerance.
+
+    >>> offset, scale = fit_minmax(np.array([[50.0, 7.0], [300.0, 7.0], [85.0, 7.0]]))
+    >>> print(*offset, "|", *scale)
+    50.0 7.0 | 250.0 1.0
+    """
+    ### BEGIN SOLUTION
+    low, high = X.min(axis=0), X.max(axis=0)
+    return low, np.where(high == low, 1.0, high - low)
+    ### END SOLUTION
+
+
+def fit_zscore(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`(offset, scale)`, each (n,): every column's mean and population standard deviation.
+
+    "Population" means dividing by m, not m − 1. `X` is (m, n), has no NaN and may hold integers.
+    A constant column, one whose maximum equals its minimum, gets scale 1 and still has its mean
+    as offset; with m = 1 every column is constant. Any other column keeps its own standard
+    deviation, however small: add no epsilon and use no tolerance.
+
+    >>> offset, scale = fit_zscore(np.array([[1, 0.1], [4, 0.1], [7, 0.1]]))
+    >>> print(f"{offset[0]:.3f} {offset[1]:.3f} | {scale[0]:.3f} {scale[1]:.3f}")
+    4.000 0.100 | 2.449 1.000
+    """
+    ### BEGIN SOLUTION
+    constant = X.max(axis=0) == X.min(axis=0)
+    return X.mean(axis=0), np.where(constant, 1.0, X.std(axis=0))
+    ### END SOLUTION
+
+
+def apply_scale(X: np.ndarray, offset: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    """A new (m, n) array: each cell of X less its column's offset, over its column's scale.
+
+    `offset` and `scale` are (n,), and no scale is 0. Use them as given: they may come from other
+    rows than these, so results outside 0 to 1 are right and are not clipped. Any argument may
+    hold integers; the result keeps its fractions.
+
+    >>> X = np.array([[100, 3], [350, 1]])
+    >>> for row in apply_scale(X, np.array([50, 2]), np.array([250, 4])):
+    ...     print(*row)
+    0.2 0.25
+    1.2 -0.25
+    """
+    ### BEGIN SOLUTION
+    return np.asarray((X - offset) / scale)
+    ### END SOLUTION
+
+
+def split(
+    X: np.ndarray, y: np.ndarray, test_share: float, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """`(X_train, y_train, X_test, y_test)`, in that order: a random partition of the rows.
+
+    `X` is (m, n) and `y` is (m,). The test part has `round(m * test_share)` rows and the training
+    part has the rest. Each row lands in exactly one part, unchanged and with its own target, and
+    every choice of test rows is equally likely. The order within a part is up to you.
+
+    `test_share` is from 0 to 1, so a part may be empty, with shapes (0, n) and (0,). Draw from
+    `rng` and nothing else: the same seed gives the same partition. Do not shuffle X or y in place.
+
+    >>> X, y = np.arange(20).reshape(10, 2), np.arange(10)
+    >>> X_train, y_train, X_test, y_test = split(X, y, 0.28, np.random.default_rng(0))
+    >>> print(np.shape(X_train), np.shape(y_train), np.shape(X_test), np.shape(y_test))
+    (7, 2) (7,) (3, 2) (3,)
+    >>> all(row[0] == 2 * target for row, target in zip(X_test, y_test))
+    True
+    """
+    ### BEGIN SOLUTION
+    order = rng.permutation(len(y))
+    test_count = round(len(y) * test_share)
+    test, train = order[:test_count], order[test_count:]
+    return X[train], y[train], X[test], y[test]
+    ### END SOLUTION

@@ -1,0 +1,108 @@
+"""# The house-price model"""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ex02_loss import predict
+from ex04_init import xavier_init
+from ex05_decay import decay_constant
+from ex07_descent import gradient_descent
+from ex08_prepare import apply_scale, fill_missing, fit_medians, fit_zscore, split
+from ex09_evaluate import r_squared, unscale
+
+
+class HouseModel(NamedTuple):
+    """A trained model, and how well it did."""
+
+    w: np.ndarray  # (n,), in the table's own units and column order
+    b: float  # in the target's own units
+    r2_train: float
+    r2_test: float
+    y_test: np.ndarray  # the targets of the test rows
+    y_pred: np.ndarray  # the predictions for those rows, in the same order
+
+
+def to_arrays(table: pd.DataFrame, target: str) -> tuple[np.ndarray, np.ndarray]:
+    """`(X, y)` as NumPy arrays of floats, with shapes (m, n) and (m,).
+
+    `y` is the column named `target`, wherever it stands. `X` is all the other columns, in the
+    table's order; there may be only one. Every column is numeric. Keep all rows, in order, and
+    keep NaN as NaN. The table itself stays as it was.
+
+    >>> table = pd.DataFrame({"area": [85, 60], "price": [425, 310], "age": [8, np.nan]})
+    >>> X, y = to_arrays(table, "price")
+    >>> print(*X[0], "|", *X[1], "|", *y)
+    85.0 8.0 | 60.0 nan | 425.0 310.0
+    """
+    ### BEGIN SOLUTION
+    features = table.drop(columns=target)
+    return features.to_numpy(dtype=float), table[target].to_numpy(dtype=float)
+    ### END SOLUTION
+
+
+def train_house_model(
+    table: pd.DataFrame, target: str, test_share: float, rng: np.random.Generator
+) -> HouseModel:
+    """Train by gradient descent, with no penalty, to predict the column named `target`.
+
+    Hold out a random `round(m * test_share)` of the rows for testing. Fill each NaN, in both
+    parts, with its column's median over the training rows. Nothing learned may depend on the
+    test rows: with the same seed, changing their values changes neither w nor b. Draw from `rng`
+    and nothing else, and leave the table as it was.
+
+    The result's w and b apply to filled, unscaled features. `r2_train` and `r2_test` are their
+    R² on the two parts, and `y_pred` holds their predictions for the rows of `y_test`.
+
+    You choose the rate, the decay and the steps, but the training R² must come within 0.00001 of
+    the best that any w and b can reach, in a few seconds at most. That must hold for any table
+    like the house data: 60 to 300 rows or more, 2 to 6 mildly correlated features in very
+    different units, any column names, some NaN among the features and none in the target. Both
+    parts will have several rows.
+
+    >>> rng = np.random.default_rng(0)
+    >>> table = pd.DataFrame({"area": rng.uniform(50, 300, 60), "age": rng.uniform(1, 40, 60)})
+    >>> table["price"] = 5 * table["area"] - 2 * table["age"] + 30
+    >>> model = train_house_model(table, "price", 0.2, rng)
+    >>> print(f"{model.w[0]:.1f} {model.w[1]:.1f} {model.b:.0f} {model.r2_test:.3f}")
+    5.0 -2.0 30 1.000
+    >>> len(model.y_test)
+    12
+    """
+    ### BEGIN SOLUTION
+    X_train, y_train, X_test, y_test = split(*to_arrays(table, target), test_share, rng)
+
+    medians = fit_medians(X_train)
+    X_train, X_test = fill_missing(X_train, medians), fill_missing(X_test, medians)
+    offset, scale = fit_zscore(X_train)
+    X_scaled = apply_scale(X_train, offset, scale)
+
+    lr0, steps = 0.4, 150
+    k = decay_constant(lr0, 0.3, steps)
+    start = xavier_init(X_train.shape[1], rng)
+    w, b, _ = gradient_descent(X_scaled, y_train, start, 0.0, lr0, k, steps)
+
+    w, b = unscale(w, b, offset, scale)
+    y_pred = predict(X_test, w, b)
+    r2_train = r_squared(y_train, predict(X_train, w, b))
+    return HouseModel(w, b, r2_train, r_squared(y_test, y_pred), y_test, y_pred)
+    ### END SOLUTION
+
+
+def main() -> None:
+    """Train on the house data and print the model. This part is written for you."""
+    table = pd.read_csv(Path(__file__).resolve().parent.parent / "data" / "house_data.csv")
+    model = train_house_model(table, "price", 0.2, np.random.default_rng(0))
+
+    print("Price in units of 10,000 yuan, per unit of each feature:")
+    for name, weight in zip(table.columns.drop("price"), model.w, strict=True):
+        print(f"  {name:<12}{weight:9.3f}")
+    print(f"  {'intercept':<12}{model.b:9.3f}")
+    print(f"R^2 on {len(table) - len(model.y_test)} training rows: {model.r2_train:.4f}")
+    print(f"R^2 on {len(model.y_test)} test rows: {model.r2_test:.4f}")
+
+
+if __name__ == "__main__":
+    main()
