@@ -16,7 +16,7 @@ def fair_price(flats: pd.DataFrame) -> pd.Series:
     """The price before noise. The square and the bands are what a straight line cannot follow."""
     extra_area = flats["area"] - 85
     return (
-        430
+        438
         + 2.6 * extra_area
         + 0.014 * extra_area**2
         - 3.0 * (flats["age"] - 8)
@@ -35,7 +35,7 @@ def simulate() -> pd.DataFrame:
             "orientation": rng.randint(1, 11, ROWS),
         }
     )
-    flats["price"] = (fair_price(flats) + rng.normal(0, 50, ROWS)).round(1)
+    flats["price"] = (fair_price(flats) + rng.normal(0, 58, ROWS)).round(1)
     flats.loc[rng.choice(ROWS, MISSING_AGES, replace=False), "age"] = np.nan
     return flats.astype({"age": "Int64"})
 
