@@ -36,7 +36,8 @@ def simulate() -> pd.DataFrame:
         }
     )
     flats["price"] = (fair_price(flats) + rng.normal(0, 58, ROWS)).round(1)
-    flats.loc[rng.choice(ROWS, MISSING_AGES, replace=False), "age"] = np.nan
+    unknown = rng.choice(ROWS, MISSING_AGES, replace=False)
+    flats.loc[flats.index.isin(unknown), "age"] = np.nan
     return flats.astype({"age": "Int64"})
 
 

@@ -1,4 +1,93 @@
-"""# Preparing data"""
+"""# Preparing data
+
+Real tables have gaps, and columns in very different units. Before training you split the rows,
+fill the gaps and scale the columns, in that order. The `fit_` functions learn numbers from the
+training rows, and the others apply those numbers to any rows.
+
+## Split
+
+A model can only be judged on rows it has not learned from, so set some aside as test rows. Choose
+them at random, since files are often sorted by date or price. Shuffle the row numbers once, cut
+them in two, and use the same numbers for X and y, so that each row keeps its target.
+
+## Fill
+
+An empty cell is read as NaN, "not a number". Any sum that touches it becomes NaN, and after one
+step so does every weight. Replace it with its column's median, the middle value, which a few
+extreme values cannot drag about as they do the mean. NaN is not even equal to itself, so `==` will
+not find it.
+
+## Scale
+
+Areas run into the hundreds and orientation scores to 10. That makes the loss a long, narrow
+valley: a rate that is safe across it crawls along it. Scaling makes the bowl rounder.
+
+    scaled = (x − offset) / scale
+
+    min-max:  offset = minimum,   scale = maximum − minimum
+    z-score:  offset = mean,      scale = √( Σ(x − mean)² / m )
+
+In words: min-max puts each training column between 0 and 1. A z-score counts the standard
+deviations by which a value lies above its column's mean. On paper: `gradkit handcalc show scaling`.
+
+A constant column has no spread to divide by, so its scale is 1. Recognise it by its maximum being
+equal to its minimum. The test `std == 0` misses it, because the mean is computed with rounding and
+can land a hair away from the value itself:
+
+    >>> column = np.array([0.1, 0.1, 0.1])
+    >>> print(column.std() == 0, column.std() < 1e-15, column.max() == column.min())
+    False True True
+
+Dividing by that speck would blow up any new value in the column. A tolerance is no cure: it would
+take a real feature in tiny units for a constant.
+
+## From maths to NumPy
+
+| You need | NumPy |
+| --- | --- |
+| one result for each column | the argument `axis=0` |
+| minimum, maximum, mean | `np.min`, `np.max`, `np.mean` |
+| standard deviation | `np.std`, which divides by m (pandas divides by m − 1) |
+| a median that skips NaN | `np.nanmedian` |
+| where the NaNs are | `np.isnan` |
+| one value where a test holds, another elsewhere | `np.where(test, one, another)`, a new array |
+| a column's number applied all down it | broadcasting: `(m, n)` with `(n,)` just works |
+| the numbers 0 to m − 1, shuffled | `rng.permutation` |
+| the rows with certain numbers | index with an array of them: `a[numbers]` |
+
+## Split first, then fit
+
+Many tutorials fit the scaler to the whole table and split afterwards. Then the test rows have
+helped to shape the training data, which is called a leak. Here the last flat is the test row, and
+it changes what the model sees of the other three:
+
+    >>> areas = np.array([[50], [100], [150], [300]])
+    >>> seen = areas[:3]
+    >>> print(*apply_scale(seen, *fit_minmax(seen))[:, 0])
+    0.0 0.5 1.0
+    >>> print(*apply_scale(seen, *fit_minmax(areas))[:, 0])
+    0.0 0.2 0.4
+
+The same goes for medians. The effect may be small, but a test score is only worth having if the
+test rows had no say, just as next year's sales have none.
+
+## Min-max or z-scores?
+
+A popular recipe for house prices is min-max scaling with lr0 = 0.1, k = 0.005 and 1,000 steps. Run
+it, then give it ten times the steps, then change only the scaling:
+
+    gradkit train --test-share 0 --rate 0.1 --decay 0.005 --steps 1000 --scale minmax
+    gradkit train --test-share 0 --rate 0.1 --decay 0.005 --steps 10000 --scale minmax
+    gradkit train --test-share 0 --rate 0.1 --decay 0.005 --steps 1000 --scale zscore
+
+They reach R² 0.806, 0.807 and 0.892, and the last is the best that any weights can do. The recipe's
+loss curve is smooth, levels off and looks perfectly healthy, yet it has stopped short for good.
+
+Here is why. Along a direction of curvature c, descent leaves about exp(−c·S) of the distance to
+the bottom, where S is the sum of the rates: at most about 20 here, as you saw in ex05. Min-max
+columns are narrow and not centred on 0, and the flattest direction has c = 0.036, so about half of
+that distance stays. With z-scores the flattest has c = 0.91, and nothing to speak of is left.
+"""
 
 import numpy as np
 

@@ -1,4 +1,77 @@
-"""# The house-price model"""
+"""# The house-price model
+
+Time to use everything. `data/house_data.csv` holds 500 simulated sales of flats, with `area` in m²,
+`age` in years (three are missing), `floor`, an `orientation` score, and `price` in units of 10,000
+yuan. You will turn any such table into a model
+
+    price ≈ w₁·area + w₂·age + w₃·floor + w₄·orientation + b
+
+In words: each weight is what one more unit of its feature adds to the price, when the others stay
+the same. There is no new maths here. The work is to call your functions in the right order, on the
+right rows.
+
+## From a table to arrays
+
+A pandas `DataFrame` is a table with named columns.
+
+| You need | pandas |
+| --- | --- |
+| one column | `table[name]` |
+| a new table without one column | the method `drop`, with `columns=` |
+| a table or a column as an array | the method `to_numpy`, with `dtype=float` |
+
+Avoid `pop`, `del` and `inplace=True`, which change the caller's table.
+
+## The pipeline
+
+| Stage | With | Mind that |
+| --- | --- | --- |
+| 1. split | `to_arrays`, `split` | this comes before anything is learned |
+| 2. fill | `fit_medians`, `fill_missing` | the training rows' medians fill both parts |
+| 3. scale | `fit_zscore`, `apply_scale` | you fit to the filled training rows alone |
+| 4. start | `xavier_init` | there is one weight a feature, and the bias starts at 0 |
+| 5. descend | `decay_constant`, `gradient_descent` | you use scaled training rows, no penalty |
+| 6. unscale | `unscale` | from here on, w and b go with unscaled rows |
+| 7. evaluate | `predict`, `r_squared` | each part gets its own R² |
+
+Return a `HouseModel`, which is defined below: a tuple whose entries also have names.
+
+## Choosing the rate and the steps
+
+Your model is judged by where it ends up, on tables that you have not seen, so do not tune it to
+this one. Reason it out. With z-scores the curvatures along the n weights add up to n, so none is
+above n, and by ex07 a rate under 2 / n is safe (for n of 2 or more). Correlated features also make
+some directions flat, and by ex08 those need the rates to add up to plenty: aim for 50 or more. So
+take a safe rate, decay it mildly if at all, and run a few hundred steps. If doubling the steps
+changes the training R², you had not arrived.
+
+## Run it
+
+    python exercises/ex10_house.py
+
+Expect a training R² near 0.89, and a weight for area near 4.4: about 44,000 yuan for each m². The
+test R² rests on only 100 rows, so it moves by a few hundredths with the choice of rows.
+
+Then look at what the model gets wrong. Save this as `exercises/plot.py`, and run it likewise:
+
+    import matplotlib.pyplot as plt
+    import numpy as np
+    import pandas as pd
+
+    from ex10_house import train_house_model
+
+    sales = pd.read_csv("data/house_data.csv")
+    model = train_house_model(sales, "price", 0.5, np.random.default_rng(0))
+    plt.scatter(model.y_pred, model.y_test - model.y_pred)
+    plt.axhline(0)
+    plt.xlabel("predicted price")
+    plt.ylabel("residual")
+    plt.show()
+
+The dots make a U. The model guesses too low for the cheapest and the dearest flats, and too high
+in between, because price curves upward with area. No rate or count of steps can mend that. It
+takes better features, which are the subject of ex11.
+"""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -79,7 +152,7 @@ def train_house_model(
     offset, scale = fit_zscore(X_train)
     X_scaled = apply_scale(X_train, offset, scale)
 
-    lr0, steps = 0.4, 150
+    lr0, steps = 0.4, 120
     k = decay_constant(lr0, 0.3, steps)
     start = xavier_init(X_train.shape[1], rng)
     w, b, _ = gradient_descent(X_scaled, y_train, start, 0.0, lr0, k, steps)

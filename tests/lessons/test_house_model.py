@@ -1,0 +1,77 @@
+"""ex10: its model on tables it has not seen, its script and its residual plot."""
+
+import os
+import re
+import subprocess
+import sys
+import textwrap
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+from gradkit import kit
+
+
+def unseen_table(seed):
+    rng = np.random.default_rng(seed)
+    m, n = rng.integers(60, 301), rng.integers(2, 7)
+    correlated = rng.normal(size=(m, n)) + 0.7 * rng.normal(size=(m, 1))
+    X = (correlated + 3) * 10 ** rng.uniform(-3, 4, n)
+    X[rng.random((m, n)) < 0.03] = np.nan
+    table = pd.DataFrame(X).add_prefix("feature")
+    table.insert(1, "rent", 100 * (correlated @ rng.normal(size=n) + rng.normal(10, 1, m)))
+    return table
+
+
+def train(course, table):
+    model = course.train_house_model(table, "rent", 0.2, np.random.default_rng(0))
+    return model, table["rent"].isin(model.y_test)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_reaches_least_squares(course, least_squares, seed):
+    table = unseen_table(seed)
+    model, held_out = train(course, table)
+    rows = table[~held_out].fillna(table[~held_out].median())
+    best = least_squares(rows.drop(columns="rent").to_numpy(), rows["rent"].to_numpy())
+    assert model.r2_train == pytest.approx(best.r2, abs=1e-8)
+
+
+def test_test_rows_change_no_weight(course):
+    table = unseen_table(0)
+    model, held_out = train(course, table)
+    table[held_out] *= 50
+    changed, _ = train(course, table)
+    assert_array_equal([*changed.w, changed.b], [*model.w, model.b])
+    assert changed.r2_test != model.r2_test
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252", "gbk"])
+def test_script_runs_from_anywhere_on_any_console(tmp_path, encoding):
+    printed = subprocess.check_output(
+        [sys.executable, kit.SOLUTIONS / "ex10_house.py"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONIOENCODING": encoding, "PYTHONUTF8": "0", "LC_ALL": "C"},
+        encoding=encoding,
+    )
+    figures = dict(line.strip().rsplit(maxsplit=1) for line in printed.splitlines())
+    assert float(figures["area"]) == pytest.approx(4.4, abs=0.15)
+    assert float(figures["R^2 on 400 training rows:"]) == pytest.approx(0.89, abs=0.015)
+
+
+def test_plot_in_the_lesson_draws_a_u(modules, monkeypatch):
+    from matplotlib import pyplot as plt
+
+    script = re.search(r"    import matplotlib.*plt.show\(\)", modules["ex10_house"].__doc__, re.S)
+    plt.switch_backend("agg")
+    monkeypatch.setattr(plt, "show", lambda: None)
+    monkeypatch.chdir(kit.ROOT)
+    figure = plt.figure()
+    exec(textwrap.dedent(script[0]), {})
+    predicted, residual = np.asarray(figure.gca().collections[0].get_offsets()).T
+    plt.close(figure)
+
+    cheap, middling, dear = pd.Series(residual).groupby(np.digitize(predicted, [400, 1050])).mean()
+    assert min(cheap, -middling, dear) > 15
