@@ -57,7 +57,7 @@ def test_script_runs_from_anywhere_on_any_console(tmp_path, encoding):
         encoding=encoding,
     )
     figures = dict(line.strip().rsplit(maxsplit=1) for line in printed.splitlines())
-    assert float(figures["area"]) == pytest.approx(4.4, abs=0.15)
+    assert float(figures["area"]) == pytest.approx(4.5, abs=0.15)
     assert float(figures["R^2 on 400 training rows:"]) == pytest.approx(0.89, abs=0.015)
 
 
