@@ -73,11 +73,12 @@ def mean_and_covariance(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.nd
     sample = slice(None, None, m // 32 + 1)
     origin = np.median(np.column_stack([X[sample], y[sample]]), axis=0)
     buffer = np.ones((min(m, 2048), n + 2))  # the last column stays 1, which yields the sums
+    origins = buffer * np.append(origin, 0)  # NumPy subtracts arrays of one shape fastest
     products = np.zeros((n + 2, n + 2))
     for start in range(0, m, len(buffer)):
         rows, block = slice(start, start + len(buffer)), buffer[: m - start]
-        np.subtract(X[rows], origin[:n], out=block[:, :n])
-        np.subtract(y[rows], origin[n], out=block[:, n])
+        block[:, :n], block[:, n] = X[rows], y[rows]
+        block -= origins[: len(block)]
         products += block.T @ block
     shift = products[-1, :-1] / m
     return origin + shift, products[:-1, :-1] / m - np.outer(shift, shift)
