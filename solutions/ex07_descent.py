@@ -60,7 +60,7 @@ For the house data the limit is 0.000089 as it stands, and 1.91 once it is scale
 ## Reading a loss curve
 
 Plot `losses` against the step, on a logarithmic axis so that the late steps show (Matplotlib's
-`semilogy` does that).
+`semilogy` does that). `gradkit train --log` prints the loss every 100 steps.
 
 | The curve | What it means | What to do |
 | --- | --- | --- |

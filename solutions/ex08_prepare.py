@@ -82,6 +82,7 @@ it, then give it ten times the steps, then change only the scaling:
 
 They reach R² 0.806, 0.807 and 0.892, and the last is the best that any weights can do. The recipe's
 loss curve is smooth, levels off and looks perfectly healthy, yet it has stopped short for good.
+Add `--log` to see the losses. The trainer is not fooled: it reports a stall and saves no model.
 
 Here is why. Along a direction of curvature c, descent leaves about exp(−c·S) of the distance to
 the bottom, where S is the sum of the rates: at most about 20 here, as you saw in ex05. Min-max

@@ -1,7 +1,13 @@
 """Figures in the lessons' prose, which no doctest covers, computed afresh."""
 
+import json
+import re
+
 import numpy as np
 import pytest
+from click.testing import CliRunner
+
+from gradkit.cli import train
 
 
 @pytest.fixture
@@ -22,13 +28,18 @@ def scaled(course, house):
 
 
 @pytest.fixture
-def train(course, house, scaled):
-    def r2_and_losses(scale, lr0=0.5, k=0.0, steps=200, lam=0.0, start=(0, 0, 0, 0)):
-        X, y = scaled[scale], house[1]
-        w, b, losses = course.gradient_descent(X, y, np.array(start), 0.0, lr0, k, steps, lam)
-        return f"{course.r_squared(y, course.predict(X, w, b)):.3f}", losses
+def runs(modules, tmp_path):
+    """What each training experiment in a lesson reports, in the lesson's order."""
 
-    return r2_and_losses
+    def run(flags):
+        arguments = [*flags.split(), "--json", "--out", str(tmp_path)]
+        return json.loads(CliRunner().invoke(train.command, arguments).stdout)
+
+    def run_all(exercise):
+        found = re.findall(r"gradkit train (--test-share[^`\n]*)", modules[exercise].__doc__)
+        return [run(flags) for flags in found]
+
+    return run_all
 
 
 def curvatures(X):
@@ -42,15 +53,14 @@ def test_best_line(quotes, least_squares):
     assert quotes("ex01_line", f"is {fit.w[0]:.1f}·x + {fit.b:.1f}, and its loss is {loss:.2f}")
 
 
-def test_every_start_ends_alike(quotes, course, train):
-    rng = np.random.default_rng(0)
-    for start in (np.zeros(4), course.xavier_init(4, rng), course.he_init(4, rng)):
-        assert quotes("ex04_init", f"starts end at R² {train('zscore', start=start)[0]}")
+def test_every_start_ends_alike(quotes, runs):
+    assert [round(run["r2_train"], 3) for run in runs("ex04_init")] == [0.892] * 3
+    assert quotes("ex04_init", "all three starts end at R² 0.892")
 
 
-@pytest.mark.parametrize("lam", [0, 0.1, 1])
-def test_penalty_lowers_training_r_squared(quotes, train, lam):
-    assert quotes("ex06_l2", f"--l2 {lam}` | {train('zscore', lam=lam)[0]} |")
+def test_penalty_lowers_training_r_squared(quotes, runs):
+    for lam, run in zip([0, 0.1, 1], runs("ex06_l2"), strict=True):
+        assert quotes("ex06_l2", f"--l2 {lam}` | {run['r2_train']:.3f} |")
 
 
 def test_rate_limits(quotes, house, scaled):
@@ -59,16 +69,20 @@ def test_rate_limits(quotes, house, scaled):
     assert quotes("ex07_descent", f"{raw:.6f} as it stands, and {zscore:.2f} once")
 
 
-def test_one_rate_arrives_and_the_other_explodes(train):
-    assert train("zscore", lr0=1.8, steps=1000)[0] == "0.892"
-    assert train("zscore", lr0=2.0, steps=1000)[1][-1] > 1e50
+def test_one_rate_arrives_and_the_other_explodes(runs):
+    assert [run["status"] for run in runs("ex07_descent")] == ["converged", "diverged"]
 
 
-def test_popular_recipe_stops_short_on_a_healthy_curve(quotes, train):
-    recipe, losses = train("minmax", 0.1, 0.005, 1000)
-    longer, _ = train("minmax", 0.1, 0.005, 10_000)
-    zscore, _ = train("zscore", 0.1, 0.005, 1000)
-    assert quotes("ex08_prepare", f"R² {recipe}, {longer} and {zscore}")
+def test_popular_recipe_stops_short(quotes, runs):
+    reports = runs("ex08_prepare")
+    assert [run["status"] for run in reports] == ["stalled", "stalled", "converged"]
+    scores = [run["r2_train"] for run in reports]
+    assert quotes("ex08_prepare", "R² {:.3f}, {:.3f} and {:.3f}".format(*scores))
+
+
+def test_popular_recipe_has_a_healthy_curve(course, house, scaled):
+    X, y = scaled["minmax"], house[1]
+    losses = course.gradient_descent(X, y, np.zeros(4), 0.0, 0.1, 0.005, 1000)[2]
     assert (np.diff(losses) < 0).all()
     assert losses[-100] - losses[-1] < 0.01 * losses[-1]
 
