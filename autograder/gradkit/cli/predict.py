@@ -1,0 +1,78 @@
+"""gradkit predict: use a trained model on one house or on a table."""
+
+from pathlib import Path
+
+import click
+
+from gradkit.errors import UnusableInput
+from gradkit.files import write_atomically
+from gradkit.house import options
+from gradkit.house.tables.dialect import Dialect
+
+
+@click.command("predict")
+@click.argument("words", nargs=-1, required=True, metavar="CSV | NAME=VALUE...")
+@options.model_option
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write a table's predictions to this CSV file.",
+)
+@options.using_option
+@options.json_option
+@options.table_options
+def command(
+    words: tuple[str, ...],
+    place: Path,
+    out: Path | None,
+    folder: Path | None,
+    as_json: bool,
+    dialect: Dialect,
+) -> None:
+    """Predict for one house or for each row of a table.
+
+    \b
+    gradkit predict area=120.5 age=3 floor=24 orientation=9
+    gradkit predict houses.csv --out priced.csv
+    """
+    from gradkit.house.code import using
+    from gradkit.house.predictions import as_csv, input_columns, predictions, typed_house
+    from gradkit.house.tables.reading import read_table
+    from gradkit.house.tables.sales import matrix
+    from gradkit.house.tables.table import on_lines
+
+    model, path, table = options.open_model(place), Path(words[0]), None
+    if len(words) == 1 and ("=" not in words[0] or path.exists()):
+        if out and out.exists() and out.samefile(path):
+            raise UnusableInput(f"--out would overwrite {path}. Choose another name.")
+        table = read_table(path, dialect, model.features.inputs)
+        X = matrix(table, input_columns(model, table))
+    elif out:
+        raise UnusableInput("--out is for a table. For one house, leave it out.")
+    else:
+        X = typed_house(model, words, dialect.decimal)
+    with using(folder) as code:
+        found = predictions(model, X, code)
+
+    if table is None:
+        value, notes = float(found.values[0]), found.cautions.get(0, [])
+        content: dict[str, object] = {"prediction": value}
+        text = f"{model.target} {value:.8g}\n"
+    else:
+        notes = table.notes + [
+            f"Line {table.lines[row]}: {'; '.join(found.cautions[row])}."
+            for row in list(found.cautions)[: None if as_json else 3]
+        ]
+        if not as_json and (others := list(found.cautions)[3:]):
+            notes.append(f"The note column also has remarks on {on_lines(table.lines[others])}.")
+        content = {"predictions": found.values.tolist(), "lines": table.lines.tolist()}
+        text = as_csv(model, table, found) if out or not as_json else ""
+    if out:  # the byte-order mark tells a spreadsheet that it is UTF-8
+        write_atomically(out, text if text.isascii() else text.encode("utf-8-sig"))
+        text = f"Saved {len(X):,} predictions in {out}.\n"
+    if as_json:
+        options.print_json({"target": model.target, **content, "notes": notes})
+        return
+    click.echo(text, nl=False)
+    for note in notes:
+        click.echo(f"Note: {note}", err=True)

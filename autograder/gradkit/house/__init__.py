@@ -1,0 +1,1 @@
+"""The house-price model: trained, used and watched with the functions of the exercises."""

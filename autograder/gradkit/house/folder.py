@@ -1,0 +1,24 @@
+"""The folder that a run writes. A failed run leaves an earlier model there, and says so."""
+
+from pathlib import Path
+
+from gradkit.files import write_atomically
+from gradkit.house import summary
+from gradkit.house.model import FAILURE_FILE, MODEL_FILE, REPORT_FILE
+from gradkit.house.report import report
+from gradkit.house.training import Outcome
+
+
+def save(outcome: Outcome, table_name: str, out: Path) -> tuple[Path | None, Path]:
+    """Where the model, if any, and the report were written."""
+    page = report(outcome, table_name)
+    if not (outcome.verdict.converged and outcome.model):
+        write_atomically(out / FAILURE_FILE, page)
+        return None, out / FAILURE_FILE
+    found = summary.as_data(outcome)
+    kept = ("converged", "rows", "r2_train", "r2_test", "distance", "steps", "rate", "settings")
+    training = {"table": table_name} | {name: found[name] for name in kept}
+    write_atomically(out / MODEL_FILE, outcome.model.to_json(training))
+    write_atomically(out / REPORT_FILE, page)
+    (out / FAILURE_FILE).unlink(missing_ok=True)
+    return out / MODEL_FILE, out / REPORT_FILE

@@ -1,0 +1,88 @@
+"""The closed-form answer, found by QR and SVD without any exercise's code, to judge descent by."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+EPSILON = float(np.finfo(float).eps)
+BLOCK_ROWS = 4096
+
+
+@dataclass(frozen=True)
+class Geometry:
+    """The shape of a table: `factor`.T @ `factor` is the correlation matrix of `[X y]`."""
+
+    mean: np.ndarray
+    std: np.ndarray
+    factor: np.ndarray
+
+    @classmethod
+    def of(cls, X: np.ndarray, y: np.ndarray) -> "Geometry":
+        """No column may be constant."""
+        rough_mean = np.append(X.mean(axis=0), y.mean())
+        R = np.zeros((len(rough_mean) + 1,) * 2)
+        for start in range(0, len(y), BLOCK_ROWS):
+            rows = slice(start, start + BLOCK_ROWS)
+            block = np.c_[X[rows], y[rows]] - rough_mean
+            R = np.linalg.qr(np.vstack([R, np.column_stack([np.ones(len(block)), block])]), "r")
+        centred = R[1:, 1:] / np.sqrt(len(y))
+        std = np.linalg.norm(centred, axis=0)
+        return cls(rough_mean + R[0, 1:] / R[0, 0], std, centred / std)
+
+    @property
+    def rounding(self) -> float:
+        """The data's own rounding error, in standard deviations."""
+        return EPSILON * max(1.0, float(np.max(np.abs(self.mean) / self.std)))
+
+
+class Optimum:
+    """The minimum of loss + Σ (penalty · w)² / 2, in the table's own units.
+
+    Where collinear columns leave a choice, it is the one with the smallest z-scored weights.
+    """
+
+    def __init__(self, geometry: Geometry, penalty: np.ndarray) -> None:
+        self.geometry, self.penalty = geometry, penalty
+        self.mean, self.std = geometry.mean[:-1], geometry.std[:-1]
+        self.y_mean, self.y_std = float(geometry.mean[-1]), float(geometry.std[-1])
+        self.factor = geometry.factor[:, :-1]
+        ridge = np.diag(penalty / self.std)[penalty > 0]
+        U, sizes, axes = np.linalg.svd(np.r_[self.factor, ridge], full_matrices=False)
+        felt = sizes > np.clip(100 * geometry.rounding, 1e-9, 1e-6)
+        self.flat_axes, self.weakest_axis = axes[~felt], axes[felt][-1]
+        self.condition = float(sizes[0] / sizes[felt][-1])
+        self.whitening = (axes[felt] / sizes[felt, None] / self.std).T
+        along = U[: len(self.factor), felt].T @ geometry.factor[:, -1]
+        self.w: np.ndarray = self.whitening @ along * self.y_std
+        self.b = float(self.y_mean - self.mean @ self.w)
+
+    @property
+    def is_delicate(self) -> bool:
+        """Whether a covariance matrix has too few digits to pin the weights down."""
+        return (EPSILON * self.condition + self.geometry.rounding) * self.condition > 1e-9
+
+    @property
+    def precision(self) -> float:
+        """A distance that rounding alone may cause."""
+        return min(100 * self.geometry.rounding * self.condition, 1e-3)
+
+    def settle(self, w: np.ndarray, b: float) -> tuple[np.ndarray, float]:
+        """Remove the part of the weights that no prediction feels, a relic of the random start."""
+        idle = self.flat_axes.T @ (self.flat_axes @ (w * self.std)) / self.std
+        return w - idle, float(b + self.mean @ idle)
+
+    def distance(self, w: np.ndarray, b: float) -> float:
+        """How far off the weights or the predictions are, whichever is worse, as a share."""
+        gap = (w - self.w) * self.std
+        size = max(float(np.linalg.norm(self.w * self.std)), self.y_std)
+        shift = self.mean @ w + b - self.y_mean
+        off_target = np.hypot(np.linalg.norm(self.factor @ gap), shift) / self.y_std
+        return float(np.maximum(np.linalg.norm(gap) / size, off_target))
+
+    def curvatures(self, offset: np.ndarray, scale: np.ndarray) -> tuple[float, float]:
+        """The smallest and the largest curvature of the loss once the features are scaled."""
+        spread = np.pad(self.factor * self.std / scale, [(0, 0), (0, 1)])
+        centre = np.append((self.mean - offset) / scale, 1)
+        ridge = np.diag(np.append(self.penalty / scale, 0) ** 2)
+        found = np.linalg.eigvalsh(spread.T @ spread + np.outer(centre, centre) + ridge)
+        return float(max(found[len(self.flat_axes)], EPSILON * found[-1])), float(found[-1])

@@ -1,0 +1,73 @@
+"""What the text of one cell could mean."""
+
+import re
+from typing import NamedTuple
+
+MISSING = frozenset(
+    [
+        *("", "-", "--", "---", "–", "—", "——", "?", ".", "..", "/", "\\n", "<na>", "(blank)"),
+        *("na", "n/a", "n.a.", "n.a", "#n/a", "#na", "nan", "-nan", "null", "none", "nil"),
+        *("missing", "unknown", "not available", "no data", "无", "空", "缺失", "未知", "暂无"),
+    ]
+)
+CURRENCIES = "$€£¥￥₹₩元"
+OTHER_MARK = {".": ",", ",": "."}
+
+_PLAIN_FORMS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width characters
+_PLAIN_FORMS |= {ord(odd): ord(plain) for odd, plain in zip("−’", "-'", strict=True)}
+_PLAIN_FORMS |= dict.fromkeys([0xA0, 0x2009, 0x202F, 0x3000], ord(" "))
+
+_NUMERAL = re.compile(
+    rf"""'?(?P<sign>[-+]?)
+    (?:(?P<currency>[{CURRENCIES}])\ ?(?P<late_sign>-?))?
+    (?P<digits>[.,]?[0-9]+(?:[.,'\ ][0-9]+)*\.?)
+    (?P<exponent>[eE][-+]?[0-9]+)?
+    (?:\ ?(?P<unit>[^\d\s.,]\D{{0,11}}?(?:(?<=m)[23])?))?""",
+    re.VERBOSE,
+)
+_DIGITS = {
+    mark: re.compile(rf"(?:\d*|[1-9]\d?\d?(?:,\d\d)*(?:[{other}' ]\d{{3}})+)(?:[{mark}]\d*)?")
+    for mark, other in OTHER_MARK.items()
+}
+
+
+class Numeral(NamedTuple):
+    """A number as it was written. `1.250` has a value under either decimal mark."""
+
+    values: dict[str, float]  # by decimal mark
+    digits: str
+    unit: str
+
+    @property
+    def proven_mark(self) -> str | None:
+        return next(iter(self.values)) if len(self.values) == 1 else None
+
+    @property
+    def doubtful_mark(self) -> str | None:
+        """The mark that may stand for either decimals or thousands."""
+        return self.digits[-4] if len(set(self.values.values())) == 2 else None
+
+    def decimals(self, mark: str) -> int:
+        return len(self.digits.partition(mark)[2])
+
+
+def tidy(cell: str) -> str:
+    return (cell if cell.isascii() else cell.translate(_PLAIN_FORMS)).strip()
+
+
+def is_missing(cell: str) -> bool:
+    return tidy(cell).lower() in MISSING
+
+
+def numeral(cell: str) -> Numeral | None:
+    """The number in a cell, or None if it holds anything else."""
+    found = _NUMERAL.fullmatch(tidy(cell))
+    if not found:
+        return None
+    sign, currency, late_sign, digits, exponent, unit = found.groups("")
+    values = {}
+    for mark, other in OTHER_MARK.items():
+        if _DIGITS[mark].fullmatch(digits) and not (exponent and other in digits):
+            plain = digits.replace(other, "").replace("'", "").replace(" ", "").replace(mark, ".")
+            values[mark] = float((late_sign or sign) + plain + exponent)
+    return Numeral(values, digits, currency + unit) if values else None

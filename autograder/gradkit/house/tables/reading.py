@@ -1,0 +1,110 @@
+"""From a file to a Table."""
+
+import os
+from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TextIO
+
+from gradkit.errors import UnusableInput
+from gradkit.house.tables.cells import numeral
+from gradkit.house.tables.dialect import Dialect
+from gradkit.house.tables.layout import find_layout
+from gradkit.house.tables.marks import Habit
+from gradkit.house.tables.rows import Stretch, plain_columns, read_carefully, read_quickly
+from gradkit.house.tables.table import Table
+
+MAX_BYTES = 4 * 2**30
+END_CHARACTERS = 2**16  # titles and totals are at the ends, which are always read cell by cell
+STRETCH_CHARACTERS = 2**22
+WORTH_PANDAS = 2**19  # fewer characters are read before pandas would have been imported
+WORKBOOKS = {".xlsx", ".xls", ".xlsm", ".ods", ".numbers"}
+
+
+def read_table(path: Path, dialect: Dialect, expected: Collection[str] = ()) -> Table:
+    """`expected` holds names that help to tell the header from the lines around it."""
+    try:
+        if path.suffix.lower() in WORKBOOKS:
+            raise UnusableInput("it is a workbook. Save the sheet as CSV first.")
+        if path.stat().st_size > MAX_BYTES:
+            raise UnusableInput(f"it is larger than the limit of {MAX_BYTES // 2**30} GiB.")
+        with path.open(encoding=dialect.encoding) as file:
+            return _read(file, path.name, dialect, expected)
+    except UnicodeError as error:
+        raise UnusableInput(f"{path.name}: {_wrong_encoding(dialect)}") from error
+    except UnusableInput as error:
+        raise UnusableInput(f"{path.name}: {error}") from error
+
+
+def _wrong_encoding(dialect: Dialect) -> str:
+    return (
+        f"it is not text in the {dialect.encoding.upper()} encoding. Save it as CSV UTF-8, or name "
+        "its encoding: --encoding gb18030 (Chinese), cp1252 (Western) or utf-16 (Unicode Text)."
+    )
+
+
+def _read(file: TextIO, name: str, dialect: Dialect, expected: Collection[str]) -> Table:
+    head = _whole_lines(file, END_CHARACTERS).lstrip("\ufeff")
+    if not head.strip():
+        raise UnusableInput("it is empty.")
+    if "\0" in head:
+        raise UnusableInput(_wrong_encoding(dialect))
+    layout = find_layout(head, dialect, expected)
+    body = head.split("\n", layout.header_line)[-1]
+    first = read_carefully(body, layout.header_line + 1, layout)
+    numerals = [found for column in first.columns for found in map(numeral, set(column)) if found]
+    habit = Habit.of([one for one in numerals if len(one.unit) < 2], layout.separator)
+    mark = dialect.decimal or habit.mark or "."
+    plain = plain_columns(first, mark) if layout.separator.isascii() else {}
+    if not dialect.decimal:
+        plain = _proven(plain, first, mark, habit)
+
+    def read(text: str, line: int) -> Stretch:
+        is_long = plain and len(text) > WORTH_PANDAS and "\0" not in text
+        quick = read_quickly(text, line, layout, plain, mark) if is_long else None
+        return quick or read_carefully(text, line, layout)
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        jobs = [pool.submit(read, *piece) for piece in _pieces(file, head.count("\n") + 1)]
+        table = Table(name, layout, [first, *(job.result() for job in jobs)], dialect, habit)
+    if not len(table.lines):
+        raise UnusableInput("there is no row of numbers below the header.")
+    return table
+
+
+def _proven(plain: dict[int, str], sample: Stretch, mark: str, habit: Habit) -> dict[int, str]:
+    """The plain columns in which `mark` cannot be a thousands separator."""
+
+    def proves(cell: str) -> bool:
+        found = numeral(cell)
+        return found is not None and found.proven_mark == mark
+
+    return {
+        index: kinds
+        for index, kinds in plain.items()
+        if kinds == "i" or habit.always_three_decimals or any(map(proves, sample.columns[index]))
+    }
+
+
+def _whole_lines(file: TextIO, characters: int) -> str:
+    """About that many characters, up to a line end that is not inside quotation marks."""
+    parts = [file.read(characters), file.readline()]
+    quotes = sum(part.count('"') for part in parts if '"' in part)
+    while quotes % 2 and parts[-1] and len(parts) < 1000:
+        parts.append(file.readline())
+        quotes += parts[-1].count('"')
+    text = "".join(parts)
+    return text if not text or text.endswith("\n") else text + "\n"
+
+
+def _pieces(file: TextIO, line: int) -> Iterator[tuple[str, int]]:
+    """The rest of the file in long pieces and a short last one, each with its first line."""
+    text = _whole_lines(file, STRETCH_CHARACTERS)
+    while following := _whole_lines(file, STRETCH_CHARACTERS):
+        yield text, line
+        text, line = following, line + text.count("\n")
+    cut = text.rfind("\n", 0, max(len(text) - END_CHARACTERS, 0)) + 1
+    if text.count('"', 0, cut) % 2:
+        cut = 0
+    yield text[:cut], line
+    yield text[cut:], line + text.count("\n", 0, cut)

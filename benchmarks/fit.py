@@ -1,0 +1,71 @@
+"""Fitting from clean arrays, and the whole of `gradkit train`, beside scikit-learn."""
+
+import json
+import sys
+import tempfile
+import tracemalloc
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from sklearn.linear_model import LinearRegression, Ridge, SGDRegressor
+
+from gradkit import kit
+from gradkit.house.code import using
+from gradkit.house.fit import fit
+from gradkit.house.settings import Settings
+from timing import Comparison, command, seconds, side_by_side
+
+SHAPES = [(1_000_000, 20), (100_000, 200)]
+PEER_SCRIPT = Path(__file__).with_name("fit_peer.py")
+
+
+def simulate(m: int, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """Correlated columns, in different units, far from 0."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(m, n)) + 0.5 * rng.normal(size=(m, 1))
+    y = X @ rng.normal(size=n) + rng.normal(size=m)
+    return (X + rng.uniform(-5, 5, n)) * rng.uniform(0.5, 50, n), y
+
+
+def from_arrays(X: np.ndarray, y: np.ndarray) -> Iterator[Comparison]:
+    size = f"{X.shape[0]:,} × {X.shape[1]}"
+    peers = {"LinearRegression": LinearRegression(), "Ridge": Ridge(alpha=1e-9)}
+    # SGDRegressor is allowed a single pass, far too few to arrive, and still loses to Ridge.
+    peers["SGDRegressor"] = SGDRegressor(max_iter=1, tol=None, eta0=1e-7)
+    jobs = {name: partial(peer.fit, X, y) for name, peer in peers.items()}
+    fastest = min(jobs, key=lambda name: min(seconds(jobs[name]) for _ in range(2)))
+    with using() as code:
+        ours = partial(fit, X, y, Settings(), code, np.random.default_rng(0))
+        times = side_by_side(ours, jobs[fastest], rounds=9)
+        tracemalloc.start()
+        weights = ours().w
+        added = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    np.testing.assert_allclose(weights, peers["LinearRegression"].coef_, rtol=1e-7)
+    yield Comparison(f"Fit {size} from arrays", *times, fastest, goal=0.5)
+    yield Comparison("Memory added by that fit", added / 1e6, X.nbytes / 1e6, "data", 0.5, "MB")
+
+
+def from_csv(table: Path, size: str, out: Path) -> Comparison:
+    ours = command(sys.executable, "-m", "gradkit", "train", table, "--out", out)
+    peer = command(sys.executable, PEER_SCRIPT, table, out / "peer.json")
+    times = side_by_side(ours, peer, rounds=3)
+    found = json.loads((out / "model.json").read_text("utf-8"))["training"]
+    expected = json.loads((out / "peer.json").read_text("utf-8"))
+    assert abs(found["r2_train"] - expected["r2_train"]) < 1e-9
+    return Comparison(f"gradkit train, {size} CSV", *times, "pandas and Ridge", goal=1)
+
+
+def measure() -> list[Comparison]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        found = [from_csv(kit.HOUSE_DATA, "500 × 4", folder)]
+        for m, n in SHAPES:
+            X, y = simulate(m, n)
+            found += from_arrays(X, y)
+            header = ",".join([*(f"x{column}" for column in range(n)), "price"])
+            np.savetxt(folder / "big.csv", np.c_[X, y], "%.7g", ",", header=header, comments="")
+            found.append(from_csv(folder / "big.csv", f"{m:,} × {n}", folder))
+    return found
