@@ -3,6 +3,7 @@
 import json
 import sys
 import tempfile
+import time
 import tracemalloc
 from collections.abc import Iterator
 from functools import partial
@@ -10,6 +11,8 @@ from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import LinearRegression, Ridge, SGDRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from gradkit import kit
 from gradkit.house.code import using
@@ -32,13 +35,14 @@ def simulate(m: int, n: int) -> tuple[np.ndarray, np.ndarray]:
 def from_arrays(X: np.ndarray, y: np.ndarray) -> Iterator[Comparison]:
     size = f"{X.shape[0]:,} × {X.shape[1]}"
     peers = {"LinearRegression": LinearRegression(), "Ridge": Ridge(alpha=1e-9)}
-    # SGDRegressor is allowed a single pass, far too few to arrive, and still loses to Ridge.
-    peers["SGDRegressor"] = SGDRegressor(max_iter=1, tol=None, eta0=1e-7)
+    peers["SGDRegressor"] = make_pipeline(StandardScaler(), SGDRegressor(random_state=0))
     jobs = {name: partial(peer.fit, X, y) for name, peer in peers.items()}
     fastest = min(jobs, key=lambda name: min(seconds(jobs[name]) for _ in range(2)))
     with using() as code:
         ours = partial(fit, X, y, Settings(), code, np.random.default_rng(0))
-        times = side_by_side(ours, jobs[fastest], rounds=9)
+        # BLAS threads spin for a moment after a job. The pauses keep that from the next one.
+        pause = partial(time.sleep, 0.2)
+        times = side_by_side(ours, pause, jobs[fastest], pause, rounds=9)[::2]
         tracemalloc.start()
         weights = ours().w
         added = tracemalloc.get_traced_memory()[1]

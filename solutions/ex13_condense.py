@@ -40,7 +40,8 @@ divide by, so the covariance is C.
 
 A constant column, two collinear columns or a perfect fit makes C singular. Some eigenvalues are
 then 0, and rounding may leave them just below it: raise those to 0 before you take the root.
-(A Cholesky factor would serve as the sᵢ too, but NumPy refuses one for a singular matrix.)
+(The columns of a Cholesky factor serve as the sᵢ too and are quicker to find, but NumPy refuses
+to find them for a singular matrix.)
 
 ## Going further
 
@@ -49,7 +50,7 @@ No check asks for these, but `gradkit train` gains from both.
 - When the columns differ in size by millions, the eigenvalues of the small ones drown in
   rounding. Decompose the correlations instead, Cᵢⱼ / (σᵢ·σⱼ), and multiply each column of the
   result by its standard deviation σ.
-- Z − μ is a copy of all the data. Summing the products over a few thousand rows at a time needs
+- Z − μ is a copy of all the data. Summing the products over a thousand rows at a time needs
   almost no memory, and is faster, because such a block stays in the processor's cache.
 
 The condensed rows are not houses. Take minima, medians and residuals from the real ones.
@@ -72,11 +73,12 @@ def mean_and_covariance(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.nd
     # Measuring from a typical row is as accurate as measuring from the mean, and saves a pass.
     sample = slice(None, None, m // 32 + 1)
     origin = np.median(np.column_stack([X[sample], y[sample]]), axis=0)
-    buffer = np.ones((min(m, 2048), n + 2))  # the last column stays 1, which yields the sums
+    height = min(m, max(512, 100_000 // (n + 2)))
+    buffer = np.ones((height, n + 2))  # the last column stays 1, which yields the sums
     origins = buffer * np.append(origin, 0)  # NumPy subtracts arrays of one shape fastest
     products = np.zeros((n + 2, n + 2))
-    for start in range(0, m, len(buffer)):
-        rows, block = slice(start, start + len(buffer)), buffer[: m - start]
+    for start in range(0, m, height):
+        rows, block = slice(start, start + height), buffer[: m - start]
         block[:, :n], block[:, n] = X[rows], y[rows]
         block -= origins[: len(block)]
         products += block.T @ block
@@ -97,10 +99,14 @@ def condense(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """
     ### BEGIN SOLUTION
     mean, covariance = mean_and_covariance(X, y)
-    sigma = np.sqrt(np.maximum(np.diag(covariance), 0))
-    unit = np.where(sigma > 0, sigma, 1)
-    eigenvalues, eigenvectors = np.linalg.eigh(covariance / np.outer(unit, unit))
-    spokes = (eigenvectors * np.sqrt(len(mean) * np.maximum(eigenvalues, 0))).T * sigma
+    try:
+        root = np.linalg.cholesky(covariance)
+    except np.linalg.LinAlgError:  # singular: the slower way always works
+        sigma = np.sqrt(np.maximum(np.diag(covariance), 0))
+        unit = np.where(sigma > 0, sigma, 1)
+        eigenvalues, eigenvectors = np.linalg.eigh(covariance / np.outer(unit, unit))
+        root = sigma[:, None] * eigenvectors * np.sqrt(np.maximum(eigenvalues, 0))
+    spokes = np.sqrt(len(mean)) * root.T
     small = np.vstack([mean + spokes, mean - spokes])
     return small[:, :-1], small[:, -1]
     ### END SOLUTION

@@ -3,9 +3,11 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
+from functools import cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from gradkit.house.code import Code, Unwritten
 
@@ -13,15 +15,22 @@ LARGE = 1_000_000  # cells
 MAX_THREADS = 4
 
 
+_libraries = cache(ThreadpoolController)
+
+
+def without_blas_threads() -> AbstractContextManager[object]:
+    """NumPy's own threads gain little on narrow matrices, and spin on the cores that ours need."""
+    limit: AbstractContextManager[object] = _libraries().limit(limits=1)
+    return limit
+
+
 def condensed(X: np.ndarray, y: np.ndarray, code: Code) -> np.ndarray:
     """Rows of `[X y]` with the same loss: a few, or all of them if ex13 is unwritten."""
     threads = min(os.cpu_count() or 1, MAX_THREADS)
     if X.size < LARGE or threads == 1 or len(y) < 64 * X.shape[1] or not code.is_reference:
         return _condense(X, y, code)
-    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
-
     shares = _shares(len(y), threads)
-    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         parts = list(pool.map(lambda rows: _condense(X[rows], y[rows], code), shares))
         weights = [len(y[rows]) / len(y) for rows in shares]
         mean = np.average([part.mean(axis=0) for part in parts], axis=0, weights=weights)
@@ -43,6 +52,8 @@ def condensed_after(
     shares = _shares(len(y), 16 if X.size > LARGE else 1)
     blocks = (transform(np.c_[X[rows], y[rows]]) for rows in shares)
     parts = [_condense(block[:, :-1], block[:, -1], code) for block in blocks]
+    if len(parts) == 1 and not len(penalty_rows):
+        return parts[0]
     weights = [len(y[rows]) / len(y) for rows in shares]
     joined = _mirrored([*parts, penalty_rows], [*weights, len(penalty_rows)])
     return _condense(joined[:, :-1], joined[:, -1], code)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from gradkit.house.code import Code
+from gradkit.house.condensing import without_blas_threads
 from gradkit.house.problem import AIM, Problem, pose
 from gradkit.house.settings import Settings
 
@@ -43,7 +44,17 @@ def fit(
     watch: Watcher | None = None,
 ) -> Fit:
     """Condense, scale and descend. `X` has no NaN, and neither `y` nor any column is constant."""
-    problem = pose(X, y, settings, code)
+    with without_blas_threads():
+        return _descend(pose(X, y, settings, code), settings, code, rng, watch)
+
+
+def _descend(
+    problem: Problem,
+    settings: Settings,
+    code: Code,
+    rng: np.random.Generator,
+    watch: Watcher | None,
+) -> Fit:
     found = Fit(problem, settings.rate or problem.good_rate)
     n = problem.X.shape[1]
     w = np.zeros(n) if settings.init == "zeros" else code.one(f"{settings.init}_init", (n,), n, rng)

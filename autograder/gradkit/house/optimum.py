@@ -20,11 +20,13 @@ class Geometry:
     def of(cls, X: np.ndarray, y: np.ndarray) -> "Geometry":
         """No column may be constant."""
         rough_mean = np.append(X.mean(axis=0), y.mean())
-        R = np.zeros((len(rough_mean) + 1,) * 2)
+        R: np.ndarray = np.zeros(
+            (max(len(rough_mean) + 1 - len(y), 0), len(rough_mean) + 1)
+        )  # so R is square
         for start in range(0, len(y), BLOCK_ROWS):
             rows = slice(start, start + BLOCK_ROWS)
             block = np.c_[X[rows], y[rows]] - rough_mean
-            R = np.linalg.qr(np.vstack([R, np.column_stack([np.ones(len(block)), block])]), "r")
+            R = np.asarray(np.linalg.qr(np.r_[R, np.c_[np.ones(len(block)), block]], mode="r"))
         centred = R[1:, 1:] / np.sqrt(len(y))
         std = np.linalg.norm(centred, axis=0)
         return cls(rough_mean + R[0, 1:] / R[0, 0], std, centred / std)

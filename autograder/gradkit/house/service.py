@@ -19,6 +19,7 @@ from gradkit.house.tables.dialect import bare_key, key
 MAX_BODY_BYTES = 256 * 1024
 THREADS = 4  # in each worker, so that a slow client does not hold up the others
 
+_DECODER = json.JSONDecoder(parse_int=float)
 _for_the_workers_life = ExitStack()
 
 
@@ -60,7 +61,7 @@ def _json_body() -> dict[str, object]:
     if len(data) > MAX_BODY_BYTES:  # a chunked body is cut off at the limit, not refused
         raise RequestEntityTooLarge
     try:
-        body = json.loads(data, parse_int=float)
+        body = _DECODER.decode(data.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
         raise BadRequest(f"The body is not valid JSON: {error}.") from error
     if not isinstance(body, dict):

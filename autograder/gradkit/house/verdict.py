@@ -24,7 +24,7 @@ class Verdict:
 def judge(fit: Fit, settings: Settings, code: Code) -> Verdict:
     close = CLOSE_ON_OWN_SCHEDULE if settings.has_own_schedule else CLOSE
     if fit.distance <= max(close, fit.problem.optimum.precision):
-        return Verdict("converged", f"Converged in {fit.steps:,} steps.")
+        return Verdict("converged", f"Converged in {_steps(fit)}.")
     losses = fit.losses
     has_grown = fit.w is None or not losses[-1] <= 1.01 * losses[0]
     is_rising = len(losses) > 2 and losses[-1] > losses[-3] * (1 + 1e-9)
@@ -37,6 +37,10 @@ def judge(fit: Fit, settings: Settings, code: Code) -> Verdict:
     if last_rate * (fit.problem.steepest + fit.problem.flattest) > 2:
         return _oscillating(fit)
     return _stalled(fit, settings)
+
+
+def _steps(fit: Fit) -> str:
+    return f"{fit.steps:,} step{'s' * (fit.steps > 1)}"
 
 
 def _rate_sum(fit: Fit, k: float, steps: float) -> float:
@@ -64,7 +68,7 @@ def _limit(fit: Fit) -> str:
 def _diverged(fit: Fit) -> Verdict:
     return Verdict(
         "diverged",
-        f"Training diverged: the loss grew within {fit.steps:,} steps. The rate {fit.rate:g} is "
+        f"Training diverged: the loss grew within {_steps(fit)}. The rate {fit.rate:g} is "
         f"above {_limit(fit)}, so each step overshoots by more than the last. {_rate_advice(fit)}",
     )
 
@@ -72,7 +76,7 @@ def _diverged(fit: Fit) -> Verdict:
 def _oscillating(fit: Fit) -> Verdict:
     return Verdict(
         "oscillating",
-        f"Training oscillates: after {fit.steps:,} steps the weights still jump from one side of "
+        f"Training oscillates: after {_steps(fit)} the weights still jump from one side of "
         f"the optimum to the other, because the rate {fit.rate:g} is too close to {_limit(fit)}. "
         f"{_rate_advice(fit)}",
     )
@@ -101,7 +105,7 @@ def _stalled(fit: Fit, settings: Settings) -> Verdict:
         why += " Correlated features make the loss a narrow valley, which --l2 widens."
     return Verdict(
         "stalled",
-        f"Training stalled short of the optimum after {fit.steps:,} steps. {why} "
+        f"Training stalled short of the optimum after {_steps(fit)}. {why} "
         "Without --rate, --decay and --steps it runs until it is there.",
     )
 
@@ -115,6 +119,6 @@ def _unexplained(fit: Fit, status: str, code: Code) -> Verdict:
     )
     return Verdict(
         status,
-        f"Training {status}: after {fit.steps:,} steps it is not at the optimum, although the "
+        f"Training {status}: after {_steps(fit)} it is not at the optimum, although the "
         f"rate {fit.rate:.3g} suits this data. {cause}",
     )

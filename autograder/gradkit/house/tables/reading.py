@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import TextIO
 
 from gradkit.errors import UnusableInput
+from gradkit.house.tables.bulk import BulkReader
 from gradkit.house.tables.cells import numeral
 from gradkit.house.tables.dialect import Dialect
 from gradkit.house.tables.layout import find_layout
 from gradkit.house.tables.marks import Habit
-from gradkit.house.tables.rows import Stretch, plain_columns, read_carefully, read_quickly
+from gradkit.house.tables.rows import Stretch, read_carefully
 from gradkit.house.tables.table import Table
 
 MAX_BYTES = 4 * 2**30
@@ -54,36 +55,28 @@ def _read(file: TextIO, name: str, dialect: Dialect, expected: Collection[str]) 
     first = read_carefully(body, layout.header_line + 1, layout)
     numerals = [found for column in first.columns for found in map(numeral, set(column)) if found]
     habit = Habit.of([one for one in numerals if len(one.unit) < 2], layout.separator)
-    mark = dialect.decimal or habit.mark or "."
-    plain = plain_columns(first, mark) if layout.separator.isascii() else {}
-    if not dialect.decimal:
-        plain = _proven(plain, first, mark, habit)
-
-    def read(text: str, line: int) -> Stretch:
-        is_long = plain and len(text) > WORTH_PANDAS and "\0" not in text
-        quick = read_quickly(text, line, layout, plain, mark) if is_long else None
-        return quick or read_carefully(text, line, layout)
-
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-        jobs = [pool.submit(read, *piece) for piece in _pieces(file, head.count("\n") + 1)]
-        table = Table(name, layout, [first, *(job.result() for job in jobs)], dialect, habit)
+    bulk = BulkReader.learn(first, layout, habit, dialect.decimal)
+    rest = _read_pieces(_pieces(file), head.count("\n") + 1, bulk)
+    table = Table(name, layout, [first, *rest], dialect, habit)
     if not len(table.lines):
         raise UnusableInput("there is no row of numbers below the header.")
     return table
 
 
-def _proven(plain: dict[int, str], sample: Stretch, mark: str, habit: Habit) -> dict[int, str]:
-    """The plain columns in which `mark` cannot be a thousands separator."""
+def _read_pieces(pieces: Iterator[str], line: int, bulk: BulkReader) -> list[Stretch]:
+    def read(text: str, line: int, count: int) -> Stretch:
+        quick = bulk.read(text, line, count) if len(text) > WORTH_PANDAS else None
+        return quick or read_carefully(text, line, bulk.layout)
 
-    def proves(cell: str) -> bool:
-        found = numeral(cell)
-        return found is not None and found.proven_mark == mark
-
-    return {
-        index: kinds
-        for index, kinds in plain.items()
-        if kinds == "i" or habit.always_three_decimals or any(map(proves, sample.columns[index]))
-    }
+    threads, jobs = min(os.cpu_count() or 1, 8), []
+    with ThreadPoolExecutor(threads) as pool:
+        for text in pieces:
+            count = text.count("\n")
+            jobs.append(pool.submit(read, text, line, count))
+            line += count
+            if len(jobs) > threads:  # so that little of the file is in memory at once
+                jobs[-threads - 1].result()
+        return [job.result() for job in jobs]
 
 
 def _whole_lines(file: TextIO, characters: int) -> str:
@@ -97,14 +90,13 @@ def _whole_lines(file: TextIO, characters: int) -> str:
     return text if not text or text.endswith("\n") else text + "\n"
 
 
-def _pieces(file: TextIO, line: int) -> Iterator[tuple[str, int]]:
-    """The rest of the file in long pieces and a short last one, each with its first line."""
+def _pieces(file: TextIO) -> Iterator[str]:
+    """The rest of the file, in long pieces and a short last one."""
     text = _whole_lines(file, STRETCH_CHARACTERS)
     while following := _whole_lines(file, STRETCH_CHARACTERS):
-        yield text, line
-        text, line = following, line + text.count("\n")
+        yield text
+        text = following
     cut = text.rfind("\n", 0, max(len(text) - END_CHARACTERS, 0)) + 1
     if text.count('"', 0, cut) % 2:
         cut = 0
-    yield text[:cut], line
-    yield text[cut:], line + text.count("\n", 0, cut)
+    yield from (text[:cut], text[cut:])

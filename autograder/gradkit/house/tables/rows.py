@@ -1,6 +1,5 @@
-"""Split a stretch of lines into columns: cell by cell, or quickly where the lines are regular."""
+"""Split a stretch of lines into columns of text, and leave out the rows that are not data."""
 
-import io
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -8,7 +7,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from gradkit.errors import UnusableInput
-from gradkit.house.tables.cells import MISSING, is_missing
 from gradkit.house.tables.dialect import key
 from gradkit.house.tables.layout import Layout, Record, records
 
@@ -55,63 +53,3 @@ def _one_cell_a_column(row: Record, layout: Layout) -> list[str]:
             "say how the table is laid out with --separator or --columns."
         )
     return (cells + [""] * width)[:width]
-
-
-def plain_columns(sample: Stretch, mark: str) -> dict[int, str]:
-    """The columns that need no second thought, each with the NumPy kinds that it may turn out."""
-    plain = re.compile(rf" *-?(0|[1-9][0-9]*)([{mark}][0-9]+)?([eE][-+]?[0-9]+)?")
-    kinds = {}
-    for index, column in enumerate(sample.columns):
-        cells = [cell for cell in column if not is_missing(cell)]
-        if cells and all(map(plain.fullmatch, cells)):
-            if any(mark in cell for cell in cells):
-                kinds[index] = "if"
-            elif len(cells) == len(column):
-                kinds[index] = "i"
-    return kinds
-
-
-def read_quickly(
-    text: str, first_line: int, layout: Layout, plain: dict[int, str], mark: str
-) -> Stretch | None:
-    """The same as `read_carefully`, with the plain columns as floats. None if a line is odd."""
-    import pandas as pd
-
-    width, count = len(layout.names), text.count("\n")
-    spellings = [form(word) for word in MISSING for form in (str.lower, str.upper, str.title)]
-    try:
-        frame = pd.read_csv(
-            io.BytesIO(text.encode()),
-            sep=layout.separator,
-            decimal=mark,
-            header=None,
-            dtype={index: object for index in range(width) if index not in plain},
-            na_values=spellings,
-            keep_default_na=False,
-            skipinitialspace=True,
-            low_memory=False,
-            engine="c",
-        )
-    except (ValueError, OverflowError):
-        return None
-    if frame.shape != (count, width):
-        return None
-    columns = [frame[index].to_numpy() for index in range(width)]
-    still_plain = {
-        index: kinds
-        for index, kinds in plain.items()
-        if columns[index].dtype.kind in kinds and not np.isinf(columns[index]).any()
-    }
-    if still_plain != plain:
-        return read_quickly(text, first_line, layout, still_plain, mark) if still_plain else None
-    may_be_short = pd.isna(columns[-1]).any()
-    if may_be_short and ('"' in text or text.count(layout.separator) != count * (width - 1)):
-        return None
-    if frame[list(plain)].isna().all(axis=1).any():
-        return None
-    for index, column in enumerate(columns):
-        is_plain = index in plain
-        columns[index] = column.astype(float) if is_plain else np.where(pd.isna(column), "", column)
-    if 0 not in plain and any(TOTAL.fullmatch(cell.strip().lower()) for cell in set(columns[0])):
-        return None
-    return Stretch(np.arange(first_line, first_line + count), columns)

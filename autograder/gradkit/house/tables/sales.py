@@ -84,7 +84,10 @@ def _why_not_a_feature(table: Table, column: int) -> str:
 
 
 def matrix(table: Table, columns: Sequence[int]) -> np.ndarray:
-    return np.array([table.numbers(column) for column in columns]).T
+    X = np.empty((len(table.lines), len(columns)), order="F")
+    for index, column in enumerate(columns):
+        X[:, index] = table.numbers(column)
+    return X
 
 
 def read_sales(table: Table, features: Sequence[int], target: int) -> Sales:

@@ -152,17 +152,17 @@ class Table:
         return mark
 
     def _check_sizes(self, column: int, values: np.ndarray) -> None:
-        name, sizes = self.names[column], np.abs(values)
-        if (too_large := sizes > LARGEST).any():
+        name, low, high = self.names[column], np.fmin.reduce(values), np.fmax.reduce(values)
+        if max(-low, high) > LARGEST:
+            line = self.lines[np.nanargmax(np.abs(values))]
             raise UnusableInput(
-                f"{self.file}, line {self.lines[too_large.argmax()]}, column {name!r}: the number "
+                f"{self.file}, line {line}, column {name!r}: the number "
                 f"is beyond the limit of ±{LARGEST:g}."
             )
-        negative = values[values < 0]
-        if len(negative) and negative[0] in STAND_INS and (negative == negative[0]).all():
+        if low in STAND_INS and (values[values < 0] == low).all():
             self.notes.append(
-                f"Took {negative[0]:g} in {name} as a number ({on_lines(self.lines[values < 0])}). "
-                f'If it means "missing", pass --missing={negative[0]:g}.'
+                f"Took {low:g} in {name} as a number ({on_lines(self.lines[values < 0])}). "
+                f'If it means "missing", pass --missing={low:g}.'
             )
 
     def _doubt(self, column: int, cell: str, problem: str) -> UnusableInput:
