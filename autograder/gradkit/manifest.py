@@ -21,6 +21,7 @@ class Task:
     hints: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
     may_solve: bool = False
+    pandas: bool = False
     seconds: float = 2.0
 
     @property

@@ -1,0 +1,39 @@
+import numpy as np
+
+from gradkit.formulas import condense as formulas
+from gradkit.formulas.choice import Value
+from gradkit.judge.draw import Draw, Style
+from gradkit.judge.spec import Args, Case, Spec
+
+
+def rows(draw: Draw) -> Args:
+    return draw.table(), draw.array(draw.m)
+
+
+def moments(X: np.ndarray, y: np.ndarray) -> dict[str, Value]:
+    Z = np.column_stack([X, y])
+    centred = Z - Z.mean(axis=0)
+    return {"the rows' mean": Z.mean(axis=0), "their covariance": centred.T @ centred / len(Z)}
+
+
+mean_and_covariance = Spec(formulas.mean_and_covariance, rows, ("mean", "covariance"), loops=None)
+mean_and_covariance.with_usual_checks()
+
+condense = Spec(
+    formulas.condense, rows, ("X_small", "y_small"), view=moments, tolerance=1e-7, loops=None
+)
+condense.with_usual_checks(extremes=False)
+
+
+@mean_and_covariance.check(points=1, on=(Style(4200, 1),))
+def many_rows(draw: Draw) -> Args:
+    """counts every row of a long table"""
+    return rows(draw)
+
+
+@condense.check(points=2, on=(Style(6, 2, "d"), Style(20, 3)))
+def singular(draw: Draw) -> Case:
+    """copes with a constant column, a repeated one and a perfect fit"""
+    X, y = rows(draw)
+    constant, repeated = np.c_[X, np.full(draw.m, 2.0)], np.c_[X, 2 * X[:, 0]]
+    return Case([(constant, y), (repeated, y), (X, X.sum(axis=1))])

@@ -1,0 +1,1 @@
+"""Say why a function fails, and where. Only visible checks are ever used or shown."""

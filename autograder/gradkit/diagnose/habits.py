@@ -1,0 +1,94 @@
+"""Faults of conduct: changed arguments, state between calls, and trouble with integers."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gradkit.diagnose.evidence import Cause, Evidence, Outcomes, most_telling
+from gradkit.judge.probe import Probe
+from gradkit.run.calls import Outcome
+
+STATE = "keeps state between calls, in a global, a default argument or a cache, so one call affects the next"
+
+
+def changed_argument(evidence: Evidence) -> Cause | None:
+    outcomes = evidence.examination.outcomes
+    changers = most_telling([probe for probe, outcome in outcomes.items() if outcome.changed])
+    if not changers:
+        return None
+    names = " and ".join(map(evidence.param, outcomes[changers[0]].changed))
+    fault = evidence.call(changers[:1], lock=True)[0].fault
+    sentence = f"changes its argument {names} in place, which alters the caller's data: work on a copy, or make a new array"
+    return Cause(
+        "changes-argument", sentence, fault.line if fault else evidence.line_with("in-place")
+    )
+
+
+def not_a_copy(evidence: Evidence) -> Cause | None:
+    outcomes = evidence.examination.outcomes.values()
+    if any(outcome.overwrote for outcome in outcomes):
+        sentence = "keeps state between calls: it returns the same array or list each time, so a new call overwrites the earlier result"
+        return Cause("keeps-state", sentence, evidence.line_with("state"))
+    if evidence.spec.returns_copy and any(outcome.shared for outcome in outcomes):
+        return Cause(
+            "not-a-copy", "returns its argument itself, or a view of it, where a copy is asked for"
+        )
+    return None
+
+
+def same_outcome(first: Outcome, second: Outcome) -> bool:
+    if first.arrays is None or second.arrays is None or len(first.parts) != len(second.parts):
+        return bool(first.fault) == bool(second.fault) and first.arrays is second.arrays
+    pairs = zip(first.arrays, second.arrays, strict=True)
+    return all(a.shape == b.shape and np.allclose(a, b, 1e-9, 0, equal_nan=True) for a, b in pairs)
+
+
+def not_repeatable(evidence: Evidence) -> Cause | None:
+    """Make a failing call again, in a new process if the code looks as if it keeps state."""
+    outcomes = evidence.examination.outcomes
+    probes = [probe for probe in most_telling(evidence.failing) if not probe.call.repeat][:2]
+    stateful = evidence.line_with("state")
+    if stateful or next(iter(outcomes)) not in evidence.failing:
+        evidence.session.close()
+    again = evidence.call(probes[::-1])[::-1]
+    if all(map(same_outcome, again, map(outcomes.__getitem__, probes))):
+        return None
+    if line := evidence.line_with("empty"):
+        return Cause(
+            "uninitialised",
+            "reads from an array made by np.empty, which holds whatever was in memory",
+            line,
+        )
+    if not stateful and (line := evidence.line_with("generator")):
+        if "rng" in evidence.spec.params:
+            return None
+        return Cause(
+            "uses-randomness",
+            "uses random numbers, and its result must depend on its arguments alone",
+            line,
+        )
+    return Cause("keeps-state", STATE, stateful)
+
+
+def with_floats(evidence: Evidence, outcomes: Outcomes) -> tuple[Cause | None, Outcomes]:
+    """Repeat the failing calls with their integers as floats, and use those results instead."""
+    twins = {p: twin for p in outcomes if p in evidence.examination.flaws and (twin := _floated(p))}
+    results = dict(zip(twins, evidence.call(list(twins.values())), strict=True))
+    better = {
+        probe: replace(result, changed=[])
+        for probe, result in results.items()
+        if result.arrays and not same_outcome(result, outcomes[probe])
+    }
+    truncated = [probe for probe in better if not outcomes[probe].fault]
+    if not truncated:
+        return None, outcomes | better
+    sentence = "loses the fractions when an input holds integers: a result stored in an array of the input's type is truncated"
+    return Cause("integer-truncation", sentence, None), outcomes | better
+
+
+def _floated(probe: Probe) -> Probe | None:
+    args = probe.call.args
+    whole = [isinstance(arg, np.ndarray) and arg.dtype.kind == "i" for arg in args]
+    if not any(whole):
+        return None
+    return probe.with_args(*(a.astype(float) if w else a for a, w in zip(args, whole, strict=True)))

@@ -1,0 +1,91 @@
+"""Find the fewest wrong choices of the formula that give the learner's result on every call."""
+
+import functools
+import itertools
+from collections.abc import Iterable
+
+import numpy as np
+
+from gradkit.diagnose.evidence import Outcomes, most_telling
+from gradkit.formulas.choice import Mistake, slipping
+from gradkit.judge.probe import Arrays, Probe
+from gradkit.judge.spec import Spec
+from gradkit.judge.suite import visible_suite
+from gradkit.run.calls import Outcome
+
+MAX_PAIRS = 2500
+Mistakes = tuple[Mistake, ...]
+
+
+@functools.cache
+def known_mistakes(spec: Spec) -> list[Mistake]:
+    """Every slip of the choices that the formula comes to, its own before its prerequisites'."""
+    with slipping() as chosen, np.errstate(all="ignore"):
+        for probe in visible_suite(spec).probes[:8]:
+            spec.formula(*probe.arguments())
+    choices = sorted(chosen, key=lambda choice: -choice.order)
+    return [(choice, slip) for choice in choices for slip in choice.slips]
+
+
+def gives(probe: Probe, outcome: Outcome, mistakes: Mistakes) -> bool:
+    """Whether the formula, making these mistakes, does what the learner's function did."""
+    predicted = probe.with_mistakes(mistakes)
+    if outcome.fault:
+        return predicted is None or not all(np.isfinite(part).all() for part in predicted)
+    return predicted is not None and _alike(probe, outcome.arrays or (), predicted)
+
+
+def _alike(probe: Probe, got: Arrays, predicted: Arrays) -> bool:
+    shapes = [part.shape for part in got]
+    if shapes != [part.shape for part in predicted]:
+        return False
+    if probe.spec.view:
+        if shapes != probe.shapes:
+            return True
+        got, predicted = (tuple(probe.viewed(parts).values()) for parts in (got, predicted))
+    return all(map(probe.agree, got, predicted))
+
+
+class Search:
+    def __init__(self, spec: Spec, outcomes: Outcomes) -> None:
+        self._known = known_mistakes(spec)
+        self._outcomes = outcomes
+        answered = most_telling([probe for probe, outcome in outcomes.items() if not outcome.fault])
+        self._right = [probe for probe in answered if gives(probe, outcomes[probe], ())]
+        self._wrong = [probe for probe in answered if probe not in self._right]
+        self._order = self._wrong[:2] + self._right[:4] + self._wrong[2:] + self._right[4:]
+
+    def single(self) -> Mistakes:
+        return self._best((mistake,) for mistake in self._known)
+
+    def pair(self) -> Mistakes:
+        possible = [mistake for mistake in self._known if self._wrong and self._may_be_one(mistake)]
+        pairs = [(a, b) for a, b in itertools.combinations(possible, 2) if a[0] is not b[0]]
+        rarity = {slip: choice.slips.index(slip) for choice, slip in possible}
+        pairs.sort(key=lambda pair: rarity[pair[0][1]] + rarity[pair[1][1]])
+        return self._best(pairs[:MAX_PAIRS])
+
+    def _best(self, candidates: Iterable[Mistakes]) -> Mistakes:
+        """The first that explains every result, or better, the first that explains crashes too."""
+        crashed = [probe for probe, outcome in self._outcomes.items() if outcome.fault]
+        best: Mistakes = ()
+        for mistakes in candidates if self._wrong else ():
+            if self._explains(mistakes, self._order):
+                if self._explains(mistakes, crashed):
+                    return mistakes
+                best = best or mistakes
+        return best
+
+    def _explains(self, mistakes: Mistakes, probes: list[Probe]) -> bool:
+        return all(gives(probe, self._outcomes[probe], mistakes) for probe in probes)
+
+    def _may_be_one(self, mistake: Mistake) -> bool:
+        """One of two mistakes leaves alone whatever the learner has right."""
+        if not self._explains((mistake,), self._right[:3]):
+            return False
+        probe = self._wrong[0]
+        got, predicted = self._outcomes[probe].arrays or (), probe.with_mistakes((mistake,))
+        if predicted is None or not len(got) == len(predicted) == len(probe.right):
+            return predicted is not None
+        parts = zip(got, predicted, probe.right, strict=True)
+        return all(probe.agree(p, right) or not probe.agree(g, right) for g, p, right in parts)

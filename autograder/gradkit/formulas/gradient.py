@@ -1,0 +1,377 @@
+"""The gradient of the loss, and slopes by finite differences."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gradkit.formulas.choice import Choice, Slip, Value, on_either, same
+from gradkit.formulas.loss import RESIDUAL, ROWS, line_errors, predict
+
+WEIGHT_SUM = Choice(
+    lambda X, r, w: ROWS(X).T.dot(ROWS(r)),
+    Slip(
+        "dw-without-x",
+        lambda X, r, w: r.sum() + 0 * w,
+        "leaves the feature out of dw: by the chain rule each error is multiplied by its sample's x",
+    ),
+    Slip(
+        "dw-not-summed",
+        lambda X, r, w: X.T * r,
+        "multiplies errors and features entry by entry for dw, and never adds the products over the samples",
+    ),
+    Slip(
+        "missing-transpose",
+        lambda X, r, w: X @ r,
+        "multiplies the errors by X where dw needs its transpose, so they meet rows instead of columns",
+    ),
+    Slip(
+        "dw-sums-everything",
+        lambda X, r, w: (X.T * r).sum(),
+        "adds all features' products into one number, and dw needs a sum for each feature",
+    ),
+    Slip(
+        "dw-sums-first",
+        lambda X, r, w: X.sum(axis=0) * r.sum(),
+        "adds up the errors and the features separately before multiplying: each error must meet its own sample's x",
+    ),
+    Slip(
+        "dw-product-of-means",
+        lambda X, r, w: X.sum(axis=0) * r.mean(),
+        "multiplies the mean error by the mean feature: each error must meet its own sample's x before averaging",
+    ),
+    Slip(
+        "dw-uses-w",
+        lambda X, r, w: r.sum() * w,
+        "multiplies the errors by w for dw, and the derivative of w·x with respect to w is x",
+    ),
+    Slip(
+        "dw-wrong-axis",
+        lambda X, r, w: (X * r[:, None]).sum(axis=1),
+        "adds the products for dw along each row, and they must be added over the samples",
+    ),
+    Slip(
+        "dw-broadcast",
+        lambda X, r, w: (X * r).sum(axis=0),
+        "lets broadcasting line the errors up with the columns of X, and they belong with its rows",
+    ),
+    Slip(
+        "dw-last-sample",
+        lambda X, r, w: X[-1] * r[-1],
+        "keeps only the last sample in dw, as when a loop overwrites its total instead of adding to it",
+    ),
+    Slip(
+        "dw-total-not-reset",
+        lambda X, r, w: np.cumsum(X.T @ r),
+        "carries one feature's sum into the next: the running total must start afresh for every entry of dw",
+    ),
+    Slip(
+        "dw-x-squared",
+        lambda X, r, w: (X * X).T @ r,
+        "multiplies the errors by x² for dw, and the chain rule gives plain x",
+    ),
+    Slip(
+        "dw-skips-last-feature",
+        lambda X, r, w: np.append((X.T @ r)[:-1], 0),
+        "never fills in the last entry of dw, as when a loop stops one short",
+    ),
+    Slip(
+        "dw-skips-first-feature",
+        lambda X, r, w: np.append(0, (X.T @ r)[1:]),
+        "never fills in the first entry of dw: features count from 0",
+    ),
+)
+BIAS_SUM = Choice(
+    lambda X, r, b: ROWS(r).sum(),
+    Slip(
+        "db-not-summed",
+        lambda X, r, b: r,
+        "never adds up the errors for db, so it gives one value a sample instead of one number",
+    ),
+    Slip(
+        "db-uses-x",
+        lambda X, r, b: (X.T @ r).sum(),
+        "multiplies the errors by x for db too, and the bias is multiplied by no feature",
+    ),
+    Slip(
+        "db-zero",
+        lambda X, r, b: 0,
+        "gives 0 for db, and the bias has a slope of its own: the mean error",
+    ),
+    Slip(
+        "db-uses-b",
+        lambda X, r, b: r.sum() * b,
+        "multiplies the errors by b for db, and the derivative of b with respect to itself is 1",
+    ),
+    Slip(
+        "db-last-sample",
+        lambda X, r, b: r[-1],
+        "keeps only the last sample in db, as when a loop overwrites its total or a line slips out of it",
+    ),
+    Slip(
+        "db-per-feature",
+        lambda X, r, b: r.sum() * X[0].size,
+        "adds each error to db once for every feature, as when that line sits in the inner loop",
+    ),
+    Slip(
+        "db-absolute",
+        lambda X, r, b: abs(r).sum(),
+        "adds absolute errors for db, which loses the sign that says which way to move",
+    ),
+    Slip(
+        "db-squared",
+        lambda X, r, b: (r * r).sum(),
+        "adds squared errors for db, and differentiating removes the square",
+    ),
+)
+SLOPE_FACTOR = Choice(
+    lambda dw, db, m, n: (dw, db),
+    *on_either(
+        "not-averaged",
+        lambda g, m, n: g * m,
+        "sums over the samples for {which} but never divides by m",
+    ),
+    *on_either(
+        "factor-2",
+        lambda g, m, n: 2 * g,
+        "makes {which} twice too large: 2/m belongs to the plain mean squared error, and here the ½ of the loss cancels the 2",
+    ),
+    *on_either(
+        "divides-by-2m",
+        lambda g, m, n: g / 2,
+        "divides {which} by 2m like the loss, but the 2 cancels when the square is differentiated",
+    ),
+    *on_either(
+        "divides-by-m-twice",
+        lambda g, m, n: g / m,
+        "divides {which} by m twice: a mean has already divided by m",
+    ),
+    *on_either(
+        "divides-by-n",
+        lambda g, m, n: g * m / n,
+        "divides {which} by n, the number of features, and the mean is over the m samples",
+    ),
+    *on_either(
+        "divides-by-m-minus-1",
+        lambda g, m, n: g * m / (m - 1),
+        "divides {which} by m − 1 in place of m",
+    ),
+    *on_either(
+        "divides-by-size",
+        lambda g, m, n: g / n,
+        "divides {which} by the number of cells in X, m·n, in place of the number of samples",
+    ),
+    *on_either(
+        "multiplies-by-m",
+        lambda g, m, n: g * m * m,
+        "multiplies {which} by m instead of dividing by it",
+    ),
+    *on_either(
+        "floor-division",
+        lambda g, m, n: np.floor(g + 1e-12),
+        "divides {which} with //, which throws away the fraction",
+    ),
+)
+SLOPE_SIGN = Choice(
+    lambda dw, db: (dw, db),
+    *on_either(
+        "sign-flipped",
+        np.negative,
+        "has the sign of {which} reversed, as if the error were y − prediction",
+    )[1:],
+    Slip(
+        "normalised",
+        lambda dw, db: (dw / np.linalg.norm(dw), db),
+        "scales dw to length 1, which loses how steep the loss is",
+    ),
+)
+
+
+def slopes(X: Value, r: Value, w: Value, b: Value) -> Value:
+    m = len(X)
+    dw, db = WEIGHT_SUM(X, r, w) / m, BIAS_SUM(X, r, b) / m
+    return SLOPE_SIGN(*SLOPE_FACTOR(dw, db, m, X[0].size))
+
+
+def line_gradient(x: Value, y: Value, w: Value, b: Value) -> Value:
+    return slopes(x, line_errors(x, y, w, b), w, b)
+
+
+def gradient(X: Value, y: Value, w: Value, b: Value) -> Value:
+    return slopes(X, RESIDUAL(predict(X, w, b), y), w, b)
+
+
+STEP_SIZE = Choice(
+    lambda eps, at: eps,
+    *(
+        Slip(
+            "ignores-eps",
+            lambda eps, at, fixed=fixed: fixed,
+            f"always steps by {fixed:g}, ignoring the eps that it is given",
+        )
+        for fixed in (1e-6, 1e-5, 1e-4, 1e-7, 1e-8, 1e-3)
+    ),
+    Slip(
+        "half-step",
+        lambda eps, at: eps / 2,
+        "steps eps/2 to each side, and here the step to each side is the whole eps",
+    ),
+    Slip(
+        "relative-step",
+        lambda eps, at: eps * max(1, abs(at)),
+        "scales the step by the size of the entry, and here it is eps as given",
+    ),
+)
+NUDGE = Choice(
+    lambda j, n: np.arange(n) == j,
+    Slip(
+        "nudges-all",
+        lambda j, n: np.ones(n),
+        "moves every entry of theta at once, and each slope needs its own entry moved alone",
+    ),
+    Slip(
+        "nudge-not-reset",
+        lambda j, n: np.arange(n) <= j,
+        "leaves earlier entries nudged: the step must start afresh for each entry",
+    ),
+    Slip(
+        "nudges-first",
+        lambda j, n: np.arange(n) == 0,
+        "always moves the first entry of theta, whichever slope it is measuring",
+    ),
+)
+LEFT_BEHIND = Choice(
+    lambda point, step: point,
+    Slip(
+        "not-restored",
+        lambda point, step: point - step,
+        "does not put an entry back after nudging it, so later slopes are taken at the wrong point",
+    ),
+    Slip(
+        "not-restored-above",
+        lambda point, step: point + step,
+        "does not put an entry back after nudging it, so later slopes are taken at the wrong point",
+    ),
+)
+POINT = Choice(
+    lambda point, theta: point,
+    Slip(
+        "integer-theta",
+        lambda point, theta: point.astype(theta.dtype),
+        "nudges a copy of theta that is still an integer array, so the small step is truncated",
+    ),
+)
+DIFFERENCE = Choice(
+    lambda up, here, down, h: (up - down) / (2 * h),
+    Slip(
+        "forward-difference",
+        lambda up, here, down, h: (up - here()) / h,
+        "takes a one-sided (forward) difference, and a centred one steps to both sides",
+    ),
+    Slip(
+        "divides-by-eps",
+        lambda up, here, down, h: (up - down) / h,
+        "divides by eps, and the two points are 2·eps apart, so every slope is twice too large",
+    ),
+    Slip(
+        "multiplies-by-eps",
+        lambda up, here, down, h: (up - down) / 2 * h,
+        "multiplies by eps instead of dividing: without brackets around 2·eps, Python divides by 2 and then multiplies",
+    ),
+    Slip(
+        "sign-flipped",
+        lambda up, here, down, h: (down - up) / (2 * h),
+        "subtracts the upper value from the lower, so every slope has the wrong sign",
+    ),
+    Slip(
+        "steps-back-once",
+        lambda up, here, down, h: (up - here()) / (2 * h),
+        "takes its second value at theta itself instead of eps below it, while still dividing by 2·eps",
+    ),
+    Slip(
+        "backward-difference",
+        lambda up, here, down, h: (here() - down) / h,
+        "takes a one-sided (backward) difference, and a centred one steps to both sides",
+    ),
+    Slip(
+        "same-point",
+        lambda up, here, down, h: 0,
+        "compares f with itself at one point, as when the two nudged vectors are one array under two names",
+    ),
+    Slip(
+        "adds-values",
+        lambda up, here, down, h: (up + down) / (2 * h),
+        "adds the two values of f, and a slope needs their difference",
+    ),
+    Slip(
+        "divides-one-term",
+        lambda up, here, down, h: up - down / (2 * h),
+        "divides only the second value by 2·eps: the difference needs brackets",
+    ),
+    Slip(
+        "not-divided",
+        lambda up, here, down, h: up - down,
+        "never divides the difference by the distance 2·eps",
+    ),
+    Slip(
+        "only-halved",
+        lambda up, here, down, h: (up - down) / 2,
+        "halves the difference but never divides it by eps",
+    ),
+    Slip(
+        "divides-by-eps-squared",
+        lambda up, here, down, h: (up - down) / h**2,
+        "divides by eps squared, and the two points are 2·eps apart",
+    ),
+    Slip(
+        "second-difference",
+        lambda up, here, down, h: (up - 2 * here() + down) / h**2,
+        "takes a second difference, which measures curvature and not slope",
+    ),
+)
+ENTRIES = Choice(
+    same,
+    Slip(
+        "integer-result",
+        lambda g, theta: g.astype(theta.dtype),
+        "stores the slopes in an array of theta's type, so they are truncated when theta holds integers",
+    ),
+    Slip(
+        "first-entry-only",
+        lambda g, theta: g * (np.arange(len(g)) == 0),
+        "fills in only the first slope, as when a function returns from inside its loop",
+    ),
+    Slip(
+        "last-entry-only",
+        lambda g, theta: g * (np.arange(len(g)) == len(g) - 1),
+        "fills in only the last slope, as when that line sits after the loop",
+    ),
+    Slip(
+        "skips-last-entry",
+        lambda g, theta: np.append(g[:-1], 0),
+        "never fills in the last slope: the loop stops one short",
+    ),
+    Slip(
+        "skips-first-entry",
+        lambda g, theta: np.append(0, g[1:]),
+        "never fills in the first slope: Python counts from 0",
+    ),
+    Slip(
+        "overwrites-slopes",
+        lambda g, theta: g[-1],
+        "overwrites the whole result on each pass, so only the last slope is left",
+    ),
+)
+
+
+def numerical_gradient(f: Callable[[Value], Value], theta: Value, eps: Value = 1e-6) -> Value:
+    found, point = [], theta + 0.0
+
+    def at(moved: Value) -> Value:
+        return f(POINT(moved, theta))
+
+    for j in range(len(theta)):
+        h = STEP_SIZE(eps, theta[j])
+        step = h * NUDGE(j, len(theta))
+        found.append(DIFFERENCE(at(point + step), lambda p=point: at(p), at(point - step), h))
+        point = LEFT_BEHIND(point, step)
+    return ENTRIES(np.array(found), theta)

@@ -1,0 +1,1 @@
+"""Decide whether a function is right: draw inputs, call it, and compare outside its process."""

@@ -1,0 +1,83 @@
+"""Inputs that tell mistakes apart: tables of many shapes, types and sizes."""
+
+import hashlib
+import itertools
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gradkit.run.calls import Rng
+
+
+@dataclass(frozen=True)
+class Style:
+    """A kind of input. Successive arrays and numbers take their types from `kinds` in turn:
+
+    s is a small integer, i a larger one, d has one decimal, and f has all of them.
+    """
+
+    m: int
+    n: int
+    kinds: str = "f"
+    size: float = 1.0  # multiplies every f
+    sign: int = 0  # 1 or -1 gives every value that sign
+    zeros: bool = False
+
+
+SMALL = (Style(1, 1, "s"), Style(2, 1, "s"), Style(3, 2, "s"), Style(2, 2, "d"), Style(3, 2, "d"))
+INTEGERS = (Style(7, 3, "i"), Style(4, 2, "iiddd"), Style(4, 3, "ddiii"), Style(5, 2, "idi"))
+INTEGERS += (Style(5, 2, "did"),)
+DECIMALS = (Style(5, 3), Style(5, 3), Style(4, 4), Style(3, 5), Style(130, 2, sign=1))
+EDGES = (Style(1, 3), Style(6, 1), Style(4, 3, "d", zeros=True), Style(6, 2, sign=-1))
+EXTREMES = (Style(5, 2, size=1e-5), Style(6, 3, size=1e5))
+TYPICAL = (Style(3, 2, "d"), Style(5, 3))
+
+
+class Draw:
+    """Makes the values of one case, in one style. All of them come from `integers`."""
+
+    def __init__(self, style: Style, key: str, hidden: bool = False) -> None:
+        self.style, self.m, self.n = style, style.m, style.n
+        self.hidden = hidden
+        self._kinds = itertools.cycle(style.kinds)
+        self._rng = np.random.default_rng(list(hashlib.sha256(key.encode()).digest()))
+
+    def integers(self, low: int, high: int, shape: tuple[int, ...] = ()) -> np.ndarray:
+        """From low to high, both included."""
+        return np.asarray(self._rng.integers(low, high, shape, endpoint=True))
+
+    def integer(self, low: int, high: int) -> int:
+        return int(self.integers(low, high))
+
+    def uniform(self, low: float, high: float, *shape: int) -> np.ndarray:
+        return low + (high - low) * self.integers(0, 10**12, shape) / 10**12
+
+    def array(self, *shape: int) -> np.ndarray:
+        """Values of the style's next type, none of them 0 unless the style asks for zeros."""
+        kind = next(self._kinds)
+        if kind == "f":
+            values = self.uniform(0.05, 6, *shape) * self.style.size
+        else:
+            values = self.integers(1, {"s": 5, "i": 30, "d": 49}[kind], shape)
+            values = values / 10 if kind == "d" else values
+        values = values * (self.style.sign or 1 - 2 * self.integers(0, 1, shape))
+        if self.style.zeros:
+            values = np.where(np.arange(np.size(values)).reshape(shape) % 3, values, 0)
+        return np.asarray(values)
+
+    def table(self, m: int | None = None) -> np.ndarray:
+        """An (m, n) array. With full decimals its columns have unequal scales."""
+        values = self.array(m or self.m, self.n)
+        return values * np.resize([1, 8, 0.1], self.n) if self.style.kinds == "f" else values
+
+    def number(self) -> Any:
+        return self.array().item()
+
+    def between(self, low: float, high: float) -> float:
+        """A setting such as a rate: a float, with few digits unless the style has many."""
+        value = float(self.uniform(low, high))
+        return value if self.style.kinds == "f" else float(f"{value:.1g}")
+
+    def rng(self) -> Rng:
+        return Rng(self.integer(0, 10**9))

@@ -1,0 +1,117 @@
+"""A function's checks with their inputs drawn, and what happens when a learner's takes them."""
+
+import functools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from gradkit.judge.draw import Draw
+from gradkit.judge.probe import Flaw, Probe
+from gradkit.judge.spec import Case, Check, Spec, Wrong
+from gradkit.run.calls import Call, Outcome
+
+Run = Callable[[Sequence[Call]], list[Outcome]]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One case of one check."""
+
+    check: Check
+    case: Case
+    probes: list[Probe]
+
+
+class Suite:
+    def __init__(self, spec: Spec, draws: Iterable[tuple[Check, Draw]]) -> None:
+        self.spec = spec
+        self._known: dict[object, Probe] = {}
+        self.trials = [self._trial(check, draw) for check, draw in draws]
+        self.probes = list(dict.fromkeys(p for trial in self.trials for p in trial.probes))
+
+    def _trial(self, check: Check, draw: Draw) -> Trial:
+        built = check.build(draw)
+        case = built if isinstance(built, Case) else Case([built])
+        probes = make_probes(self.spec, case, draw)
+        if self.spec.exact:  # a call that two checks share is made once
+            probes = [self._known.setdefault(probe.call.packed, probe) for probe in probes]
+        return Trial(check, case, probes)
+
+
+def make_probes(spec: Spec, case: Case, draw: Draw) -> list[Probe]:
+    calls = [call if isinstance(call, Call) else Call(call) for call in case.calls]
+    return [Probe(spec, call, draw, case.may_overflow) for call in calls]
+
+
+def draws_for(spec: Spec, seed: str, hidden: bool = False) -> Iterable[tuple[Check, Draw]]:
+    for check in spec.checks:
+        for at, style in enumerate(check.styles):
+            key = f"{seed} {spec.name} {style} {check.styles[:at].count(style)}"
+            yield check, Draw(style, key, hidden)
+
+
+@functools.cache
+def visible_suite(spec: Spec) -> Suite:
+    return Suite(spec, draws_for(spec, "visible"))
+
+
+@dataclass
+class Examination:
+    """The outcomes of a suite's calls, and the checks that they fail."""
+
+    suite: Suite
+    run: Run
+    outcomes: dict[Probe, Outcome] = field(default_factory=dict)
+    flaws: dict[Probe, Flaw] = field(default_factory=dict)
+    wrongs: list[tuple[Probe, Wrong]] = field(default_factory=list)
+    failed: set[Check] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self._call(self.suite.probes)
+        for trial in self.suite.trials:
+            if not self._passes(trial.case, trial.probes):
+                self.failed.add(trial.check)
+        if self.flaws and self._is_constant():
+            self.failed.update(self.suite.spec.checks)
+        elif self.flaws and not self.failed:  # only a call that a property made is wrong
+            flawed = (t.check for t in self.suite.trials if self.flaws.keys() & set(t.probes))
+            self.failed.update(flawed)
+
+    def _call(self, probes: list[Probe]) -> None:
+        for probe, outcome in zip(probes, self.run([p.call for p in probes]), strict=True):
+            self.outcomes[probe] = outcome
+            if flaw := probe.flaw(outcome):
+                self.flaws[probe] = flaw
+
+    def _passes(self, case: Case, probes: list[Probe]) -> bool:
+        if any(self.flaws.get(probe, Flaw.VALUE) < Flaw.VALUE for probe in probes):
+            return False
+        if case.verify:
+            return self._verify(case, probes)
+        flawed = [probe for probe in probes if probe in self.flaws]
+        return not any(self._in_these_parts(probe, case.parts) for probe in flawed)
+
+    def _in_these_parts(self, probe: Probe, parts: tuple[str, ...]) -> bool:
+        return not parts or bool({*parts} & {*probe.wrong_parts(self.outcomes[probe].arrays or ())})
+
+    def _verify(self, case: Case, probes: list[Probe]) -> bool:
+        assert case.verify
+        found = [self.outcomes[probe].arrays or () for probe in probes]
+        try:
+            with np.errstate(all="ignore"):
+                then = case.verify(*(parts[0] if len(parts) == 1 else parts for parts in found))
+        except Wrong as wrong:
+            self.wrongs.append((probes[0], wrong.with_traceback(None)))
+            return False
+        if then is None:
+            return True
+        more = make_probes(self.suite.spec, then, probes[0].draw)
+        self._call(more)
+        return self._passes(then, more)
+
+    def _is_constant(self) -> bool:
+        """Whether each part always holds one and the same number, which some properties allow."""
+        results = [outcome.arrays for outcome in self.outcomes.values() if outcome.arrays]
+        parts = zip(*results, strict=False)
+        return all(len(np.unique(np.concatenate(part, axis=None))) <= 1 for part in parts)

@@ -1,0 +1,100 @@
+"""Split a file into top-level statements, so that a syntax error costs only its own."""
+
+import ast
+import re
+from dataclasses import dataclass
+
+DEFINITION = re.compile(r"(?:def|class) +(\w+)")
+STARTS_PIECE = re.compile(r"(def|class) |@")
+STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
+UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+MAX_REPAIRS = 200
+
+
+@dataclass(frozen=True)
+class Broken:
+    """Lines that are not Python, and the function that they are in or follow."""
+
+    line: int
+    reason: str
+    function: str | None
+
+
+def parse(text: str) -> list[ast.stmt | Broken]:
+    try:
+        return list(ast.parse(text).body)
+    except UNPARSABLE:
+        return _Salvage(text.split("\n")).everything()
+
+
+def bound_names(statement: ast.stmt) -> list[str]:
+    """The names that a statement would define."""
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return [statement.name]
+    names = []
+    for node in ast.walk(statement):
+        if isinstance(node, ast.alias):
+            names.append(node.asname or node.name.split(".")[0])
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.append(node.id)
+    return names
+
+
+def without_docstring(function: ast.FunctionDef) -> list[ast.stmt]:
+    return [statement for statement in function.body if not is_inert(statement)]
+
+
+def is_inert(statement: ast.stmt) -> bool:
+    """True for a docstring, `...` and `pass`."""
+    literal = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return literal or isinstance(statement, ast.Pass)
+
+
+class _Salvage:
+    """Parses a file piece by piece. A piece runs from one definition to the next."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = lines
+        self.repairs = 0
+
+    def everything(self) -> list[ast.stmt | Broken]:
+        cuts = self._cuts(STARTS_PIECE, 0, len(self.lines))
+        found: list[ast.stmt | Broken] = []
+        for start, stop in zip([0, *cuts], cuts, strict=False):
+            found += self._piece(start, stop)
+        return found
+
+    def _cuts(self, pattern: re.Pattern[str], start: int, stop: int) -> list[int]:
+        starts = [at for at in range(start + 1, stop) if pattern.match(self.lines[at])]
+        return [*(at for at in starts if not self.lines[at - 1].startswith("@")), stop]
+
+    def _parse(self, start: int, stop: int) -> list[ast.stmt] | Exception:
+        try:
+            return ast.parse("\n" * start + "\n".join(self.lines[start:stop])).body
+        except UNPARSABLE as error:
+            return error
+
+    def _piece(self, start: int, stop: int) -> list[ast.stmt | Broken]:
+        defined = next(filter(None, map(DEFINITION.match, self.lines[start:stop])), None)
+        found: list[ast.stmt | Broken] = []
+        while start < stop and self.repairs < MAX_REPAIRS:
+            parsed = self._parse(start, stop)
+            if isinstance(parsed, list):
+                return [*found, *parsed]
+            self.repairs += 1
+            line = min(max(getattr(parsed, "lineno", None) or 0, start + 1), stop)
+            cuts = self._cuts(STARTS_STATEMENT, start, stop)
+            found += self._longest_prefix(start, [cut for cut in cuts if cut < line])
+            found.append(Broken(line, _reason(parsed), defined[1] if defined else None))
+            start = next(cut for cut in cuts if cut >= line)
+        return found
+
+    def _longest_prefix(self, start: int, cuts: list[int]) -> list[ast.stmt]:
+        attempts = (self._parse(start, cut) for cut in reversed(cuts[-MAX_REPAIRS:]))
+        return next((parsed for parsed in attempts if isinstance(parsed, list)), [])
+
+
+def _reason(error: Exception) -> str:
+    if "null bytes" in str(error):
+        return "the file is not saved as UTF-8 text"
+    return getattr(error, "msg", None) or "the code is nested too deeply"

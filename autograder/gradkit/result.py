@@ -1,0 +1,76 @@
+"""The outcome of grading one learner's work: the one thing that every view shows."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+FORMAT = 1
+Status = Literal["passed", "failed", "not_started"]
+
+
+@dataclass
+class FunctionResult:
+    status: Status
+    score: float
+    max_score: float
+    file: str
+    line: int | None = None
+    mistakes: list[str] = field(default_factory=list)  # empty when no cause was found
+    causes: list[str] = field(default_factory=list)  # each completes "your function …"
+    details: list[str] = field(default_factory=list)  # the failing call, and what came of it
+    checks: dict[str, bool] = field(default_factory=dict)  # by title: whether it passed
+    curves: dict[str, list[float]] = field(default_factory=dict)  # "yours" and "right"
+
+    def headline(self, name: str) -> str:
+        if self.status == "passed":
+            return ""
+        first, *others = self.causes or ["is not started"]
+        return " ".join([f"{name} {first}.", *(f"It also {cause}." for cause in others)])
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+    def message(self, name: str) -> str:
+        """What the learner reads."""
+        if self.status == "passed":
+            return ""
+        return "\n    ".join([f"{self.place}  {self.headline(name)}", *self.details])
+
+
+@dataclass
+class Result:
+    functions: dict[str, FunctionResult]
+    notes: list[str] = field(default_factory=list)  # about lines outside the functions
+    tip: str = ""
+
+    @property
+    def score(self) -> float:
+        return round(sum(function.score for function in self.functions.values()), 2)
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(function.max_score for function in self.functions.values()), 2)
+
+    @property
+    def passed(self) -> bool:
+        return self.named("passed") == list(self.functions)
+
+    def named(self, status: Status) -> list[str]:
+        return [name for name, function in self.functions.items() if function.status == status]
+
+    def to_json(self) -> dict[str, Any]:
+        functions = {
+            name: asdict(f) | {"message": f.message(name)} for name, f in self.functions.items()
+        }
+        totals = {"format": FORMAT, "score": self.score, "max_score": self.max_score}
+        return totals | {"functions": functions, "notes": self.notes, "tip": self.tip}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Result":
+        functions = {
+            name: FunctionResult(
+                **{key: value for key, value in fields.items() if key != "message"}
+            )
+            for name, fields in stored["functions"].items()
+        }
+        return cls(functions, stored["notes"], stored["tip"])

@@ -1,0 +1,96 @@
+"""Keep a submission to its scratch folder: no other files, no network, no other processes.
+
+Python's audit hook does this everywhere, and explains a refusal. Determined code can get round
+a hook, so on Linux the kernel enforces the same.
+"""
+
+import os
+import sys
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gradkit import kit
+from gradkit.run import kernel
+from gradkit.run.rules import RefusedAccess
+
+SECRET = (kit.SOLUTIONS, kit.PACKAGE)
+SYSTEM = ("/usr/lib", "/usr/lib64", "/lib", "/lib64", "/usr/share/zoneinfo", "/etc/ld.so.cache")
+SYSTEM += ("/etc/localtime", "/dev/urandom")
+WRITES = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+
+STARTS = ("subprocess.Popen", "os.system", "os.fork", "os.forkpty", "os.exec", "os.posix_spawn")
+STARTS += ("os.spawn", "os.startfile", "_winapi.CreateProcess", "_posixsubprocess.fork_exec")
+NEVER = {
+    **dict.fromkeys(STARTS, "starts another program"),
+    **dict.fromkeys(("os.kill", "os.killpg"), "sends a signal to a process"),
+    **dict.fromkeys(("socket.__new__", "socket.getaddrinfo"), "uses the network"),
+    **dict.fromkeys(("socket.gethostbyname", "socket.gethostbyaddr"), "uses the network"),
+    **dict.fromkeys(("os.link", "os.symlink"), "makes a link to a file"),
+    **dict.fromkeys(("gc.get_objects", "gc.get_referrers"), "reaches into the grader"),
+}
+CHANGES = {"os.remove", "os.rename", "os.mkdir", "os.rmdir", "os.chmod", "os.chown", "os.utime"}
+CHANGES |= {"os.truncate", "sqlite3.connect"}
+WATCHED = frozenset({"open", *NEVER, *CHANGES})
+
+
+class Confinement:
+    """Prepared once, in the scratch folder, and entered by each child."""
+
+    def __init__(self) -> None:
+        self._writable = (Path.cwd().resolve(), Path(os.devnull).resolve())
+        self._libraries = _libraries()
+        readable = [path for root in self._libraries for path in _without_secrets(root)]
+        listable = [path for path in self._libraries if str(path) in sys.path]
+        self._rules = kernel.file_rules(readable, listable, self._writable)
+
+    def enter(self) -> None:
+        kernel.confine(self._rules)
+        sys.addaudithook(self._audit)
+
+    def _audit(self, event: str, args: tuple[Any, ...]) -> None:
+        if event not in WATCHED:
+            return
+        if event in NEVER:
+            raise RefusedAccess(f"{NEVER[event]}, which is not allowed")
+        writes = event in CHANGES or bool(args[2] & WRITES)
+        for name in args[: 2 if event == "os.rename" else 1]:
+            if isinstance(name, str | bytes | os.PathLike):
+                self._check(Path(os.fsdecode(name)), writes)
+
+    def _check(self, named: Path, writes: bool) -> None:
+        path = named.resolve()
+        if _within(path, self._writable):
+            return
+        if writes:
+            raise RefusedAccess(f"writes to {named.name} outside its folder, which is not allowed")
+        if _within(path, SECRET) or not _within(path, self._libraries):
+            raise RefusedAccess(
+                f"reads the file {named.name}, which is not allowed while it is checked: "
+                "all that it needs comes in through its arguments"
+            )
+
+
+def _libraries() -> tuple[Path, ...]:
+    python = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
+    beside = [Path(sys.base_prefix, name) for name in ("lib", "DLLs")]
+    found = map(Path, (*python, *beside, Path(np.__file__).parent.parent, *SYSTEM))
+    return tuple({path.resolve() for path in found if path.exists()})
+
+
+def _without_secrets(root: Path) -> Iterator[Path]:
+    if root in SECRET:
+        return
+    if not any(secret.is_relative_to(root) for secret in SECRET):
+        yield root
+        return
+    for path in root.iterdir():
+        if not path.is_symlink():
+            yield from _without_secrets(path)
+
+
+def _within(path: Path, roots: tuple[Path, ...]) -> bool:
+    return any(map(path.is_relative_to, roots))

@@ -1,0 +1,75 @@
+"""Turn an exception into a Fault: where it arose, and what the names there held."""
+
+import re
+import traceback
+from collections.abc import Iterable, Mapping
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from gradkit.load.work import Source
+from gradkit.run.calls import Fault
+from gradkit.run.rules import Refused
+from gradkit.run.stand_ins import call_stand_in
+
+MAX_TEXT = 300
+
+
+class AskedForInput(BaseException):
+    """Not an Exception, so that a loop which retries bad input does not swallow it."""
+
+
+def describe_fault(error: BaseException, sources: Mapping[str, Source], own_path: str) -> Fault:
+    frames = list(traceback.walk_tb(error.__traceback__))
+    if isinstance(error, Refused | AskedForInput):
+        kind = "refused" if isinstance(error, Refused) else "input"
+    else:
+        kind = next(base.__name__ for base in type(error).__mro__ if base.__name__[0] != "_")
+    return locate(kind, _text(error), frames, sources, own_path)
+
+
+def locate(
+    kind: str,
+    text: str,
+    frames: Iterable[tuple[FrameType, int]],
+    sources: Mapping[str, Source],
+    own_path: str,
+) -> Fault:
+    """A fault at the innermost of these frames in the function's own file."""
+    place, inside = None, ""
+    for frame, line in frames:
+        if frame.f_code.co_filename == own_path:
+            place, inside = (frame, line), ""
+        elif frame.f_code is call_stand_in.__code__:
+            inside = frame.f_locals["name"]
+    if place is None:
+        return Fault(kind, text)
+    frame, line = place
+    source = sources[own_path]
+    code = "".join(source.text.split("\n")[line - 1 : line] if line else []).strip()[:MAX_TEXT]
+    names = dict.fromkeys(re.findall(r"(?<![\w.])[^\W\d]\w*", code.split("#")[0]))
+    held = {name: _describe(frame.f_locals[name]) for name in names if name in frame.f_locals}
+    values = {name: words for name, words in held.items() if words}
+    return Fault(kind, text, source.file, line, code, values, inside)
+
+
+def _text(error: BaseException) -> str:
+    try:
+        return " ".join(str(error)[:MAX_TEXT].split())
+    except Exception:
+        return ""
+
+
+def _describe(value: Any) -> str:
+    if value is None:
+        return "is None"
+    if isinstance(value, int | float | np.number):
+        return "is a number"
+    if isinstance(value, list | tuple):
+        return f"is a {type(value).__name__} of {len(value)}"
+    if isinstance(value, np.ndarray):
+        return f"has shape {value.shape}"
+    if type(value).__name__ in ("DataFrame", "Series"):
+        return f"is a pandas {type(value).__name__} of shape {value.shape}"
+    return ""

@@ -1,0 +1,97 @@
+"""Bound the child's time, memory and output."""
+
+import contextlib
+import io
+import math
+import os
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+try:
+    import resource
+except ImportError:  # Windows
+    resource = None  # type: ignore[assignment]
+
+MEMORY_BYTES = 1 << 30
+FILE_BYTES = 16 << 20
+PRINTED_CHARACTERS = 2000
+SLEEP_SECONDS = 60
+BLOCKED_SECONDS = 5
+TICK = 0.1
+
+
+class Clock:
+    """Times a call by the processor time that it uses, which a busy machine does not inflate."""
+
+    def __init__(self, on_timeout: Callable[[], None]) -> None:
+        self._on_timeout = on_timeout
+        self._deadline = math.inf
+        self._backstop = 0
+        self._slept = 0.0
+        threading.Thread(target=self._watch, args=(time.sleep,), daemon=True).start()
+        time.sleep = self._count_sleep  # type: ignore[assignment]
+
+    def start(self, seconds: float) -> None:
+        self._slept = 0.0
+        self._deadline = time.process_time() + seconds
+        backstop = math.ceil(self._deadline) + 1
+        if backstop != self._backstop:  # one long operation in C never lets _watch run
+            self._backstop = backstop
+            _limit("RLIMIT_CPU", backstop, for_good=False)
+
+    def stop(self) -> None:
+        self._deadline = math.inf
+
+    def _count_sleep(self, seconds: float) -> None:
+        self._slept += seconds
+        if self._slept > SLEEP_SECONDS:
+            self._on_timeout()
+
+    def _watch(self, sleep: Callable[[float], None]) -> None:
+        progress, blocked = 0.0, 0.0
+        while True:
+            sleep(TICK)
+            used = time.process_time() - time.thread_time()
+            if used > progress + 0.001 or self._deadline == math.inf:
+                progress, blocked = used, 0.0
+            blocked += TICK
+            if time.process_time() > self._deadline or blocked > BLOCKED_SECONDS:
+                self._on_timeout()
+
+
+class Prints(io.TextIOBase):
+    """Keeps the start of what is printed."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        self._text = ""
+
+    def write(self, text: str) -> int:
+        if len(self._text) <= PRINTED_CHARACTERS:
+            self._text += text[: PRINTED_CHARACTERS + 1]
+        return len(text)
+
+    def reconfigure(self, **settings: object) -> None:
+        """Accepts what scripts ask of a real console."""
+
+    def take(self) -> str:
+        text, self._text = self._text, ""
+        return text if len(text) <= PRINTED_CHARACTERS else text[:PRINTED_CHARACTERS] + " …"
+
+
+def limit_resources() -> None:
+    _limit("RLIMIT_CORE", 0)
+    _limit("RLIMIT_FSIZE", FILE_BYTES)
+    with contextlib.suppress(OSError):  # only Linux has this file, and enforces the limit
+        pages = int(Path("/proc/self/statm").read_bytes().split()[0])
+        _limit("RLIMIT_AS", pages * os.sysconf("SC_PAGE_SIZE") + MEMORY_BYTES)
+
+
+def _limit(name: str, value: int, for_good: bool = True) -> None:
+    if resource:
+        kind = getattr(resource, name)
+        with contextlib.suppress(ValueError, OSError):  # a stricter limit is in force
+            resource.setrlimit(kind, (value, value if for_good else resource.getrlimit(kind)[1]))

@@ -1,0 +1,135 @@
+"""Import a learner's files one statement at a time, so that a fault costs only what it touches."""
+
+import __future__
+
+import ast
+import importlib
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from gradkit.load.statements import Broken, bound_names, is_inert, parse
+from gradkit.load.work import Source, Work
+from gradkit.manifest import TASKS, Task
+from gradkit.run import rules
+from gradkit.run.calls import Fault
+from gradkit.run.faults import describe_fault
+from gradkit.run.stand_ins import Function, StandIns
+
+PACKAGE = "exercises"
+
+
+class Module:
+    """One source file as it was run."""
+
+    def __init__(self, name: str, source: Source) -> None:
+        self.source = source
+        self.path = str(Path(source.folder, source.file))
+        self.module = ModuleType(name)
+        self.module.__file__ = self.path
+        self.module.__package__ = PACKAGE
+        self.namespace = vars(self.module)
+        self.started = False
+        self.definitions: dict[str, ast.FunctionDef] = {}
+        self.written: set[str] = set()
+
+    def compile(self, statement: ast.stmt) -> CodeType:
+        flags = __future__.annotations.compiler_flag  # a wrong annotation is no wrong answer
+        return compile(ast.Module([statement], []), self.path, "exec", flags, dont_inherit=True)
+
+
+class Modules:
+    """An import hook that serves the learner's files and refuses what the rules forbid.
+
+    `may_run` is asked before each top-level statement, with its file and line.
+    """
+
+    def __init__(self, work: Work, may_run: Callable[[str, ast.stmt], bool]) -> None:
+        self.stand_ins = StandIns()
+        self.faults: list[Fault] = []
+        self._may_run = may_run
+        sources = {task.exercise: Source(task.file, "") for task in TASKS.values()} | dict(work)
+        shared = {source: Module(name, source) for name, source in sources.items()}
+        self._modules = {name: shared[source] for name, source in sources.items()}
+        self.sources = {module.path: module.source for module in shared.values()}
+        sys.meta_path.insert(0, self)
+
+    def of(self, task: Task) -> Module:
+        module = self._modules[task.exercise]
+        if not module.started:
+            importlib.import_module(task.exercise)
+        return module
+
+    def function(self, task: Task) -> Function:
+        function: Function = self.of(task).namespace.get(task.name) or self._unwritten(task.name)
+        return function
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: Any = None
+    ) -> ModuleSpec | None:
+        if name == PACKAGE:  # lets `from exercises.ex02_loss import …` mean the bare name
+            return ModuleSpec(name, None, is_package=True)
+        bare = name.removeprefix(f"{PACKAGE}.")
+        if bare in self._modules and bare not in rules.ALLOWED:
+            return ModuleSpec(name, self, origin=bare)  # type: ignore[arg-type]
+        if path is None:
+            rules.check_import(name)
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return self._modules[str(spec.origin)].module
+
+    def exec_module(self, imported: ModuleType) -> None:
+        module = next(each for each in self._modules.values() if each.module is imported)
+        if module.started:
+            return
+        module.started = True
+        tasks = [name for name, task in TASKS.items() if self._modules[task.exercise] is module]
+        switches = {name: self._unwritten(name) for name in tasks}
+        module.namespace.update(switches)
+        pries = bool(rules.PRYING.search(module.source.text))
+        for statement in parse(module.source.text):
+            if isinstance(statement, Broken):
+                self._note_syntax(module, statement)
+            elif not is_inert(statement) and self._may_run(module.source.file, statement):
+                self._execute(module, statement, pries)
+                self._switch_new_functions(module, switches)
+
+    def _unwritten(self, name: str) -> Function:
+        return self.stand_ins.switch(name, None)
+
+    def _execute(self, module: Module, statement: ast.stmt, pries: bool) -> None:
+        try:
+            if pries:
+                rules.check_statement(statement)
+            exec(module.compile(statement), module.namespace)
+        except BaseException as error:
+            if isinstance(error, SyntaxError) and error.filename == module.path:
+                owner = getattr(statement, "name", None) or next(reversed(module.definitions), None)
+                self._note_syntax(module, Broken(error.lineno or 1, error.msg, owner))
+                return
+            fault = describe_fault(error, self.sources, module.path)
+            place = {"file": module.source.file, "line": statement.lineno}
+            self.faults.append(replace(fault, names=bound_names(statement), **place))  # type: ignore[arg-type]
+        else:
+            if isinstance(statement, ast.FunctionDef):
+                module.definitions[statement.name] = statement
+
+    def _note_syntax(self, module: Module, broken: Broken) -> None:
+        names = [broken.function or "*"]
+        fault = Fault("SyntaxError", broken.reason, module.source.file, broken.line, names=names)
+        self.faults.append(fault)
+
+    def _switch_new_functions(self, module: Module, switches: dict[str, Function]) -> None:
+        for name, switch in switches.items():
+            bound = module.namespace.get(name)
+            if bound is switch:
+                continue
+            if callable(bound):
+                switches[name] = self.stand_ins.switch(name, bound)
+                module.written.add(name)
+            module.namespace[name] = switches[name]  # `loss = loss(…)` must not lose the function

@@ -1,0 +1,181 @@
+"""The grader's side: one learner's work in a child process, restarted whenever it dies."""
+
+import json
+import pickle
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from gradkit.load.work import Work
+from gradkit.run import wire
+from gradkit.run.calls import Call, Facts, Fault, Outcome
+from gradkit.run.launcher import Child, Launcher
+
+PATIENCE_SECONDS = 120  # on the wall clock, for a child that has stopped its own
+MAX_SKIPPED = 3
+MAX_LOAD_DEATHS = 12
+OUT_OF_PROCESSOR_TIME = -24
+NONSENSE = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
+
+
+@dataclass(frozen=True)
+class Target:
+    """A function to call: how many things it returns, and what stands in while it runs."""
+
+    name: str
+    count: int = 1
+    stand_ins: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    spy: bool = False  # record its calls to the stand-ins
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One small change to the learner's code, by its number in the child's list."""
+
+    index: int
+    line: int
+    kind: str
+    what: str
+
+
+class Died(Exception):
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+
+
+class CannotStart(RuntimeError):
+    """The child failed before any of the learner's code ran, so no grade can be given."""
+
+
+class Session:
+    def __init__(self, launcher: Launcher, work: Work, names: Sequence[str]) -> None:
+        self.work = dict(work)
+        self.facts: dict[str, Facts] = {}
+        self.faults: list[Fault] = []  # of statements outside the functions
+        self._launcher, self._names = launcher, list(names)
+        self._fatal: list[Fault] = []
+        self._child: Child | None = None
+        self._load()
+
+    def close(self) -> None:
+        """End the child. The next request starts a new one, with no state left over."""
+        if self._child:
+            self._child.end()
+            self._child = None
+
+    def call(
+        self, target: Target, calls: Sequence[Call], edit: Edit | None = None, lock: bool = False
+    ) -> list[Outcome]:
+        """An outcome for each call. With `lock`, the arguments are read-only."""
+        outcomes: list[Outcome] = []
+        packed = [call.packed for call in calls]
+        index = edit.index if edit else None
+        try:
+            with self._request("call", calls=packed, edit=index, lock=lock, **vars(target)):
+                outcomes.extend(wire.unpack_outcome(*self._reply()) for _ in calls)
+        except Died as death:
+            outcomes += [death.outcome] * (len(calls) - len(outcomes))
+        return outcomes
+
+    def try_edits(
+        self, target: Target, call: Call, start: int, stop: int
+    ) -> tuple[list[tuple[Edit, Outcome]], bool]:
+        """The outcome of one call under each of these edits, and whether there are more."""
+        found = []
+        try:
+            with self._request(
+                "try_edits", call=call.packed, start=start, stop=stop, **vars(target)
+            ):
+                while "edit" in (reply := self._reply())[0] and len(found) < stop - start:
+                    index, line, kind, what = reply[0]["edit"]
+                    edit = Edit(int(index), int(line), str(kind), str(what))
+                    found.append((edit, wire.unpack_outcome(*reply)))
+        except Died:
+            return found, False
+        return found, "more" in reply[0]
+
+    def suspects(self, target: Target) -> dict[str, list[int]]:
+        try:
+            with self._request("suspects", **vars(target)):
+                found = self._reply()[0].get("suspects", {})
+                return {str(kind): [*map(int, lines)] for kind, lines in found.items()}
+        except Died:
+            return {}
+
+    def slowdown(self, target: Target, call: Call, rival: Callable[..., Any]) -> float:
+        try:
+            with self._request("race", call=call.packed, rival=rival, **vars(target)):
+                return float(self._reply()[0].get("slowdown", 0))
+        except Died:
+            return 0.0
+
+    def _load(self) -> None:
+        while not self._try_to_load():
+            if len(self._fatal) == MAX_LOAD_DEATHS:  # even its definitions kill the process
+                self._fatal = [replace(fault, names=["*"]) for fault in self._fatal]
+                broken = {fault.file for fault in self._fatal}
+                self.work = {name: s for name, s in self.work.items() if s.file not in broken}
+            elif len(self._fatal) > MAX_LOAD_DEATHS:
+                self.work = {}
+
+    def _try_to_load(self) -> bool:
+        self._child = self._launcher.child()
+        skip = {(fault.file, fault.line) for fault in self._fatal}
+        bare = len(self._fatal) >= MAX_SKIPPED
+        running = None
+        try:
+            with self._request("load", work=self.work, names=self._names, skip=skip, bare=bare):
+                while "running" in (head := self._reply()[0]):
+                    running = wire.unpack_fault(head["running"])
+                self.facts = {name: _facts(head["facts"][name]) for name in self._names}
+                self.faults = [*self._fatal, *map(wire.unpack_fault, head.get("faults", ()))]
+        except Died as death:
+            if running is None or death.outcome.fault is None:
+                raise CannotStart("the process that runs the exercises did not start") from death
+            fault = death.outcome.fault
+            self._fatal.append(replace(running, kind=fault.kind, text=fault.text))
+            return False
+        return True
+
+    @contextmanager
+    def _request(self, request: str, **arguments: Any) -> Iterator[None]:
+        if self._child is None:
+            self._load()
+        child = self._child
+        assert child
+        child.patience = PATIENCE_SECONDS
+        try:
+            wire.send(child.writer, pickle.dumps((request, arguments), protocol=5))
+            yield
+        except Died:
+            self.close()
+            raise
+        except (EOFError, OSError, *NONSENSE) as error:
+            self._child = None
+            raise Died(Outcome(fault=_cause_of_death(child))) from error
+        finally:
+            child.patience = float("inf")
+
+    def _reply(self) -> tuple[dict[str, Any], bytes]:
+        assert self._child
+        head, body = wire.receive(self._child.reader)
+        report = json.loads(head)
+        if "last_words" in report:
+            last = wire.unpack_outcome(report["last_words"], b"")
+            raise Died(replace(last, fault=last.fault or Fault("died")))
+        return report, body
+
+
+def _facts(fields: dict[str, Any]) -> Facts:
+    line = int(fields["line"]) if fields["line"] else None
+    params = [*map(str, fields["params"])]
+    words = {name: str(fields[name]) for name in ("state", "file", "similar")}
+    return Facts(line=line, params=params, loops=int(fields["loops"]), **words)
+
+
+def _cause_of_death(child: Child) -> Fault:
+    status = child.end()
+    if child.gave_up or status == OUT_OF_PROCESSOR_TIME:
+        return Fault("timeout")
+    return Fault("died", f"signal {-status}" if status < 0 else f"exit status {status}")

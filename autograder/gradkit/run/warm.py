@@ -1,0 +1,54 @@
+"""The interpreter that children come from: it imports everything once, then forks on request."""
+
+import gc
+import importlib
+import os
+import socket
+import sys
+import traceback
+
+from gradkit.run import child
+from gradkit.run.confine import Confinement
+from gradkit.run.launcher import STATUS
+
+SIGKILL = 9
+
+
+def main() -> None:
+    mode, *preload = sys.argv[2:]
+    gc.disable()
+    for name in preload:
+        importlib.import_module(name)
+    child.rehearse()
+    confinement = Confinement()
+    gc.freeze()
+    gc.enable()
+    if mode == "fork":
+        _fork_on_request(socket.socket(fileno=os.dup(0)), confinement)
+    else:
+        child.serve(os.dup(0), os.dup(1), confinement)
+
+
+def _fork_on_request(control: socket.socket, confinement: Confinement) -> None:
+    while pipes := socket.recv_fds(control, 1, 1)[1]:
+        pid = os.fork()
+        if pid == 0:
+            control.close()
+            _be_the_child(pipes[0], confinement)
+        os.close(pipes[0])
+        try:
+            still_there = control.recv(1)  # the grader asks for the end, or has gone
+        finally:
+            os.kill(pid, SIGKILL)
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        if still_there:
+            control.sendall(STATUS.pack(status))
+
+
+def _be_the_child(pipe: int, confinement: Confinement) -> None:
+    try:
+        child.serve(pipe, os.dup(pipe), confinement)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(1)

@@ -1,0 +1,70 @@
+"""A result as the lines that a learner reads in a terminal."""
+
+import shutil
+import sys
+import textwrap
+
+import click
+
+from gradkit.result import FunctionResult, Result
+
+BAR_WIDTH = 20
+
+
+def progress(result: Result) -> str:
+    passed, total = len(result.named("passed")), len(result.functions)
+    full = BAR_WIDTH * passed // max(total, 1)
+    bar = click.style("█" * full, fg="green") + "░" * (BAR_WIDTH - full)
+    counts = [f"{passed} of {total} functions passed"]
+    for status, words in (("failed", "failed"), ("not_started", "not started")):
+        if count := len(result.named(status)):  # type: ignore[arg-type]
+            counts.append(f"{count} {words}")
+    return f"{bar}  {', '.join(counts)}; {result.score:g} of {result.max_score:g} points"
+
+
+def current(result: Result) -> str | None:
+    """The function to work on: the first that has not passed."""
+    return next((name for name, f in result.functions.items() if f.status != "passed"), None)
+
+
+def next_step(result: Result) -> str:
+    name = current(result)
+    if name is None:
+        return click.style("All passed.", fg="green", bold=True)
+    function = result.functions[name]
+    verb = "mend" if function.status == "failed" else "write"
+    missing = "" if function.line or verb == "mend" else ", where it is missing"
+    return f"Next: {verb} {click.style(name, bold=True)} in {function.place}{missing}.  Stuck? gradkit hint {name}"
+
+
+def failure(name: str, function: FunctionResult) -> str:
+    headline = f"{function.place}  {function.headline(name)}"
+    lines = [click.style(wrapped(headline), fg="red", bold=True)]
+    lines += [wrapped(f"    {detail}") for detail in function.details]
+    debug = f", or step through it: gradkit check --only {name} --debug" if function.details else ""
+    return "\n".join(
+        [*lines, click.style(wrapped(f"    More: gradkit hint {name}{debug}"), dim=True)]
+    )
+
+
+def remarks(result: Result) -> list[str]:
+    tip = [f"Tip: {result.tip}"] if result.tip else []
+    return [click.style(wrapped(text), fg="yellow") for text in (*result.notes, *tip)]
+
+
+def report(result: Result) -> str:
+    failures = [failure(name, result.functions[name]) + "\n" for name in result.named("failed")]
+    return "\n".join([*failures, *summary(result)])
+
+
+def summary(result: Result) -> list[str]:
+    return [*remarks(result), progress(result), next_step(result)]
+
+
+def wrapped(text: str) -> str:
+    """Broken between words on a terminal, and left whole in a pipe."""
+    if not sys.stdout.isatty():
+        return text
+    width = min(shutil.get_terminal_size().columns, 110) - 1
+    indent = " " * (6 if text.startswith(" ") else 2)
+    return textwrap.fill(text, width, subsequent_indent=indent, break_on_hyphens=False)
