@@ -1,0 +1,50 @@
+"""Read files of model-written answers, and put each into an otherwise solved folder."""
+
+import ast
+import re
+from dataclasses import dataclass
+
+from gradkit import kit
+from gradkit.load.work import Source, read_folder
+from gradkit.manifest import TASKS
+
+SOLVED = read_folder(kit.SOLUTIONS)
+
+
+@dataclass(frozen=True)
+class Answer:
+    label: str  # "right" or "wrong"
+    name: str
+    code: str
+    causes: tuple[str, ...]  # the author's words
+    mistakes: tuple[str, ...]  # the ids that the grader must give
+
+    @property
+    def work(self):
+        return with_function(self.name, re.sub(r" *# BUG", "", self.code))
+
+    @property
+    def faulty_lines(self):
+        text = with_function(self.name, self.code)[TASKS[self.name].exercise].text
+        return [at for at, line in enumerate(text.split("\n"), 1) if "# BUG" in line]
+
+
+def with_function(name, code, work=SOLVED):
+    """The work with one function's definition replaced by this code."""
+    task = TASKS[name]
+    lines = work[task.exercise].text.split("\n")
+    tree = ast.parse(work[task.exercise].text)
+    old = next(node for node in tree.body if getattr(node, "name", "") == name)
+    lines[old.lineno - 1 : old.end_lineno] = code.strip("\n").split("\n")
+    return {**work, task.exercise: Source(task.file, "\n".join(lines))}
+
+
+def read_answers(path):
+    answers = []
+    for entry in re.split(r"^=== ", path.read_text("utf-8"), flags=re.M)[1:]:
+        title, body = entry.split("\n", 1)
+        causes = re.findall(r"^cause: (.*)", body, re.M)
+        mistakes = " ".join(re.findall(r"^mistakes:(.*)", body, re.M)).split()
+        code = re.sub(r"^(cause|mistakes):.*\n", "", body, flags=re.M)
+        answers.append(Answer(*title.split()[:2], code, tuple(causes), tuple(mistakes)))
+    return answers
