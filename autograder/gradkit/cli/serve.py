@@ -19,14 +19,14 @@ def command(place: Path, host: str, port: int, workers: int, folder: Path | None
     """Serve a trained model: POST /predict with a JSON object of the features."""
     import numpy as np
 
-    from gradkit.house import service
+    from gradkit.house import server
     from gradkit.house.code import using
 
     model = options.open_model(place)
     with using(folder) as code:  # so that an unwritten function fails now, not at each request
         model.predict(np.array([[seen.median for seen in model.profiles.values()]]), code)
-    address, port = service.free_address(host, port)
+    address, port = server.free_address(host, port)
     shown = f"[{address}]" if ":" in address else address
-    click.echo(f"Serving POST http://{shown}:{port}/predict until Ctrl+C.")
-    click.echo(f"Fields: {', '.join(model.features.inputs)}")
-    service.serve(model, folder, address, port, workers)
+    fields = ", ".join(model.features.inputs)
+    greeting = f"Serving POST http://{shown}:{port}/predict until Ctrl+C.\nFields: {fields}"
+    server.serve(model, folder, address, port, workers, lambda: click.echo(greeting))

@@ -9,7 +9,7 @@ from gradkit.house.code import Code
 from gradkit.house.model import Model, Profile
 
 DRIFT_RISK = 0.005  # of a false alarm in any feature
-WINDOW_RISK = 0.04  # of one poor window, where three in a row are needed
+WINDOW_RISK = 0.12  # of one poor window, where three in a row are needed
 FEWEST_SALES = 5  # for a median to mean anything
 
 

@@ -61,10 +61,19 @@ def condensed_after(
 
 def _condense(X: np.ndarray, y: np.ndarray, code: Code) -> np.ndarray:
     m, n = X.shape
-    if m > 2 * (n + 1):
-        with suppress(Unwritten):
-            X, y = code.many("condense", [(2 * n + 2, n), (2 * n + 2,)], X, y)
-    return np.column_stack([X, y])
+    if m <= 2 * (n + 1):
+        return np.column_stack([X, y])
+    shapes = [(2 * n + 2, n), (2 * n + 2,)]
+    if code.is_reference:
+        return np.column_stack(code.many("condense", shapes, X, y))
+    # A learner's right answer may still lose digits on columns of very different sizes.
+    rows = np.column_stack([X, y])
+    middle, reach = np.median(rows, axis=0), np.ptp(rows, axis=0)
+    even = (rows - middle) / np.where(reach, reach, 1)
+    with suppress(Unwritten):
+        small = code.many("condense", shapes, even[:, :-1], even[:, -1])
+        rows = middle + reach * np.column_stack(small)
+    return rows
 
 
 def _shares(m: int, count: int) -> list[slice]:

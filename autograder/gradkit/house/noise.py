@@ -21,7 +21,9 @@ def lowest_likely_r2(r2: float, noise: float, rows: float, other_rows: float, ri
 def likely_shift(std: float, skew: float, rows: float, other_rows: float, risk: float) -> float:
     """How far above the mean of `rows` that of `other_rows` lies with a chance of about `risk`."""
     z = _z(risk)
-    long_tail = max(skew, 0) * (z * z - 1) / (6 * math.sqrt(other_rows))  # Cornish and Fisher
+    # Cornish and Fisher's terms for a long tail, which the new rows may hit and the old ones miss.
+    tails = (z * z - 1) / math.sqrt(other_rows) + (2 * z * z + 1) / math.sqrt(rows)
+    long_tail = max(skew, 0) * tails / 6
     return (z + long_tail) * std * math.sqrt(1 / rows + 1 / other_rows)
 
 

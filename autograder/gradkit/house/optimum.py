@@ -61,12 +61,16 @@ class Optimum:
     @property
     def is_delicate(self) -> bool:
         """Whether a covariance matrix has too few digits to pin the weights down."""
-        return (EPSILON * self.condition + self.geometry.rounding) * self.condition > 1e-9
+        error = (EPSILON * self.condition + self.geometry.rounding) * self.condition
+        return error > 1e-9 or len(self.flat_axes) > 0
 
     @property
     def precision(self) -> float:
         """A distance that rounding alone may cause."""
-        return min(100 * self.geometry.rounding * self.condition, 1e-3)
+        size = max(float(np.linalg.norm(self.w * self.std)) / self.y_std, 1)
+        return min(
+            100 * self.geometry.rounding * self.condition * (1 + self.condition / size), 1e-3
+        )
 
     def settle(self, w: np.ndarray, b: float) -> tuple[np.ndarray, float]:
         """Remove the part of the weights that no prediction feels, a relic of the random start."""

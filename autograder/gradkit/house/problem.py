@@ -56,7 +56,7 @@ def pose(X: np.ndarray, y: np.ndarray, settings: Settings, code: Code) -> Proble
 
     can_trust_rows = code.is_reference and X.size >= LARGE
     optimum = Optimum(Geometry.of(X_small, y_small), penalty) if can_trust_rows else None
-    if optimum is None or optimum.is_delicate or len(optimum.flat_axes):
+    if optimum is None or optimum.is_delicate:
         optimum = Optimum(Geometry.of(X, y), penalty)
 
     scaled = code.one("apply_scale", X_small.shape, X_small, offset, scale)
@@ -66,7 +66,7 @@ def pose(X: np.ndarray, y: np.ndarray, settings: Settings, code: Code) -> Proble
     is_quick = plain.steps_needed(plain.good_rate) <= patience and not optimum.is_delicate
     if is_quick or settings.has_own_schedule:
         return plain
-    if can_trust_rows and not optimum.is_delicate and not len(optimum.flat_axes):
+    if can_trust_rows and not optimum.is_delicate:
         X, y = X_small, y_small
     return _decorrelated(X, y, plain, code)
 

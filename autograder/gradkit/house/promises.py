@@ -91,11 +91,10 @@ def _fences(found: ndarray, values: ndarray) -> bool:
 
 
 def _condenses(X_small: ndarray, y_small: ndarray, X: ndarray, y: ndarray) -> bool:
+    """The columns were given a range of 1."""
     small, whole = np.c_[X_small, y_small], np.c_[X, y]
-    size = 1000 * whole.std(axis=0) + np.abs(whole).max(axis=0)
-    return _close(small.mean(axis=0), whole.mean(axis=0), size) and _close(
-        np.cov(small.T, bias=True), np.cov(whole.T, bias=True), np.outer(size, size)
-    )
+    same_mean = _close(small.mean(axis=0), whole.mean(axis=0), 1)
+    return same_mean and _close(np.cov(small.T, bias=True), np.cov(whole.T, bias=True), 10)
 
 
 PROMISES: dict[str, tuple[Callable[..., bool], str]] = {

@@ -1,26 +1,22 @@
-"""The prediction service: a Flask app, and the server that runs it."""
+"""The prediction service, as a Flask app."""
 
 import json
 import math
-import socket
-from contextlib import ExitStack
-from functools import partial
-from pathlib import Path
+from collections.abc import Iterator
+from typing import IO
 
 import numpy as np
 from flask import Flask, Response, request
 from werkzeug.exceptions import BadRequest, HTTPException, RequestEntityTooLarge
 
-from gradkit.errors import UnusableInput
-from gradkit.house.code import Code, using
+from gradkit.house.code import Code
 from gradkit.house.model import Model
 from gradkit.house.tables.dialect import bare_key, key
 
 MAX_BODY_BYTES = 256 * 1024
-THREADS = 4  # in each worker, so that a slow client does not hold up the others
+MAX_DISCARDED_BYTES = 128 * 2**20
 
 _DECODER = json.JSONDecoder(parse_int=float)
-_for_the_workers_life = ExitStack()
 
 
 def create_app(model: Model, code: Code) -> Flask:
@@ -41,11 +37,15 @@ def create_app(model: Model, code: Code) -> Flask:
     def health() -> Response:
         return _reply({"status": "ok", "target": answer, "fields": model.features.inputs})
 
+    @app.errorhandler(RequestEntityTooLarge)
+    def refuse_size(_error: RequestEntityTooLarge) -> Response:
+        reply = _reply({"error": f"The body is larger than {MAX_BODY_BYTES} bytes."}, 413)
+        reply.response = _and_then_discard(reply.get_data(), request.input_stream)
+        return reply
+
     @app.errorhandler(HTTPException)
     def refuse(error: HTTPException) -> Response:
-        is_large = isinstance(error, RequestEntityTooLarge)
-        message = f"The body is larger than {MAX_BODY_BYTES} bytes." if is_large else None
-        reply = _reply({"error": message or error.description}, error.code or 500)
+        reply = _reply({"error": error.description}, error.code or 500)
         reply.headers.extend(pair for pair in error.get_headers() if pair[0] == "Allow")
         return reply
 
@@ -54,6 +54,14 @@ def create_app(model: Model, code: Code) -> Flask:
 
 def _reply(content: object, status: int = 200) -> Response:
     return Response(json.dumps(content), status, content_type="application/json")
+
+
+def _and_then_discard(reply: bytes, upload: IO[bytes]) -> Iterator[bytes]:
+    """Many clients read no reply until they have sent everything, and would see a broken pipe."""
+    yield reply
+    for _ in range(MAX_DISCARDED_BYTES // MAX_BODY_BYTES):
+        if not upload.read(MAX_BODY_BYTES):
+            break
 
 
 def _json_body() -> dict[str, object]:
@@ -83,42 +91,3 @@ def _house(body: dict[str, object], fields: tuple[str, ...]) -> list[float]:
             raise BadRequest(f"{field} must be a finite number, not {shown[:40]}.")
         house.append(value)
     return house
-
-
-def _worker_app(model: Model, folder: Path | None) -> Flask:
-    return create_app(model, _for_the_workers_life.enter_context(using(folder)))
-
-
-def free_address(host: str, port: int) -> tuple[str, int]:
-    """Checked beforehand, since the server would share a port with another of its kind."""
-    try:
-        family, *_, address = socket.getaddrinfo(
-            "127.0.0.1" if host == "localhost" else host, port, type=socket.SOCK_STREAM
-        )[0]
-        with socket.create_server(address, family=family) as probe:
-            return probe.getsockname()[0], probe.getsockname()[1]
-    except (OSError, UnicodeError) as error:
-        raise UnusableInput(
-            f"Cannot listen on {host}, port {port}: {error}. Choose another --host or --port."
-        ) from error
-
-
-def serve(model: Model, folder: Path | None, address: str, port: int, workers: int) -> None:
-    from granian import Granian
-    from granian.constants import HTTPModes, Interfaces
-    from granian.log import LogLevels
-
-    server = Granian(
-        "gradkit",
-        address=address,
-        port=port,
-        interface=Interfaces.WSGI,
-        http=HTTPModes.http1,
-        websockets=False,
-        workers=workers,
-        blocking_threads=THREADS,
-        respawn_failed_workers=True,
-        workers_kill_timeout=3,
-        log_level=LogLevels.error,
-    )
-    server.serve(target_loader=partial(_worker_app, model, folder), wrap_loader=False)

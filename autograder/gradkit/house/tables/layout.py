@@ -37,11 +37,15 @@ class Layout:
     names: list[str]
     header_line: int  # 0 without a header
     has_title: bool
-    last_number_column: int
+    number_columns: list[int]
 
 
-def records(text: str, separator: str, first_line: int = 1) -> Iterator[Record]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+def records(
+    text: str, separator: str, first_line: int = 1, strict: bool = True
+) -> Iterator[Record]:
+    reader = csv.reader(
+        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict
+    )
     done = 0
     try:
         for cells in reader:
@@ -68,18 +72,17 @@ def find_layout(head: str, dialect: Dialect, expected: Collection[str]) -> Layou
     if width > MAX_COLUMNS:
         raise UnusableInput(f"it has {width:,} columns, and the limit is {MAX_COLUMNS:,}.")
     numeric = _number_columns(sample, width)
-    last = max(numeric, default=0)
     if dialect.columns:
-        return Layout(separator, list(dialect.columns), 0, False, last)
+        return Layout(separator, list(dialect.columns), 0, False, numeric)
     header = _header(sample, numeric, expected)
     names = [" ".join(cell.split()) for cell in header.cells]
-    return Layout(separator, names, header.line, header is not sample[0], last)
+    return Layout(separator, names, header.line, header is not sample[0], numeric)
 
 
 def _sample(head: str, separator: str) -> list[Record]:
     found: list[Record] = []
     with suppress(UnusableInput):  # reading the rows reports it, if this separator is chosen
-        filled = (record for record in records(head, separator) if record.filled)
+        filled = (record for record in records(head, separator, strict=False) if record.filled)
         found.extend(itertools.islice(filled, SAMPLE_ROWS))
     return found
 

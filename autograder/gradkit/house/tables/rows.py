@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from gradkit.errors import UnusableInput
+from gradkit.house.tables.cells import is_missing, numeral
 from gradkit.house.tables.dialect import key
 from gradkit.house.tables.layout import Layout, Record, records
 
@@ -33,6 +34,8 @@ def read_carefully(text: str, first_line: int, layout: Layout) -> Stretch:
         may_be_average = labels[label] == 1 and row.line >= rows[-1].line - 3
         if not row.has_number or (label.startswith("# ") and len(row.cells) < len(layout.names)):
             left_out[row.line] = "no numbers"
+        elif row.line == layout.header_line + 1 and _gives_units(row, layout):
+            left_out[row.line] = "units"
         elif TOTAL.fullmatch(key(label)) or (may_be_average and AVERAGE.fullmatch(key(label))):
             left_out[row.line] = "a summary of other rows"
         else:
@@ -42,11 +45,19 @@ def read_carefully(text: str, first_line: int, layout: Layout) -> Stretch:
     return Stretch(np.array([row.line for row in kept], dtype=int), columns, left_out)
 
 
+def _gives_units(row: Record, layout: Layout) -> bool:
+    """Such as: m2, years, 10k yuan."""
+    cells = [cell for index, cell in enumerate(row.cells) if index in layout.number_columns]
+    numerals = [numeral(cell) for cell in cells if not is_missing(cell)]
+    return None in numerals and all(found is None or found.unit for found in numerals)
+
+
 def _one_cell_a_column(row: Record, layout: Layout) -> list[str]:
     cells, width = row.cells, len(layout.names)
     if len(cells) == width:
         return cells
-    if "".join(cells[width:]).strip() or len(cells) <= min(layout.last_number_column, width - 1):
+    lacks_a_number = any(len(cells) <= index < width for index in layout.number_columns)
+    if lacks_a_number or "".join(cells[width:]).strip():
         raise UnusableInput(
             f"line {row.line} ({layout.separator.join(cells)[:60]}) has {len(cells)} cells for "
             f"{width} column names, so its values may be in the wrong columns. Mend that line, or "

@@ -1,0 +1,45 @@
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from gradkit.charts import HEIGHT, WIDTH, Dots, Line, bar_chart, chart
+
+
+def test_the_report_shows_four_pictures_and_keeps_names_as_text(gradkit, write_table):
+    name = "<script>alert(1)</script>"
+    gradkit("train", write_table(**{name: range(20), "price": [x * x for x in range(20)]}))
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(Path("model/report.html").resolve().as_uri())
+        pictures = page.get_by_role("img").all()
+        assert [picture.get_attribute("aria-label") for picture in pictures] == [
+            "Loss curve",
+            "Residuals against predictions",
+            "Predicted against actual",
+            "Fitted line",
+        ]
+        assert all(picture.bounding_box()["height"] > 200 for picture in pictures)
+        assert page.locator("script").count() == 0
+        assert name in pictures[-1].text_content()
+
+
+@pytest.mark.parametrize("log_y", [False, True])
+@pytest.mark.parametrize(
+    "y", [[], [0], [5, 5], [1, 1 + 1e-15], [1e-320, 1e299], [-1, float("nan"), float("inf"), 2]]
+)
+def test_any_numbers_are_drawn_inside_the_picture(y, log_y):
+    svg = chart(Line(range(len(y)), y), Dots(range(len(y)), y), title="a < b", log_y=log_y)
+    for dot in ElementTree.fromstring(svg).findall("path")[-1].get("d").split("M")[1:]:
+        across, down = map(float, dot.removesuffix("h0").split())
+        assert 0 < across < WIDTH
+        assert 0 < down < HEIGHT
+
+
+def test_bars_are_as_tall_as_their_values():
+    svg = ElementTree.fromstring(bar_chart({"<a>": 1, "b": 4, "c": 0}, title=""))
+    low, high, none = (float(bar.get("height")) for bar in svg.findall("rect"))
+    assert (high, none) == (pytest.approx(4 * low, abs=0.3), 0)
+    assert ElementTree.fromstring(bar_chart({}, title="")).findall("rect") == []
