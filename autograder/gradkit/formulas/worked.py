@@ -9,7 +9,7 @@ from gradkit.formulas.choice import Value
 from gradkit.formulas.descent import update
 from gradkit.formulas.gradient import slopes
 from gradkit.formulas.l2 import l2_gradient, l2_penalty
-from gradkit.formulas.loss import RESIDUAL, half_mean_square, predict
+from gradkit.formulas.loss import RESIDUAL, half_mean_square, loss, predict
 
 
 def exact(values: Value) -> Value:
@@ -64,6 +64,17 @@ def iterate(example: Example, steps: int = 2) -> list[Iteration]:
         done.append(Iteration(t, w, b, p, r, *costs, dw, db, pull, rate, new_w, new_b))
         w, b = new_w, new_b
     return done
+
+
+@dataclass(frozen=True)
+class Surface:
+    """The loss as a function of one vector: the weights, then the bias."""
+
+    X: Value
+    y: Value
+
+    def __call__(self, theta: Value) -> Value:
+        return loss(self.X, self.y, np.asarray(theta[:-1]), theta[-1])
 
 
 LINE = Example(

@@ -1,0 +1,1 @@
+"""Calculations on paper: worked examples, sheets to fill in, and their marking."""

@@ -1,0 +1,68 @@
+"""Name the likely cause of a wrong step, or none."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from gradkit.formulas.choice import Slip, slipping
+from gradkit.handcalc.numbers import ROUNDING_RULE, Written, exactly, flat
+from gradkit.handcalc.steps import Quantities, Step, apply, inputs
+
+Numbers = Sequence[Fraction]
+MOST_NAMED = 2  # where more slips than this give the same number, it shows none of them
+
+
+def stands_for(answer: Sequence[Written], value: Numbers) -> bool:
+    return len(answer) == len(value) and all(map(Written.stands_for, answer, value))
+
+
+def slipped(step: Step, known: Quantities) -> Iterator[tuple[Slip, Numbers]]:
+    """What each of the step's slips would give, where it applies and makes a difference."""
+    right = flat(step.value(known))
+    for mistake in step.slips:
+        try:
+            with np.errstate(all="ignore"):
+                if not isinstance(mistake, Slip):
+                    with slipping([mistake]):
+                        slip, value = mistake[1], flat(step.value(known))
+                elif known.keys() >= set(inputs(mistake.step)):
+                    slip, value = mistake, flat(exactly(apply(mistake.step, known)))
+                else:
+                    continue
+        except (ArithmeticError, ValueError):
+            continue
+        if value != right:
+            yield slip, value
+
+
+def rival(step: Step, known: Quantities, answer: Sequence[Written], right: Numbers) -> Slip | None:
+    """A mistake that accounts for a rounded answer better than the right value does."""
+
+    def distance(value: Numbers) -> Fraction:
+        return max(abs(written.value - v) for written, v in zip(answer, value, strict=True))
+
+    if not distance(right):
+        return None
+    fitting = ((slip, v) for slip, v in slipped(step, known) if stands_for(answer, v))
+    return next((slip for slip, value in fitting if distance(value) < distance(right)), None)
+
+
+def cause(step: Step, known: Quantities, answer: Sequence[Written]) -> str:
+    fitting = [slip.sentence for slip, v in slipped(step, known) if stands_for(answer, v)]
+    if 0 < len(fitting) <= MOST_NAMED:
+        return f"Likely cause: your working {'. Or else it '.join(fitting)}."
+    return "" if fitting else _slip_of_the_pen(answer, flat(step.value(known)))
+
+
+def _slip_of_the_pen(answer: Sequence[Written], right: Numbers) -> str:
+    wrong = [(a, r) for a, r in zip(answer, right, strict=True) if not a.stands_for(r)]
+    if all(a.stands_for(-r) for a, r in wrong):
+        return "The size is right and the sign is not."
+    if any(all(a.stands_for(r * Fraction(10) ** p) for a, r in wrong) for p in (-2, -1, 1, 2)):
+        return "The digits are right and the decimal point is not."
+    if stands_for(sorted(answer, key=lambda written: written.value), sorted(right)):
+        return "These are the right numbers in another order."
+    if all(a.value and a.rounds(r) for a, r in wrong):
+        return f"It is close, and may be rounded too far. {ROUNDING_RULE}"
+    return ""

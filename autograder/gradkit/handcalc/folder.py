@@ -1,0 +1,52 @@
+"""A learner's sheets on disk."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from gradkit.errors import UnusableInput
+from gradkit.handcalc.marking import Mark, mark_sheet
+from gradkit.handcalc.sheet import MAX_CHARACTERS, Sheet
+from gradkit.load.work import decode
+
+
+@dataclass(frozen=True)
+class Marked:
+    path: Path
+    sheet: Sheet
+    marks: list[Mark]
+
+    @property
+    def steps_tried(self) -> int:
+        return sum(mark.status != "blank" for mark in self.marks)
+
+    @property
+    def is_right(self) -> bool:
+        return all(mark.earned for mark in self.marks)
+
+
+def read_sheet(path: Path) -> Marked:
+    """A sheet, marked on the numbers that it shows."""
+    with path.open("rb") as file:
+        text = decode(file.read(4 * MAX_CHARACTERS + 4))
+    try:
+        sheet = Sheet(text)
+        return Marked(path, sheet, mark_sheet(sheet, sheet.given()))
+    except UnusableInput as error:
+        raise UnusableInput(f"{path} cannot be read as a sheet. {error}") from error
+
+
+def read_sheets(folder: Path) -> tuple[list[Marked], dict[Path, str]]:
+    """The sheets of a folder, and what is wrong with each other text file in it."""
+    sheets, problems = [], {}
+    for path in sorted(filter(Path.is_file, folder.glob("*.[tT][xX][tT]"))):
+        try:
+            sheets.append(read_sheet(path))
+        except UnusableInput as error:
+            problems[path] = str(error)
+    return sheets, problems
+
+
+def preferred(sheets: list[Marked]) -> dict[str, Marked]:
+    """One sheet for each name: a personal one before a shared one, then the furthest along."""
+    ranked = sorted(sheets, key=lambda marked: (bool(marked.sheet.student), marked.steps_tried))
+    return {marked.sheet.name: marked for marked in ranked}

@@ -1,0 +1,127 @@
+"""The plain-text sheet: one number to a line, so that a comma can only be a decimal comma."""
+
+import itertools
+import re
+import textwrap
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from gradkit.errors import UnusableInput
+from gradkit.formulas.choice import Value
+from gradkit.handcalc import catalogue, numbers
+from gradkit.handcalc.steps import Calculation, Quantities, solve
+
+FORMAT = 1
+MAX_CHARACTERS = 200_000
+GIVEN = "given"
+LABELS = {"kept": "exp(-k)", "lam": "lambda"}
+HOW = (
+    "Write one number after each = sign, such as 6.25, 6,25 or 25/4. "
+    f"{numbers.ROUNDING_RULE} Working may come first, as in 37.5 / 6 = 6.25, and anything after "
+    "a # is ignored. At any point, run: gradkit handcalc check"
+)
+
+
+@dataclass(frozen=True)
+class Entry:
+    line: int
+    text: str
+
+
+class Sheet:
+    """A sheet as it was read. Lines that it does not expect are the learner's own notes."""
+
+    def __init__(self, text: str) -> None:
+        if len(text) > MAX_CHARACTERS:
+            raise UnusableInput(f"It is over {MAX_CHARACTERS:,} characters, too long for a sheet.")
+        self._entries = _entries(text)
+        self.student = self._heading("student")
+        self.name = self._heading("gradkit sheet").lower()
+        if not self.name:
+            raise UnusableInput(
+                "It lacks a line such as `gradkit sheet = plain`. "
+                "Keep a sheet's first lines, and save it as plain UTF-8 text."
+            )
+        if (version := self._heading("format")) not in ("", str(FORMAT)):
+            raise UnusableInput(f"It has format {version[:9]!r}, and this gradkit reads {FORMAT}.")
+        self.calculation = catalogue.named(self.name)
+
+    def entries(self, part: str, label: str) -> list[Entry]:
+        """Every line with this label, those with something written on them first."""
+        found = self._entries.get((_key(part), _key(label)), [])
+        return sorted(found, key=lambda entry: not entry.text)
+
+    def given(self) -> Quantities:
+        return {name: self._given(name, like) for name, like in self.calculation.example.items()}
+
+    def _heading(self, label: str) -> str:
+        return next((entry.text for entry in self.entries("", label)), "")
+
+    def _given(self, name: str, like: Value) -> Value:
+        values = []
+        for label, row in given_rows(name, like):
+            text = next((entry.text for entry in self.entries(GIVEN, label)), "")
+            found = [numbers.parse(piece) for piece in text.rstrip(";").split(";")]
+            if len(found) != np.size(row) or None in found:
+                raise UnusableInput(
+                    f"Its line for {label}, under [{GIVEN}], is missing or was changed. "
+                    "Copy it back from a blank sheet."
+                )
+            values += [written.value for written in found if written]
+        return numbers.shaped(values, like)
+
+
+def _entries(text: str) -> dict[tuple[str, str], list[Entry]]:
+    found: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    part, open_label = "", ""
+    for number, whole in enumerate(re.split(r"\r\n?|\n", text), 1):
+        line = whole.partition("#")[0].strip().strip("\ufeff\x1a")
+        label, *values = (piece.strip() for piece in _split(line))
+        if line.startswith("[") and line.endswith("]"):
+            part, open_label = _key(line), ""
+        elif values:
+            answer = values[-1] if values[-1].strip("_?.… ") else ""
+            found[part, _key(label)].append(Entry(number, answer))
+            open_label = "" if answer else _key(label)
+        elif open_label and numbers.parse(line):  # written under its label
+            found[part, open_label].append(Entry(number, line))
+    return found
+
+
+def _split(line: str) -> list[str]:
+    """The label, then whatever follows each = sign. A colon may take the place of the first."""
+    return re.split("[=≈＝]", re.sub("^([^=≈＝:]*):", r"\1=", line))
+
+
+def _key(label: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", label).casefold()))
+
+
+def given_rows(name: str, value: Value) -> list[tuple[str, Value]]:
+    """A table takes a line for each row, unless it has just one column."""
+    if np.ndim(value) < 2:
+        return [(LABELS.get(name, name), value)]
+    if value.shape[1] == 1:
+        return [(name.lower(), value)]
+    return [(f"{name} row {at}", row) for at, row in enumerate(value, 1)]
+
+
+def blank(calculation: Calculation, given: Quantities, student: str = "") -> str:
+    if not student.isprintable():
+        raise UnusableInput(f"{student!r} cannot be a student's id: it is not one line of text.")
+    lines = [f"gradkit sheet = {calculation.name}", f"format = {FORMAT}"]
+    lines += [f"student = {student}"] if student else []
+    for paragraph in (f"{calculation.title}. {calculation.introduction}", HOW):
+        lines += ["", *(f"# {line}" for line in textwrap.wrap(paragraph, 78))]
+    lines += ["", f"[{GIVEN}]"]
+    for label, row in itertools.chain(*itertools.starmap(given_rows, given.items())):
+        lines.append(f"{label} = {numbers.listed(row, '; ').replace('−', '-')}")
+    for title, steps in itertools.groupby(solve(calculation, given), lambda line: line.part.title):
+        lines += ["", f"[{title}]"]
+        for line in steps:
+            lines.append(f"# {line.step.title}:  {line.step.formula}")
+            lines += [f"{label} =" for label in line.labels]
+    return "\n".join(lines) + "\n"

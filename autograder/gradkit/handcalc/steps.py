@@ -1,0 +1,107 @@
+"""How a calculation is described: parts, made of steps, which name the quantities they use."""
+
+import functools
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from gradkit.formulas.choice import Choice, Mistake, Slip, Value
+from gradkit.handcalc.dice import Dice
+from gradkit.handcalc.numbers import exactly, flat
+
+Quantities = dict[str, Value]
+Rule = Callable[..., Any]  # its parameters are named after the quantities that it takes
+
+
+@dataclass(frozen=True)
+class Code:
+    """How the learner's code finds a quantity: a function, its arguments, and which result."""
+
+    function: str
+    arguments: Rule
+    part: int = 0
+    entry: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One quantity to work out. A step called new_w gives the next part its w."""
+
+    name: str
+    title: str
+    formula: str
+    compute: Rule
+    working: Rule  # the formula with the numbers put in, one line an entry
+    slips: tuple[Mistake | Slip, ...] = ()  # a formula's mistakes, or those made only on paper
+    code: Code | None = None
+    reads_data: bool = False  # it cannot be right without this sheet's own X or y
+
+    def value(self, known: Quantities) -> Value:
+        return exactly(apply(self.compute, known))
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    steps: tuple[Step, ...]
+    sets: Quantities = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Calculation:
+    name: str
+    title: str
+    introduction: str
+    example: Quantities  # the given numbers of the worked example
+    draw: Callable[[Dice], Quantities]  # those of a personal sheet
+    parts: tuple[Part, ...]
+    conclusion: Rule
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A step done right, and what was known at that point."""
+
+    part: Part
+    step: Step
+    known: Quantities
+    value: Value
+
+    @property
+    def labels(self) -> list[str]:
+        name, count = self.step.name.replace("_", " "), len(flat(self.value))
+        return [name] if count == 1 else [f"{name}{at + 1}" for at in range(count)]
+
+
+def solve(calculation: Calculation, given: Quantities) -> Iterator[Line]:
+    known = given | {"given": given}
+    for part in calculation.parts:
+        known = moved_on(known) | part.sets
+        for step in part.steps:
+            line = Line(part, step, known, step.value(known))
+            known = known | {step.name: line.value}
+            yield line
+
+
+def moved_on(known: Quantities) -> Quantities:
+    """At the start of a part, new_w becomes w, and w becomes old_w."""
+    names = [name.removeprefix("new_") for name in known if name.startswith("new_")]
+    old = {f"old_{name}": known[name] for name in names}
+    return known | old | {name: known[f"new_{name}"] for name in names}
+
+
+@functools.cache
+def inputs(rule: Rule) -> tuple[str, ...]:
+    parameters = inspect.signature(rule).parameters.values()
+    return tuple(p.name for p in parameters if p.kind is not p.KEYWORD_ONLY)
+
+
+def apply(rule: Rule, known: Mapping[str, Value]) -> Any:
+    return rule(*(known[name] for name in inputs(rule)))
+
+
+def mistakes(choice: Choice, *ids: str) -> list[Mistake]:
+    """Those slips of a formula's choice that also happen on paper."""
+    first_of = {slip.id: slip for slip in reversed(choice.slips)}
+    return [(choice, first_of[id]) for id in ids]

@@ -1,0 +1,1 @@
+"""The learner's loop: watch, hint, reset and submit."""

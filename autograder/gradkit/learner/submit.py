@@ -1,0 +1,87 @@
+"""One zip to hand in: the learner's code, flat, and their sheets under handcalc/."""
+
+import io
+import zipfile
+from pathlib import Path
+
+from gradkit.engine import Grader
+from gradkit.errors import UnusableInput
+from gradkit.files import write_atomically
+from gradkit.handcalc import report
+from gradkit.handcalc.folder import preferred, read_sheets
+from gradkit.learner.home import nearby, sheets_folder
+from gradkit.load.work import read_folder
+from gradkit.manifest import EXERCISES
+from gradkit.result import Result
+from gradkit.views import terminal
+
+STAMP = b"gradkit submission, format 1"
+
+
+def submit(folder: Path, out: Path, grader: Grader) -> list[str]:
+    """Write the zip, and say what is in it and what is unfinished."""
+    work = read_folder(folder)
+    if not work.keys() & EXERCISES.keys():
+        raise UnusableInput(f"{folder} holds no exercise file, such as ex01_line.py.")
+    if out.exists() and not _is_a_submission(out):
+        raise UnusableInput(
+            f"{out} is there already, and is no earlier submission. Choose another --out."
+        )
+    code = {source.file: folder / source.file for source in work.values()}
+    sheets, remarks = _sheets(sheets_folder(folder))
+    write_atomically(out, _zipped(code | sheets))
+    result = grader.grade(work)
+    contents = f"Python files: {len(code)}, sheets: {len(sheets)}"
+    return [
+        *_unfinished(result),
+        *remarks,
+        terminal.progress(result),
+        f"Wrote {nearby(out)} ({contents}). Hand in that one file.",
+    ]
+
+
+def _sheets(folder: Path) -> tuple[dict[str, Path], list[str]]:
+    sheets, problems = read_sheets(folder)
+    started = [marked for marked in sheets if marked.steps_tried]
+    chosen = preferred(started)
+    files = {f"handcalc/{name}.txt": marked.path for name, marked in chosen.items()}
+    remarks = [f"{problem} It is handed in as it is." for problem in problems.values()]
+    for marked in sheets:
+        rival = chosen.get(marked.sheet.name)
+        if rival is marked or (marked.sheet.student and not marked.steps_tried):
+            remarks.append(f"{nearby(marked.path)}: {report.tally(marked.marks)}")
+        elif rival and marked.steps_tried:
+            remarks.append(f"{nearby(marked.path)} is left out: {rival.path.name} takes its place.")
+    for path in problems:
+        name = f"handcalc/{path.name}"
+        files[f"handcalc/unread-{path.name}" if name in files else name] = path
+    return files, remarks
+
+
+def _unfinished(result: Result) -> list[str]:
+    lines = []
+    if failed := result.named("failed"):
+        lines.append(f"Still failing: {', '.join(failed)}")
+    if todo := result.named("not_started"):
+        names = []
+        for exercise in EXERCISES.values():
+            left = [task.name for task in exercise.tasks if task.name in todo]
+            names += [exercise.file] if len(left) == len(exercise.tasks) else left
+        lines.append(f"Not started: {', '.join(names)}")
+    return lines
+
+
+def _zipped(files: dict[str, Path]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        archive.comment = STAMP
+        for name, path in files.items():
+            archive.write(path, name)
+    return buffer.getvalue()
+
+
+def _is_a_submission(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return archive.comment == STAMP
