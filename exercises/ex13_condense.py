@@ -40,7 +40,8 @@ divide by, so the covariance is C.
 
 A constant column, two collinear columns or a perfect fit makes C singular. Some eigenvalues are
 then 0, and rounding may leave them just below it: raise those to 0 before you take the root.
-(A Cholesky factor would serve as the sᵢ too, but NumPy refuses one for a singular matrix.)
+(The columns of a Cholesky factor serve as the sᵢ too and are quicker to find, but NumPy refuses
+to find them for a singular matrix.)
 
 ## Going further
 
@@ -49,7 +50,7 @@ No check asks for these, but `gradkit train` gains from both.
 - When the columns differ in size by millions, the eigenvalues of the small ones drown in
   rounding. Decompose the correlations instead, Cᵢⱼ / (σᵢ·σⱼ), and multiply each column of the
   result by its standard deviation σ.
-- Z − μ is a copy of all the data. Summing the products over a few thousand rows at a time needs
+- Z − μ is a copy of all the data. Summing the products over a thousand rows at a time needs
   almost no memory, and is faster, because such a block stays in the processor's cache.
 
 The condensed rows are not houses. Take minima, medians and residuals from the real ones.

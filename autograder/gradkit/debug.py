@@ -12,6 +12,7 @@ from gradkit.engine import Grader, target_of
 from gradkit.judge.probe import Probe
 from gradkit.load.work import Work
 from gradkit.manifest import Task
+from gradkit.run.calls import packed
 from gradkit.run.modules import Modules
 from gradkit.run.results import to_parts
 
@@ -31,7 +32,7 @@ def rerun_failing_call(grader: Grader, work: Work) -> bool:
 
 
 def _call_here(work: Work, task: Task, probe: Probe, skipped: set[tuple[str, int | None]]) -> None:
-    args = pickle.loads(probe.call.packed[0])
+    args = pickle.loads(packed(probe.call))[0][0]
     modules = Modules(work, lambda file, statement: (file, statement.lineno) not in skipped)
     function = modules.function(task)
     sys.meta_path.remove(modules)  # the debugger may import what it likes

@@ -23,9 +23,8 @@ X, Y, STEPS = worked.LINE.X[:, 0], worked.LINE.y, worked.iterate(worked.LINE)
 line_loss.example(BY_HAND, *(((X, Y, s.w[0], s.b), s.loss) for s in STEPS))
 line_gradient.example(BY_HAND, *(((X, Y, s.w[0], s.b), (s.dw[0], s.db)) for s in STEPS))
 fit_line.example(
-    "agrees with the worked example, after 1, 2 and 1,000 steps",
+    BY_HAND,
     *(((X, Y, 0.01, s.t + 1), (s.new_w[0], s.new_b)) for s in STEPS),
-    ((X, Y, 0.01, 1000), (2.1056062480285425, 0.6797596657640954)),
 )
 
 
@@ -45,6 +44,8 @@ def is_the_slope_of_the_loss(draw: Draw) -> Case:
 
 @fit_line.check(points=1, on=(Style(3, 1, "d"),))
 def takes_every_step(draw: Draw) -> Case:
-    """takes every step, whether the descent crawls or explodes"""
+    """takes every step, whether the descent crawls, explodes or has settled"""
     x, y = draw.array(draw.m), draw.array(draw.m)
-    return Case([(x, y, 1e-7, 5), (x, y, 3.0, 12)])
+    return Case(
+        [(x, y, 1e-7, 5), (x, y, 3.0, 12), (x, y, stable_rate(draw, x), 30 if draw.hidden else 120)]
+    )

@@ -51,10 +51,11 @@ def nothing_missing(draw: Draw) -> Args:
 
 @fill_missing.check(points=1)
 def always_a_copy(draw: Draw) -> Case:
-    """returns a copy even when nothing is missing, and fills a row or a square table"""
+    """returns a copy even when nothing is missing, and leaves zeros alone"""
     X, medians = table_to_fill(draw)
     square = np.where(np.eye(draw.n)[::-1], np.nan, draw.table(draw.n))
-    return Case([(draw.table(), medians), (X[-1:], medians), (square, medians)])
+    zeros = np.where(np.isnan(square), square, 0.0)
+    return Case([(table, medians) for table in (draw.table(), X[-1:], square, zeros)])
 
 
 def awkward_constant(draw: Draw) -> float:

@@ -32,7 +32,19 @@ def small_table(draw: Draw) -> Args:
     return with_target(draw, X, y, draw.m % (draw.n + 1))
 
 
-to_arrays = Spec(house.to_arrays, small_table, ("X", "y"), loops=None).with_usual_checks()
+to_arrays = Spec(house.to_arrays, small_table, ("X", "y"), loops=None)
+
+
+@to_arrays.check(points=1, on=(Style(2, 1, "s"), Style(2, 2, "s"), Style(4, 3, "ds")))
+def whole_numbers(draw: Draw) -> Args:
+    """takes the target out of a table, wherever it stands"""
+    return small_table(draw)
+
+
+@to_arrays.check(points=1, on=(Style(3, 2, "d"), Style(1, 3), Style(7, 4), Style(5, 3, "fi")))
+def decimals_and_gaps(draw: Draw) -> Args:
+    """keeps every row, decimal and NaN, in the table's order"""
+    return small_table(draw)
 
 
 def sales(draw: Draw) -> Args:

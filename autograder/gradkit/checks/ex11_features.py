@@ -13,9 +13,13 @@ def table_and_column(draw: Draw) -> Args:
     return draw.table(), draw.m % draw.n
 
 
+def any_values(draw: Draw) -> Args:
+    return draw.array(draw.integer(6, 15)) ** 3, draw.between(0.3, 3)
+
+
 floor_bands = Spec(features.floor_bands, floors).with_usual_checks(extremes=False)
 add_square = Spec(features.add_square, table_and_column).with_usual_checks()
-iqr_inliers = Spec(features.iqr_inliers, loops=None)
+iqr_inliers = Spec(features.iqr_inliers, varied=any_values, loops=None)
 
 
 @floor_bands.check(points=3, on=(Style(6, 1),))

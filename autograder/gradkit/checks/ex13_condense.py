@@ -4,6 +4,7 @@ from gradkit.formulas import condense as formulas
 from gradkit.formulas.choice import Value
 from gradkit.judge.draw import Draw, Style
 from gradkit.judge.spec import Args, Case, Spec
+from gradkit.run.calls import Call
 
 
 def rows(draw: Draw) -> Args:
@@ -25,10 +26,12 @@ condense = Spec(
 condense.with_usual_checks(extremes=False)
 
 
-@mean_and_covariance.check(points=1, on=(Style(4200, 1),))
-def many_rows(draw: Draw) -> Args:
+@mean_and_covariance.check(points=1, on=(Style(34_000, 1),))
+def many_rows(draw: Draw) -> Case:
     """counts every row of a long table"""
-    return rows(draw)
+    X, y = rows(draw)
+    long = Case([Call((X, y))])
+    return Case([(X[:5], y[:5])], lambda short: long)  # an (m, m) result would fill the memory
 
 
 @condense.check(points=2, on=(Style(6, 2, "d"), Style(20, 3)))

@@ -9,9 +9,34 @@ from gradkit.judge.spec import Args, Case, Spec
 SEVERAL = (Style(4, 2, "s"), Style(5, 2, "s"), Style(7, 2, "s"))
 ONCE = SEVERAL[:1]
 
-drift_alarm = Spec(monitor.drift_alarm, loops=None)
-r_squared_alarm = Spec(monitor.r_squared_alarm, loops=None)
-residual_alarm = Spec(monitor.residual_alarm, loops=None)
+
+def any_drift(draw: Draw) -> Args:
+    means = draw.table(1)[0]
+    moves = draw.uniform(-1, 1, draw.m, draw.n) * draw.uniform(0, 1, draw.n) ** 3 * 5
+    return means, means * (1 + moves), draw.between(0.05, 0.6)
+
+
+def any_sales(draw: Draw) -> Args:
+    window = draw.integer(3, 5)
+    m = draw.integer(2 * window, 6 * window)
+    y = draw.array(m) + np.arange(m) * draw.between(0, 1) ** 3
+    misses = draw.array(m) * np.repeat(draw.uniform(0.1, 1.2, m), window)[:m]
+    return y, y + misses, window, draw.between(0.4, 0.98)
+
+
+def any_residuals(draw: Draw) -> Args:
+    past, new = draw.array(draw.integer(3, 12)) ** 3, draw.array(draw.integer(3, 6)) ** 3
+    unit = 10 ** draw.between(-3, 0)
+    return (
+        unit * (past - draw.integer(0, 1) * np.abs(past).max()),
+        unit * new * 10 ** draw.between(-1.5, 1.5),
+        draw.between(1.2, 4),
+    )
+
+
+drift_alarm = Spec(monitor.drift_alarm, varied=any_drift, loops=None)
+r_squared_alarm = Spec(monitor.r_squared_alarm, varied=any_sales, loops=None)
+residual_alarm = Spec(monitor.residual_alarm, varied=any_residuals, loops=None)
 
 
 def drifted(draw: Draw, limit: float, sign: int) -> list[Args]:

@@ -127,12 +127,12 @@ def holds_out_the_share(draw: Draw) -> Case:
         rule = prepare.TEST_ROWS
         for slip in rule.slips:
             expect(sizes != [slip.step(*size) for size in SIZES], slip.sentence, slip.id)
-        for (m, share), size, table, parts in zip(SIZES, sizes, tables, results, strict=True):
+        for (m, share), size, (X, y), parts in zip(SIZES, sizes, tables, results, strict=True):
             expect(
                 size == rule(m, share),
                 f"holds out {size} of {m} rows for a share of {share}, where it should be {rule(m, share)}",
             )
-            check_rows(*table, parts)
+            check_rows(X, y, parts)
 
     return Case(
         [(*t, share, draw.rng()) for t, (_, share) in zip(tables, SIZES, strict=True)], verify

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from gradkit.diagnose import crashes, descent, experiments, habits, layout, repair, show, source
 from gradkit.diagnose.evidence import Cause, Evidence, Outcomes, most_telling
 from gradkit.diagnose.house import house_causes
-from gradkit.diagnose.slips import Mistakes, Search, gives
+from gradkit.diagnose.slips import Mistakes, Search, gives, more_evidence
 from gradkit.judge.probe import Flaw, Probe
 from gradkit.run.calls import Fault
 
@@ -93,6 +93,8 @@ class _Inquiry:
 
     def _results(self) -> None:
         evidence, spec = self.evidence, self.evidence.spec
+        if more := more_evidence(spec):
+            self.outcomes |= zip(more, evidence.call(more), strict=True)
         if descent.is_a_descent(evidence) and self._all_right():
             self._add(descent.stops_early(evidence))
         if self._all_right() or self._use(Search(spec, self.outcomes).single()):

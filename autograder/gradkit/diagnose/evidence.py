@@ -49,7 +49,7 @@ class Evidence:
     def line_with(self, *kinds: str) -> int | None:
         return next((self.suspects[kind][0] for kind in kinds if self.suspects.get(kind)), None)
 
-    def call(self, probes: Sequence[Probe], lock: bool = False) -> list[Outcome]:
+    def call(self, probes: Sequence[Probe], lock: bool = False) -> Sequence[Outcome]:
         return self.session.call(self.target, [probe.call for probe in probes], lock=lock)
 
     def param(self, position: int) -> str:

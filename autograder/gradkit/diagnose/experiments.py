@@ -49,7 +49,7 @@ class Part:
     name: str
     calls: list[tuple[Probe, np.ndarray, np.ndarray]]  # with what it gave, and what is right
 
-    def follows(self, rule: Callable[[Probe, np.ndarray], np.ndarray]) -> bool:
+    def follows(self, rule: Callable[..., np.ndarray]) -> bool:
         try:
             return all(p.agree(got, np.asarray(rule(p, right))) for p, got, right in self.calls)
         except (ValueError, ArithmeticError):

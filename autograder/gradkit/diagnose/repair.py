@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from gradkit.diagnose.evidence import Cause, Evidence, most_telling
 from gradkit.diagnose.slips import Mistakes
 from gradkit.judge.probe import Probe
-from gradkit.judge.suite import Examination
+from gradkit.judge.suite import Examination, Run
 from gradkit.run.calls import Call, Fault, Outcome
 from gradkit.run.session import Edit
 
@@ -123,8 +123,8 @@ def _candidates(
     return itertools.islice(all_of_them(), MAX_TRIED_IN_FULL)
 
 
-def _runner(evidence: Evidence, edit: Edit) -> Callable[[Sequence[Call]], list[Outcome]]:
-    def run(calls: Sequence[Call]) -> list[Outcome]:
+def _runner(evidence: Evidence, edit: Edit) -> Run:
+    def run(calls: Sequence[Call]) -> Sequence[Outcome]:
         if any(call.repeat > MAX_REPEAT for call in calls):
             return [Outcome(fault=Fault("timeout"))] * len(calls)
         return evidence.session.call(evidence.target, calls, edit)

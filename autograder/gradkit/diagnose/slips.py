@@ -8,12 +8,14 @@ import numpy as np
 
 from gradkit.diagnose.evidence import Outcomes, most_telling
 from gradkit.formulas.choice import Mistake, slipping
+from gradkit.judge.draw import Draw, Style
 from gradkit.judge.probe import Arrays, Probe
 from gradkit.judge.spec import Spec
 from gradkit.judge.suite import visible_suite
-from gradkit.run.calls import Outcome
+from gradkit.run.calls import Call, Outcome
 
 MAX_PAIRS = 2500
+VARIED_CALLS = 150
 Mistakes = tuple[Mistake, ...]
 
 
@@ -22,9 +24,18 @@ def known_mistakes(spec: Spec) -> list[Mistake]:
     """Every slip of the choices that the formula comes to, its own before its prerequisites'."""
     with slipping() as chosen, np.errstate(all="ignore"):
         for probe in visible_suite(spec).probes[:8]:
-            spec.formula(*probe.arguments())
+            spec.formula(*probe.call.arguments())
     choices = sorted(chosen, key=lambda choice: -choice.order)
     return [(choice, slip) for choice in choices for slip in choice.slips]
+
+
+@functools.cache
+def more_evidence(spec: Spec) -> list[Probe]:
+    """A yes or no says little, so it takes many calls to tell one slip from another."""
+    if spec.varied is None:
+        return []
+    draws = [Draw(Style(4, 3), f"varied {number}") for number in range(VARIED_CALLS)]
+    return [Probe(spec, Call(spec.varied(draw)), draw) for draw in draws]
 
 
 def gives(probe: Probe, outcome: Outcome, mistakes: Mistakes) -> bool:

@@ -86,7 +86,8 @@ def least_squares(X: Value, y: Value) -> Value:
 
 
 def train_house_model(table: Value, target: str, test_share: Value, rng: Value) -> Value:
-    X, y, X_held, y_held = split(*to_arrays(table, target), test_share, rng)
+    X, y = to_arrays(table, target)
+    X, y, X_held, y_held = split(X, y, test_share, rng)
     X, X_held = (fill_missing(rows, fit_medians(X)) for rows in (X, X_held))
     w, b = least_squares(X, y)
     guesses = X_held @ w + b

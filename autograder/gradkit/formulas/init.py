@@ -27,11 +27,6 @@ def _misread(rule: Step, fan: Step) -> list[Slip]:
             "uses LeCun's rule, √(1 / n_in), which some courses also call Xavier",
         ),
         Slip(
-            "one-for-two",
-            lambda n: sqrt(1 / fan(n)),
-            "has 1 in place of 2 on top of the fraction, so the variance is half what it should be",
-        ),
-        Slip(
             "uniform-limit",
             lambda n: sqrt(6 / fan(n)),
             "takes the 6 from the uniform variant's limit, and normal draws use 2",
@@ -67,7 +62,6 @@ def _misread(rule: Step, fan: Step) -> list[Slip]:
             lambda n: sqrt(2 / (n + 2)),
             "adds 2 to n_in under the root, counting outputs that the model does not have",
         ),
-        Slip("fan-minus-one", lambda n: sqrt(2 / (n - 1)), "subtracts 1 from n_in under the root"),
     ]
 
 
@@ -82,6 +76,11 @@ XAVIER_SPREAD = Choice(
         "missing-brackets",
         lambda n: sqrt(2 / n + 1),
         "adds the 1 after dividing: n_in + 1 needs brackets",
+    ),
+    Slip(
+        "one-for-two",
+        lambda n: sqrt(1 / (n + 1)),
+        "has 1 in place of 2 on top of the fraction, so the variance is half what it should be",
     ),
     *_misread(lambda n: sqrt(2 / (n + 1)), lambda n: n + 1),
 )

@@ -214,11 +214,6 @@ SQUARES = Choice(
         "never squares the errors, so misses above and below cancel",
     ),
     Slip(
-        "outer-product",
-        lambda r, y: np.outer(r, r),
-        "multiplies every error by every other, and each must be multiplied by itself only",
-    ),
-    Slip(
         "variance-of-errors",
         lambda r, y: (r - r.mean()) ** 2,
         "measures the variance of the errors, which forgives any miss that they all share",

@@ -121,7 +121,6 @@ READ_OFF = Choice(
         "reads the bias from the end of θ, and the column of ones puts it first",
     ),
     Slip("bias-left-in-w", lambda theta: (theta, theta[0]), "leaves the bias in w"),
-    Slip("theta-not-split", same, "returns θ whole, without splitting it into w and b"),
 )
 INTERCEPT = Choice(
     lambda found, X, y, strength: found,

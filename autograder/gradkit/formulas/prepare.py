@@ -214,6 +214,9 @@ def fill_missing(X: Value, medians: Value) -> Value:
     return np.where(MISSING(X), FILLER(medians, X), X)
 
 
+TINY = (1e-8, 1e-9, 1e-6, 1e-7)
+TOO_TINY = "gives a constant column a tiny scale, and it must be exactly 1"
+BY_TOLERANCE = "takes a column with a very small spread for constant: only one whose maximum equals its minimum is"
 CONSTANT = Choice(
     lambda flat, scale: np.where(flat, 1, scale),
     Slip(
@@ -232,30 +235,23 @@ CONSTANT = Choice(
         "raises every scale below 1 to 1, and only a constant column gets 1",
     ),
     *(
-        slip
-        for tiny in (1e-8, 1e-9, 1e-10, 1e-12, 1e-6, 1e-7, 1e-5)
-        for slip in (
-            Slip(
-                "adds-epsilon",
-                lambda flat, scale, e=tiny: scale + e,
-                "adds a tiny number to every scale, instead of giving a constant column the scale 1",
-            ),
-            Slip(
-                "tiny-for-constant",
-                lambda flat, scale, e=tiny: np.maximum(scale, e),
-                "gives a constant column a tiny scale, and it must be exactly 1",
-            ),
-            Slip(
-                "tiny-for-constant",
-                lambda flat, scale, e=tiny: np.where(flat, e, scale),
-                "gives a constant column a tiny scale, and it must be exactly 1",
-            ),
-            Slip(
-                "constant-by-tolerance",
-                lambda flat, scale, e=tiny: np.where(scale < e, 1, scale),
-                "takes a column with a very small spread for constant: only one whose maximum equals its minimum is",
-            ),
+        Slip(
+            "adds-epsilon",
+            lambda flat, scale, e=tiny: scale + e,
+            "adds a tiny number to every scale, instead of giving a constant column the scale 1",
         )
+        for tiny in TINY
+    ),
+    *(
+        Slip("tiny-for-constant", lambda flat, scale, e=tiny: np.maximum(scale, e), TOO_TINY)
+        for tiny in TINY
+    ),
+    *(
+        Slip("tiny-for-constant", lambda flat, scale, e=tiny: np.where(flat, e, scale), TOO_TINY)
+        for tiny in TINY
+    ),
+    Slip(
+        "constant-by-tolerance", lambda flat, scale: np.where(scale < 1e-8, 1, scale), BY_TOLERANCE
     ),
     Slip(
         "constant-test-reversed",
@@ -505,7 +501,7 @@ TEST_ROWS = Choice(
     ),
     Slip(
         "test-size-rounded-up",
-        lambda m, share: np.ceil(m * share),
+        lambda m, share: int(np.ceil(m * share)),
         "rounds the number of test rows up, as scikit-learn does, and here it is rounded to the nearest",
     ),
     Slip(

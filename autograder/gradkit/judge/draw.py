@@ -26,8 +26,13 @@ class Style:
 
 
 SMALL = (Style(1, 1, "s"), Style(2, 1, "s"), Style(3, 2, "s"), Style(2, 2, "d"), Style(3, 2, "d"))
-INTEGERS = (Style(7, 3, "i"), Style(4, 2, "iiddd"), Style(4, 3, "ddiii"), Style(5, 2, "idi"))
-INTEGERS += (Style(5, 2, "did"),)
+INTEGERS = (
+    Style(7, 3, "i"),
+    Style(4, 2, "iiddd"),
+    Style(4, 3, "ddiii"),
+    Style(5, 2, "idi"),
+    Style(5, 2, "did"),
+)
 DECIMALS = (Style(5, 3), Style(5, 3), Style(4, 4), Style(3, 5), Style(130, 2, sign=1))
 EDGES = (Style(1, 3), Style(6, 1), Style(4, 3, "d", zeros=True), Style(6, 2, sign=-1))
 EXTREMES = (Style(5, 2, size=1e-5), Style(6, 3, size=1e5))
@@ -51,7 +56,7 @@ class Draw:
         return int(self.integers(low, high))
 
     def uniform(self, low: float, high: float, *shape: int) -> np.ndarray:
-        return low + (high - low) * self.integers(0, 10**12, shape) / 10**12
+        return np.asarray(low + (high - low) * self.integers(0, 10**12, shape) / 10**12)
 
     def array(self, *shape: int) -> np.ndarray:
         """Values of the style's next type, none of them 0 unless the style asks for zeros."""

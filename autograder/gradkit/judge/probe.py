@@ -9,7 +9,7 @@ import numpy as np
 from gradkit.formulas.choice import Mistake, Value, slipping
 from gradkit.judge.draw import Draw
 from gradkit.judge.spec import Spec
-from gradkit.run.calls import Call, Outcome, Rng
+from gradkit.run.calls import Call, Outcome
 
 Arrays = tuple[np.ndarray, ...]
 HIDDEN_SLACK = 100  # so that rounding which the visible checks allow never fails a hidden one
@@ -37,7 +37,7 @@ class Probe:
     @cached_property
     def right(self) -> Arrays:
         with np.errstate(all="ignore"):
-            return self._as_arrays(self.spec.formula(*self.arguments()))
+            return self._as_arrays(self.spec.formula(*self.call.arguments()))
 
     @cached_property
     def shapes(self) -> list[tuple[int, ...]]:
@@ -55,10 +55,6 @@ class Probe:
         steps = dict(zip(self.spec.params, self.call.args, strict=False)).get("steps", 1)
         return float(count + abs(steps - 1)) * (5 if self.draw.style.kinds == "f" else 1)
 
-    def arguments(self) -> list[Value]:
-        args = self.call.fresh()
-        return [np.random.default_rng(a.seed) if isinstance(a, Rng) else a for a in args]
-
     def with_args(self, *args: Value) -> "Probe":
         return Probe(self.spec, Call(args), self.draw)
 
@@ -67,10 +63,9 @@ class Probe:
         if mistakes in self._remembered:
             return self._remembered[mistakes]
         found = None
-        with slipping(mistakes), np.errstate(all="ignore"), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with slipping(mistakes), warnings.catch_warnings(action="ignore"):
             try:
-                found = self._as_arrays(self.spec.formula(*self.arguments()))
+                found = self._as_arrays(self.spec.formula(*self.call.arguments()))
             except (ArithmeticError, ValueError, TypeError, LookupError, AttributeError):
                 found = None
         if len(self._remembered) < MAX_REMEMBERED:

@@ -68,6 +68,7 @@ class Spec:
     tolerance: float = 1e-9
     returns_copy: bool = False
     loops: int | None = 0  # how deep the loops of a vectorised answer nest; None for no tip
+    varied: Callable[[Draw], Args] | None = None  # for a yes-or-no function, see `more_evidence`
     spy: bool = False  # record its calls to prerequisites, for the diagnosis
     checks: list[Check] = field(default_factory=list)
 

@@ -1,6 +1,7 @@
 """A function's checks with their inputs drawn, and what happens when a learner's takes them."""
 
 import functools
+import pickle
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -11,7 +12,8 @@ from gradkit.judge.probe import Flaw, Probe
 from gradkit.judge.spec import Case, Check, Spec, Wrong
 from gradkit.run.calls import Call, Outcome
 
-Run = Callable[[Sequence[Call]], list[Outcome]]
+Run = Callable[[Sequence[Call]], Sequence[Outcome]]
+MAX_REMEMBERED = 32
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,8 @@ class Trial:
 class Suite:
     def __init__(self, spec: Spec, draws: Iterable[tuple[Check, Draw]]) -> None:
         self.spec = spec
-        self._known: dict[object, Probe] = {}
+        self.known_right: set[tuple[Outcome, ...]] = set()  # what passed for earlier learners
+        self._known: dict[bytes, Probe] = {}
         self.trials = [self._trial(check, draw) for check, draw in draws]
         self.probes = list(dict.fromkeys(p for trial in self.trials for p in trial.probes))
 
@@ -34,8 +37,9 @@ class Suite:
         built = check.build(draw)
         case = built if isinstance(built, Case) else Case([built])
         probes = make_probes(self.spec, case, draw)
-        if self.spec.exact:  # a call that two checks share is made once
-            probes = [self._known.setdefault(probe.call.packed, probe) for probe in probes]
+        keys = [pickle.dumps((probe.call.fresh(), probe.call.repeat)) for probe in probes]
+        if len(set(keys)) == len(keys):  # a call that two checks share is made once
+            probes = [self._known.setdefault(*pair) for pair in zip(keys, probes, strict=True)]
         return Trial(check, case, probes)
 
 
@@ -44,16 +48,14 @@ def make_probes(spec: Spec, case: Case, draw: Draw) -> list[Probe]:
     return [Probe(spec, call, draw, case.may_overflow) for call in calls]
 
 
-def draws_for(spec: Spec, seed: str, hidden: bool = False) -> Iterable[tuple[Check, Draw]]:
-    for check in spec.checks:
-        for at, style in enumerate(check.styles):
-            key = f"{seed} {spec.name} {style} {check.styles[:at].count(style)}"
-            yield check, Draw(style, key, hidden)
-
-
 @functools.cache
 def visible_suite(spec: Spec) -> Suite:
-    return Suite(spec, draws_for(spec, "visible"))
+    draws = (
+        (check, Draw(style, f"{spec.name} {style} {check.styles[:at].count(style)}"))
+        for check in spec.checks
+        for at, style in enumerate(check.styles)
+    )
+    return Suite(spec, draws)
 
 
 @dataclass
@@ -68,7 +70,17 @@ class Examination:
     failed: set[Check] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        self._call(self.suite.probes)
+        suite = self.suite
+        outcomes = tuple(self.run([probe.call for probe in suite.probes]))
+        if outcomes in suite.known_right:
+            return
+        self._note(suite.probes, outcomes)
+        self._judge()
+        followed_up = len(self.outcomes) > len(outcomes)
+        if not (self.failed or followed_up) and len(suite.known_right) < MAX_REMEMBERED:
+            suite.known_right.add(outcomes)
+
+    def _judge(self) -> None:
         for trial in self.suite.trials:
             if not self._passes(trial.case, trial.probes):
                 self.failed.add(trial.check)
@@ -78,8 +90,8 @@ class Examination:
             flawed = (t.check for t in self.suite.trials if self.flaws.keys() & set(t.probes))
             self.failed.update(flawed)
 
-    def _call(self, probes: list[Probe]) -> None:
-        for probe, outcome in zip(probes, self.run([p.call for p in probes]), strict=True):
+    def _note(self, probes: list[Probe], outcomes: Sequence[Outcome]) -> None:
+        for probe, outcome in zip(probes, outcomes, strict=True):
             self.outcomes[probe] = outcome
             if flaw := probe.flaw(outcome):
                 self.flaws[probe] = flaw
@@ -107,7 +119,7 @@ class Examination:
         if then is None:
             return True
         more = make_probes(self.suite.spec, then, probes[0].draw)
-        self._call(more)
+        self._note(more, self.run([probe.call for probe in more]))
         return self._passes(then, more)
 
     def _is_constant(self) -> bool:

@@ -1,12 +1,13 @@
 """What goes to a learner's function, and what comes back."""
 
-import copy
 import pickle
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+
+Parts = tuple[np.ndarray | str, ...]
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,9 @@ class Rng:
     def __reduce__(self) -> tuple[Any, ...]:
         return np.random.default_rng, (self.seed,)
 
+    def copy(self) -> "Rng":
+        return Rng(self.seed)
+
     def __repr__(self) -> str:
         return f"np.random.default_rng({self.seed})"
 
@@ -27,6 +31,9 @@ class Table(dict[str, np.ndarray]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return data_frame, (dict(self),)
+
+    def copy(self) -> "Table":
+        return Table(self)
 
 
 def data_frame(columns: dict[str, np.ndarray]) -> Any:
@@ -42,13 +49,20 @@ class Call:
     args: tuple[Any, ...]
     repeat: int = 0
 
-    @cached_property
-    def packed(self) -> tuple[bytes, int]:
-        return pickle.dumps(self.args, protocol=5), self.repeat
+    def arguments(self) -> tuple[Any, ...]:
+        """Fresh arguments for a formula, with real generators."""
+        return tuple(
+            np.random.default_rng(a.seed) if isinstance(a, Rng) else a for a in self.fresh()
+        )
 
-    def fresh(self) -> list[Any]:
-        """A copy of the arguments that a formula may use up."""
-        return [arg if isinstance(arg, Table) else copy.copy(arg) for arg in self.args]
+    def fresh(self) -> tuple[Any, ...]:
+        """A copy of the arguments, which shares nothing with another call's."""
+        return tuple(arg.copy() if hasattr(arg, "copy") else arg for arg in self.args)
+
+
+@lru_cache(maxsize=256)
+def packed(*calls: Call) -> bytes:
+    return pickle.dumps([(call.fresh(), call.repeat) for call in calls], protocol=5)
 
 
 @dataclass(frozen=True)
@@ -68,11 +82,11 @@ class Fault:
     names: list[str] = field(default_factory=list)  # what a top-level statement would define
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outcome:
     """What a call did. A part that is not numbers is described in words instead."""
 
-    parts: tuple[np.ndarray | str, ...] = ()
+    parts: Parts = ()
     fault: Fault | None = None
     changed: list[int] = field(default_factory=list)  # positions of the arguments that it changed
     shared: bool = False  # the result is an argument, or a view of one

@@ -18,12 +18,30 @@ from gradkit.run import kernel
 from gradkit.run.rules import RefusedAccess
 
 SECRET = (kit.SOLUTIONS, kit.PACKAGE)
-SYSTEM = ("/usr/lib", "/usr/lib64", "/lib", "/lib64", "/usr/share/zoneinfo", "/etc/ld.so.cache")
-SYSTEM += ("/etc/localtime", "/dev/urandom")
+SYSTEM = (
+    "/usr/lib",
+    "/usr/lib64",
+    "/lib",
+    "/lib64",
+    "/usr/share/zoneinfo",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/dev/urandom",
+)
 WRITES = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 
-STARTS = ("subprocess.Popen", "os.system", "os.fork", "os.forkpty", "os.exec", "os.posix_spawn")
-STARTS += ("os.spawn", "os.startfile", "_winapi.CreateProcess", "_posixsubprocess.fork_exec")
+STARTS = (
+    "subprocess.Popen",
+    "os.system",
+    "os.fork",
+    "os.forkpty",
+    "os.exec",
+    "os.posix_spawn",
+    "os.spawn",
+    "os.startfile",
+    "_winapi.CreateProcess",
+    "_posixsubprocess.fork_exec",
+)
 NEVER = {
     **dict.fromkeys(STARTS, "starts another program"),
     **dict.fromkeys(("os.kill", "os.killpg"), "sends a signal to a process"),
@@ -77,7 +95,7 @@ class Confinement:
 def _libraries() -> tuple[Path, ...]:
     python = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     beside = [Path(sys.base_prefix, name) for name in ("lib", "DLLs")]
-    found = map(Path, (*python, *beside, Path(np.__file__).parent.parent, *SYSTEM))
+    found = [*map(Path, (*python, *SYSTEM)), *beside, Path(np.__file__).parent.parent]
     return tuple({path.resolve() for path in found if path.exists()})
 
 

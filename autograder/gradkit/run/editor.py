@@ -3,7 +3,6 @@
 import ast
 import contextlib
 import itertools
-import re
 import sys
 from collections.abc import Iterator
 from types import FrameType
@@ -11,18 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from gradkit.load.statements import without_docstring
 from gradkit.run.edits import NUMPY, Change, changes
 from gradkit.run.facts import with_helpers
 from gradkit.run.modules import Module
 from gradkit.run.stand_ins import Function
 
 FUEL = 5000  # lines that an edited function may run
-TELLING_CALLS = {
-    "generator": re.compile(r"(\w+\.)*(default_rng|RandomState|random\.\w+)"),
-    "empty": re.compile(r"\w+\.empty(_like)?"),
-    "in-place": re.compile(r".*\.(pop|insert|shuffle|sort)"),
-}
 
 
 class Editor:
@@ -31,8 +24,8 @@ class Editor:
         self._functions = with_helpers(module, name)
         self._source = changes(self._functions)
         self._changes: list[tuple[ast.FunctionDef, Change]] = []
-        self._nodes = [node for function in self._functions for node in ast.walk(function)]
-        self.may_loop = any(isinstance(node, ast.While | ast.For) for node in self._nodes)
+        nodes = (node for function in self._functions for node in ast.walk(function))
+        self.may_loop = any(isinstance(node, ast.While | ast.For) for node in nodes)
 
     @property
     def count(self) -> int:
@@ -61,46 +54,6 @@ class Editor:
             yield
         finally:
             namespace[function.name] = original
-
-    def suspects(self) -> dict[str, list[int]]:
-        """Lines by what they hold, for mistakes that no single edit mends."""
-        found: dict[str, list[int]] = {}
-        for node in self._nodes:
-            if kind := self._telling(node):
-                found.setdefault(kind, []).append(getattr(node, "lineno", 0))
-        for function in self._functions:
-            defaults = [
-                node for node in function.args.defaults if not isinstance(node, ast.Constant)
-            ]
-            found.setdefault("state", []).extend(node.lineno for node in defaults)
-        body = [line for function in self._functions for line in without_docstring(function)]
-        if len(body) == 1 and isinstance(body[0], ast.Return):
-            found["only-line"] = [body[0].lineno]
-        found["early-return"] = [
-            line for line in sorted(found.get("return", []))[:-1] if len(self._functions) == 1
-        ]
-        return {kind: sorted(lines) for kind, lines in found.items() if lines}
-
-    def _telling(self, node: ast.AST) -> str:
-        if isinstance(node, ast.Call):
-            name = ast.unparse(node.func)
-            kind = next((kind for kind, text in TELLING_CALLS.items() if text.fullmatch(name)), "")
-            changes_it = name.rpartition(".")[2] in ("append", "extend", "setdefault", "update")
-            return "state" if changes_it and self._outlives_the_call(node.func) else kind
-        if isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store):
-            return "state" if self._outlives_the_call(node) else ""
-        kinds: dict[type, str] = {ast.Global: "state", ast.Break: "break", ast.Return: "return"}
-        return (kinds | {ast.While: "while"}).get(type(node), "")
-
-    def _outlives_the_call(self, node: ast.AST) -> bool:
-        while isinstance(node, ast.Attribute | ast.Subscript):
-            node = node.value
-        name = getattr(node, "id", "")
-        stored = (n for n in self._nodes if isinstance(getattr(n, "ctx", None), ast.Store))
-        local = {getattr(n, "id", None) for n in stored} | {
-            getattr(n, "arg", None) for n in self._nodes
-        }
-        return name not in local and self._module.namespace.get(name, np) is not np
 
 
 def _put(change: Change, value: Any) -> Any:

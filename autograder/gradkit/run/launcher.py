@@ -18,8 +18,8 @@ from gradkit.manifest import TASKS, Task
 
 CAN_FORK = hasattr(os, "fork") and hasattr(socket, "send_fds")
 STATUS = struct.Struct("<i")
-INHERITED = ("PATH", "PYTHON", "SYSTEM", "WINDIR", "LD_", "DYLD_", "OPENBLAS_", "CONDA_")
-INHERITED += ("HOME", "USERPROFILE", "APPDATA")  # where Python finds a user's own packages
+HOMES = ("HOME", "USERPROFILE", "APPDATA")  # where Python finds a user's own packages
+INHERITED = ("PATH", "PYTHON", "SYSTEM", "WINDIR", "LD_", "DYLD_", "OPENBLAS_", "CONDA_", *HOMES)
 ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
 START = "import sys; sys.path.append(sys.argv[1]); import gradkit.run.warm as warm; warm.main()"
 

@@ -39,7 +39,8 @@ class Module:
 
     def compile(self, statement: ast.stmt) -> CodeType:
         flags = __future__.annotations.compiler_flag  # a wrong annotation is no wrong answer
-        return compile(ast.Module([statement], []), self.path, "exec", flags, dont_inherit=True)
+        code: CodeType = compile(ast.Module([statement], []), self.path, "exec", flags, True)
+        return code
 
 
 class Modules:

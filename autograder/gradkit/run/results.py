@@ -1,14 +1,51 @@
 """Reduce whatever a function returned to plain arrays, and notice changes to its arguments."""
 
 import numbers
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-MAX_NUMBERS = 3_000_000
+from gradkit.run.calls import Parts
+
+MAX_NUMBERS = 200_000
 MAX_PARTS = 12
 
-Parts = tuple[np.ndarray | str, ...]
+
+class Observer:
+    """Makes the calls of one batch, on a function that should return `count` things."""
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._returned: Sequence[Any] = ()
+        self._as_returned: list[Any] = []
+
+    def observe(
+        self, function: Callable[..., Any], args: tuple[Any, ...], repeat: int
+    ) -> tuple[dict[str, Any], Parts]:
+        before = [*map(_snapshot, args)]
+        if repeat:
+            result: Any = [function(*args) for _ in range(repeat)]
+            parts = _stack(result, self._count)
+        else:
+            result = function(*args)
+            parts = to_parts(result, self._count)
+        about: dict[str, Any] = {}
+        if (after := [*map(_snapshot, args)]) != before:
+            about["changed"] = [at for at, was in enumerate(before) if after[at] != was]
+        if type(result) is np.ndarray and _is_or_views(result, args):
+            about["shared"] = True
+        if [*map(_snapshot, self._returned)] != self._as_returned:
+            about["overwrote"] = True
+        self._returned = result[:MAX_PARTS] if isinstance(result, tuple) else [result]
+        self._as_returned = [*map(_snapshot, self._returned)]
+        return about, parts
+
+
+def _is_or_views(result: np.ndarray, args: tuple[Any, ...]) -> bool:
+    if result.base is None:
+        return any(result is arg for arg in args)
+    return any(type(arg) is np.ndarray and np.may_share_memory(result, arg) for arg in args)
 
 
 def to_parts(result: Any, count: int) -> Parts:
@@ -23,7 +60,7 @@ def to_parts(result: Any, count: int) -> Parts:
     return (whole,)
 
 
-def stack(results: list[Any], count: int) -> Parts:
+def _stack(results: list[Any], count: int) -> Parts:
     """The results of a repeated call, each part with one row a call."""
     if count == 1:
         return (_to_numbers(results),)
@@ -34,6 +71,8 @@ def stack(results: list[Any], count: int) -> Parts:
 
 
 def _to_numbers(value: Any) -> np.ndarray | str:
+    if isinstance(value, float):
+        return np.array(value)
     try:
         array = np.asarray(value)
     except (ValueError, TypeError):
@@ -62,7 +101,7 @@ def _kind(value: Any) -> str:
     return "a function" if callable(value) else f"a {type(value).__name__}"
 
 
-def snapshot(value: Any) -> Any:
+def _snapshot(value: Any) -> Any:
     """Something that compares unequal once the value has been changed in place."""
     if type(value) is np.ndarray:
         return value.shape, value.tobytes()
@@ -71,13 +110,3 @@ def snapshot(value: Any) -> Any:
         content = repr(cells.tolist()) if cells.dtype == object else cells.tobytes()
         return value.columns.tolist(), value.index.tolist(), content
     return len(value) if isinstance(value, list) else None
-
-
-def pieces(result: Any) -> list[Any]:
-    """The objects in a result that a later call could overwrite."""
-    return list(result[:MAX_PARTS]) if isinstance(result, tuple) else [result]
-
-
-def shares_memory(result: Any, args: tuple[Any, ...]) -> bool:
-    arrays = [arg for arg in args if type(arg) is np.ndarray]
-    return type(result) is np.ndarray and any(np.may_share_memory(result, a) for a in arrays)

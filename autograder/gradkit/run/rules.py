@@ -2,6 +2,8 @@
 
 import ast
 import importlib
+import io
+import pickle
 import re
 import sys
 from collections.abc import Callable
@@ -50,6 +52,29 @@ def check_statement(statement: ast.stmt) -> None:
     for node in ast.walk(statement):
         if isinstance(node, ast.Attribute) and PRYING.fullmatch(node.attr):
             raise Refused(f"reaches into the grader with {node.attr}, which is not allowed")
+
+
+_hidden_modules: dict[str, Any] = {}
+
+
+def hide_the_grader() -> None:
+    """An import is checked only if its module is not loaded already."""
+    for name in [name for name in sys.modules if name.partition(".")[0] == "gradkit"]:
+        _hidden_modules[name] = sys.modules.pop(name)
+
+
+class _Unpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        if module in _hidden_modules:
+            return getattr(_hidden_modules[module], name)
+        return super().find_class(module, name)
+
+
+def unpickle(request: bytes) -> Any:
+    """Read what the grader sent, which may refer to its hidden modules."""
+    return (
+        _Unpickler(io.BytesIO(request)).load() if b"gradkit" in request else pickle.loads(request)
+    )
 
 
 class Solvers:

@@ -1,22 +1,21 @@
 """The grader's side: one learner's work in a child process, restarted whenever it dies."""
 
-import json
 import pickle
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gradkit.load.work import Work
 from gradkit.run import wire
-from gradkit.run.calls import Call, Facts, Fault, Outcome
+from gradkit.run.calls import Call, Facts, Fault, Outcome, packed
 from gradkit.run.launcher import Child, Launcher
 
 PATIENCE_SECONDS = 120  # on the wall clock, for a child that has stopped its own
 MAX_SKIPPED = 3
 MAX_LOAD_DEATHS = 12
 OUT_OF_PROCESSOR_TIME = -24
-NONSENSE = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
+NONSENSE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
 
 
 @dataclass(frozen=True)
@@ -40,8 +39,10 @@ class Edit:
 
 
 class Died(Exception):
-    def __init__(self, outcome: Outcome) -> None:
-        self.outcome = outcome
+    """The child is gone. It told the outcomes that it had `finished`, unless it died suddenly."""
+
+    def __init__(self, outcome: Outcome, finished: Sequence[Outcome] | None = None) -> None:
+        self.outcome, self.finished = outcome, finished
 
 
 class CannotStart(RuntimeError):
@@ -66,49 +67,56 @@ class Session:
 
     def call(
         self, target: Target, calls: Sequence[Call], edit: Edit | None = None, lock: bool = False
-    ) -> list[Outcome]:
+    ) -> Sequence[Outcome]:
         """An outcome for each call. With `lock`, the arguments are read-only."""
-        outcomes: list[Outcome] = []
-        packed = [call.packed for call in calls]
-        index = edit.index if edit else None
+        options = {"edit": edit.index if edit else None, "lock": lock, **vars(target)}
         try:
-            with self._request("call", calls=packed, edit=index, lock=lock, **vars(target)):
-                outcomes.extend(wire.unpack_outcome(*self._reply()) for _ in calls)
+            with self._request("call", calls=packed(*calls), **options):
+                outcomes = self._reply()[1]
+                if len(outcomes) != len(calls):
+                    raise ValueError
+                return outcomes
         except Died as death:
-            outcomes += [death.outcome] * (len(calls) - len(outcomes))
-        return outcomes
+            finished, last = list(death.finished or ()), death.outcome
+            if death.finished is None and len(calls) > 1 and not edit:
+                finished = self._until_it_dies(calls, options)
+            return (finished + [last] * len(calls))[: len(calls)]
+
+    def _until_it_dies(self, calls: Sequence[Call], options: dict[str, Any]) -> list[Outcome]:
+        """A sudden death loses its whole batch, so find the call by making them one at a time."""
+        finished: list[Outcome] = []
+        with suppress(Died):
+            for call in calls:
+                with self._request("call", calls=packed(call), **options):
+                    finished.append(self._reply()[1][0])
+        return finished
 
     def try_edits(
         self, target: Target, call: Call, start: int, stop: int
     ) -> tuple[list[tuple[Edit, Outcome]], bool]:
         """The outcome of one call under each of these edits, and whether there are more."""
-        found = []
-        try:
-            with self._request(
-                "try_edits", call=call.packed, start=start, stop=stop, **vars(target)
-            ):
-                while "edit" in (reply := self._reply())[0] and len(found) < stop - start:
-                    index, line, kind, what = reply[0]["edit"]
-                    edit = Edit(int(index), int(line), str(kind), str(what))
-                    found.append((edit, wire.unpack_outcome(*reply)))
-        except Died:
-            return found, False
-        return found, "more" in reply[0]
+        with (
+            suppress(Died),
+            self._request("try_edits", call=packed(call), start=start, stop=stop, **vars(target)),
+        ):
+            report, outcomes = self._reply()
+            edits = [
+                Edit(int(at), int(line), str(kind), str(what))
+                for at, line, kind, what in report["edits"]
+            ]
+            return list(zip(edits, outcomes, strict=True)), bool(report["more"])
+        return [], False
 
     def suspects(self, target: Target) -> dict[str, list[int]]:
-        try:
-            with self._request("suspects", **vars(target)):
-                found = self._reply()[0].get("suspects", {})
-                return {str(kind): [*map(int, lines)] for kind, lines in found.items()}
-        except Died:
-            return {}
+        with suppress(Died), self._request("suspects", **vars(target)):
+            found = self._reply()[0]["suspects"]
+            return {str(kind): [*map(int, lines)] for kind, lines in found.items()}
+        return {}
 
     def slowdown(self, target: Target, call: Call, rival: Callable[..., Any]) -> float:
-        try:
-            with self._request("race", call=call.packed, rival=rival, **vars(target)):
-                return float(self._reply()[0].get("slowdown", 0))
-        except Died:
-            return 0.0
+        with suppress(Died), self._request("race", call=packed(call), rival=rival, **vars(target)):
+            return float(self._reply()[0]["slowdown"])
+        return 0.0
 
     def _load(self) -> None:
         while not self._try_to_load():
@@ -153,18 +161,19 @@ class Session:
             raise
         except (EOFError, OSError, *NONSENSE) as error:
             self._child = None
-            raise Died(Outcome(fault=_cause_of_death(child))) from error
+            raise Died(
+                Outcome(fault=_cause_of_death(child)), () if child.gave_up else None
+            ) from error
         finally:
             child.patience = float("inf")
 
-    def _reply(self) -> tuple[dict[str, Any], bytes]:
+    def _reply(self) -> wire.Reply:
         assert self._child
-        head, body = wire.receive(self._child.reader)
-        report = json.loads(head)
+        report, outcomes = wire.unpack(*wire.receive(self._child.reader))
         if "last_words" in report:
-            last = wire.unpack_outcome(report["last_words"], b"")
-            raise Died(replace(last, fault=last.fault or Fault("died")))
-        return report, body
+            last = wire.unpack_outcome(report["last_words"])
+            raise Died(replace(last, fault=last.fault or Fault("died")), outcomes)
+        return report, outcomes
 
 
 def _facts(fields: dict[str, Any]) -> Facts:

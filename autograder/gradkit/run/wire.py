@@ -3,19 +3,25 @@
 The grader sends pickles. The child is not trusted, so it answers with JSON and raw floats only.
 """
 
+import functools
 import json
 import math
 import struct
+from collections.abc import Sequence
 from typing import IO, Any
 
 import numpy as np
 
-from gradkit.run.calls import Fault, Outcome
+from gradkit.run.calls import Fault, Outcome, Parts
 
 SIZES = struct.Struct("<II")
 MAX_MESSAGE_BYTES = 64_000_000
+MAX_REMEMBERED_BYTES = 40_000
 
 Message = tuple[bytes, bytes]
+Report = dict[str, Any]
+Observed = tuple[Report, Parts]
+Reply = tuple[Report, tuple[Outcome, ...]]
 
 
 def send(pipe: IO[bytes], head: bytes, body: bytes = b"") -> None:
@@ -37,37 +43,50 @@ def _exactly(pipe: IO[bytes], size: int) -> bytes:
     return data
 
 
-def pack(report: dict[str, Any], parts: tuple[np.ndarray | str, ...] = ()) -> Message:
-    """A report, less its empty fields, with the parts' shapes in it and their numbers after."""
-    head = {name: value for name, value in report.items() if value}
-    if parts:
-        head["parts"] = [part if isinstance(part, str) else part.shape for part in parts]
-    body = b"".join([part.tobytes() for part in parts if not isinstance(part, str)])
-    return json.dumps(head).encode(), body
+def pack(report: Report, observed: Sequence[Observed] = ()) -> Message:
+    """A report and some calls' outcomes: their shapes in the head, and their numbers after it."""
+    calls = [
+        about | {"parts": [part if isinstance(part, str) else part.shape for part in parts]}
+        for about, parts in observed
+    ]
+    arrays = (part for _, parts in observed for part in parts if not isinstance(part, str))
+    return json.dumps(report | {"calls": calls}).encode(), b"".join([a.tobytes() for a in arrays])
 
 
-def unpack_outcome(head: dict[str, Any], body: bytes) -> Outcome:
+def unpack(head: bytes, body: bytes) -> Reply:
+    """Right answers are mostly the same to the bit, and then give the very same outcomes."""
+    remember = len(head) + len(body) < MAX_REMEMBERED_BYTES
+    return _unpack(head, body) if remember else _unpack.__wrapped__(head, body)
+
+
+@functools.lru_cache(maxsize=512)
+def _unpack(head: bytes, body: bytes) -> Reply:
+    report = json.loads(head)
     numbers = np.frombuffer(body, dtype=np.float64)
-    parts: list[np.ndarray | str] = []
-    for shape in head.get("parts", ()):
-        if isinstance(shape, str):
-            parts.append(shape)
-        else:
-            size = math.prod(map(int, shape[:32]))
-            parts.append(numbers[:size].reshape(shape))
+    outcomes = []
+    for about in report["calls"]:
+        parts: list[np.ndarray | str] = []
+        for shape in about["parts"]:
+            size = 0 if isinstance(shape, str) else math.prod(map(int, shape[:32]))
+            parts.append(shape if isinstance(shape, str) else numbers[:size].reshape(shape))
             numbers = numbers[size:]
+        outcomes.append(unpack_outcome(about, tuple(parts)))
+    return report, tuple(outcomes)
+
+
+def unpack_outcome(about: Report, parts: Parts = ()) -> Outcome:
     return Outcome(
-        tuple(parts),
-        unpack_fault(head["fault"]) if "fault" in head else None,
-        [int(position) for position in head.get("changed", ())],
-        "shared" in head,
-        "overwrote" in head,
-        str(head.get("prints", "")),
-        [(str(name), int(at), [*map(float, sizes)]) for name, at, sizes in head.get("used", ())],
+        parts,
+        unpack_fault(about["fault"]) if "fault" in about else None,
+        [int(position) for position in about.get("changed", ())],
+        "shared" in about,
+        "overwrote" in about,
+        str(about.get("prints", "")),
+        [(str(name), int(at), [*map(float, sizes)]) for name, at, sizes in about.get("used", ())],
     )
 
 
-def unpack_fault(fields: dict[str, Any]) -> Fault:
+def unpack_fault(fields: Report) -> Fault:
     return Fault(
         **{name: str(fields.get(name, "")) for name in ("kind", "text", "file", "code", "inside")},
         line=int(fields["line"]) if fields.get("line") else None,

@@ -1,0 +1,157 @@
+"""The requests that the child answers, by calling the learner's functions."""
+
+import ast
+import contextlib
+import os
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import IO, Any, NoReturn
+
+import numpy as np
+
+from gradkit.load.statements import bound_names
+from gradkit.load.work import Work
+from gradkit.manifest import TASKS, Task
+from gradkit.run import wire
+from gradkit.run.editor import Editor, with_fuel
+from gradkit.run.facts import read_facts
+from gradkit.run.faults import describe_fault, locate
+from gradkit.run.limits import Clock, Prints
+from gradkit.run.modules import Modules
+from gradkit.run.results import Observer
+from gradkit.run.rules import Solvers, unpickle
+from gradkit.run.stand_ins import Function
+from gradkit.run.suspects import suspects
+
+LOAD_SECONDS = 3.0
+DEFINITIONS = (ast.FunctionDef, ast.Import, ast.ImportFrom)
+
+
+class Server:
+    """Each public method is a request."""
+
+    def __init__(self, replies: IO[bytes]) -> None:
+        self.prints = Prints()
+        self._replies = replies
+        self._reply_lock = threading.Lock()
+        self._main_thread = threading.get_ident()
+        self._clock = Clock(self._time_out)
+        self._solvers = Solvers()
+        self._path = ""  # of the file whose function is being checked
+        self._observed: list[wire.Observed] = []  # for the next reply
+        self._editors: dict[str, Editor] = {}
+
+    def load(self, work: Work, names: list[str], skip: set[tuple[str, int]], bare: bool) -> None:
+        """Run the files, but for the statements in `skip`; if `bare`, run only definitions."""
+
+        def may_run(file: str, statement: ast.stmt) -> bool:
+            defines = isinstance(statement, DEFINITIONS)
+            if (file, statement.lineno) in skip or (bare and not defines):
+                return False
+            if not self._path:
+                binds = bound_names(statement)
+                self._reply({"running": {"file": file, "line": statement.lineno, "names": binds}})
+                self._clock.start(LOAD_SECONDS)
+            return True
+
+        self._modules = Modules(work, may_run)
+        for name in names:
+            for task in (*TASKS[name].needs, name):
+                self._modules.of(TASKS[task])
+        facts = {name: vars(read_facts(self._modules.of(TASKS[name]), name)) for name in names}
+        self._reply({"facts": facts, "faults": [*map(asdict, self._modules.faults)]})
+
+    def call(self, calls: bytes, edit: int | None, lock: bool, **target: Any) -> None:
+        """Make the calls on the learner's function, or on one edit of it."""
+        with self._checking(**target) as (task, observer), contextlib.ExitStack() as undo:
+            if edit is not None:
+                undo.enter_context(self._editor(task).applied(edit))
+            function = self._modules.function(task)
+            for args, repeat in unpickle(calls):
+                for arg in args if lock else ():
+                    if isinstance(arg, np.ndarray):
+                        arg.flags.writeable = False
+                self._clock.start(task.seconds)
+                self._observed.append(self._attempt(observer, function, args, repeat))
+        self._reply({})
+
+    def try_edits(self, call: bytes, start: int, stop: int, **target: Any) -> None:
+        """Make one call under each of these edits, and report those that finish."""
+        with self._checking(**target) as (task, observer):
+            editor, finished = self._editor(task), []
+            for index, edit in editor.edits(start, stop):
+                self._clock.start(task.seconds)
+                with contextlib.suppress(Exception), editor.applied(index):
+                    function = self._modules.function(task)
+                    function = with_fuel(function, self._path) if editor.may_loop else function
+                    self._observed.append(observer.observe(function, *unpickle(call)[0]))
+                    finished.append([index, edit.line, edit.kind, edit.what])
+        self._reply({"edits": finished, "more": editor.count > stop})
+
+    def suspects(self, **target: Any) -> None:
+        with self._checking(**target) as (task, _):
+            self._reply({"suspects": suspects(self._modules.of(task), task.name)})
+
+    def race(self, call: bytes, rival: Function, **target: Any) -> None:
+        """Report how many times slower the function is than its rival."""
+        slowdown = 0.0
+        with self._checking(**target) as (task, _), contextlib.suppress(Exception):
+            self._clock.start(task.seconds)
+            ours = min(_time(rival, call) for _ in range(3))
+            slowdown = min(_time(self._modules.function(task), call) for _ in range(2)) / ours
+        self._reply({"slowdown": slowdown})
+
+    @contextlib.contextmanager
+    def _checking(
+        self, name: str, count: int, stand_ins: dict[str, Function], spy: bool
+    ) -> Iterator[tuple[Task, Observer]]:
+        task = TASKS[name]
+        self._path = self._modules.of(task).path
+        self._modules.stand_ins.active = stand_ins
+        self._modules.stand_ins.used = [] if spy else None
+        self._solvers.allowed = task.may_solve
+        self.prints.take()
+        with np.errstate(all="ignore"):
+            yield task, Observer(count)
+
+    def _editor(self, task: Task) -> Editor:
+        if task.name not in self._editors:
+            self._editors[task.name] = Editor(self._modules.of(task), task.name)
+        return self._editors[task.name]
+
+    def _attempt(
+        self, observer: Observer, function: Function, args: Any, repeat: int
+    ) -> wire.Observed:
+        try:
+            about, parts = observer.observe(function, args, repeat)
+        except BaseException as error:
+            fault = describe_fault(error, self._modules.sources, self._path)
+            about, parts = {"fault": asdict(fault)}, ()
+        if printed := self.prints.take():
+            about["prints"] = printed
+        if used := self._modules.stand_ins.used:
+            about["used"], self._modules.stand_ins.used = used, []
+        return about, parts
+
+    def _reply(self, report: wire.Report) -> None:
+        self._clock.stop()
+        with self._reply_lock:
+            observed, self._observed = self._observed, []
+            wire.send(self._replies, *wire.pack(report, observed))
+
+    def _time_out(self) -> NoReturn:
+        frames = [*traceback.walk_stack(sys._current_frames()[self._main_thread])][::-1]
+        fault = locate("timeout", "", frames, self._modules.sources, self._path)
+        self._reply({"last_words": {"fault": asdict(fault), "prints": self.prints.take()}})
+        os._exit(1)
+
+
+def _time(function: Function, call: bytes) -> float:
+    args = unpickle(call)[0][0]
+    start = time.perf_counter()
+    function(*args)
+    return time.perf_counter() - start

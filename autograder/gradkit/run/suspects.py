@@ -1,0 +1,63 @@
+"""Lines by the kind of code that they hold, for mistakes that no single edit mends."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from types import ModuleType
+
+from gradkit.load.statements import without_docstring
+from gradkit.run.facts import with_helpers
+from gradkit.run.modules import Module
+
+STATEMENTS = {ast.Global: "state", ast.Nonlocal: "state", ast.Break: "break", ast.While: "while"}
+CALLS = {
+    "generator": re.compile(r"(\w+\.)*(default_rng|RandomState|random\.\w+)|.*\.sample"),
+    "empty": re.compile(r"\w+\.empty(_like)?"),
+    "in-place": re.compile(r".*\.(pop|insert|shuffle|sort)"),
+}
+GROWS = re.compile(r".*\.(append|extend|setdefault|update)")
+
+
+def suspects(module: Module, name: str) -> dict[str, list[int]]:
+    found = defaultdict(list)
+    functions = with_helpers(module, name)
+    for function in functions:
+        for kind, node in _telling(module, function):
+            found[kind].append(node.lineno)
+    if functions:
+        returns = (node for node in ast.walk(functions[0]) if isinstance(node, ast.Return))
+        found["return"] = sorted(node.lineno for node in returns)
+        found["early-return"] = found["return"][:-1]
+        body = [statement for function in functions for statement in without_docstring(function)]
+        found["only-line"] = [body[0].lineno] if len(body) == 1 == len(found["return"]) else []
+    return {kind: sorted(lines) for kind, lines in found.items() if lines}
+
+
+def _telling(
+    module: Module, function: ast.FunctionDef
+) -> Iterator[tuple[str, ast.expr | ast.stmt]]:
+    nodes = list(ast.walk(function))
+    stored = (node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store))
+    local = {getattr(node, "id", "") for node in stored} | {arg.arg for arg in function.args.args}
+
+    def outlives_the_call(node: ast.AST) -> bool:
+        while isinstance(node, ast.Attribute | ast.Subscript):
+            node = node.value
+        name = getattr(node, "id", "")
+        shared = name not in local and name in module.namespace
+        return shared and not isinstance(module.namespace[name], ModuleType)
+
+    for default in (*function.args.defaults, *function.args.kw_defaults):
+        if isinstance(default, ast.List | ast.Dict | ast.Set | ast.Call):
+            yield "state", default
+    for node in nodes:
+        if isinstance(node, ast.stmt) and type(node) in STATEMENTS:
+            yield STATEMENTS[type(node)], node
+        elif isinstance(node, ast.Call):
+            called = ast.unparse(node.func)
+            yield from ((kind, node) for kind, text in CALLS.items() if text.fullmatch(called))
+            if GROWS.fullmatch(called) and outlives_the_call(node.func):
+                yield "state", node
+        elif isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store):
+            yield from [("state", node)] if outlives_the_call(node) else []

@@ -1,0 +1,141 @@
+"""The learner's two ways in, run as programs."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from corpus import with_function
+from gradkit import kit, stubs
+from gradkit.manifest import TASKS
+
+LIKE_WINDOWS = """
+import os, signal, socket, sys
+sys.modules["resource"] = None
+del os.fork, socket.send_fds, signal.alarm, signal.setitimer, signal.SIGALRM
+"""
+
+
+def run(*words, cwd, stdin="", **env):
+    return subprocess.run(
+        [sys.executable, "-m", *map(str, words)],
+        cwd=cwd,
+        input=stdin,
+        env=os.environ | env,
+        capture_output=True,
+        encoding=env.get("PYTHONIOENCODING", "utf-8"),
+    )
+
+
+@pytest.fixture
+def fresh(tmp_path):
+    return shutil.copytree(kit.EXERCISES, tmp_path / "exercises")
+
+
+@pytest.fixture
+def solved(fresh):
+    return shutil.copytree(kit.SOLUTIONS, fresh, dirs_exist_ok=True)
+
+
+def write(folder, name, code):
+    source = with_function(name, code)[TASKS[name].exercise]
+    (folder / source.file).write_text(source.text, "utf-8")
+
+
+def test_the_committed_exercises_are_not_stale():
+    committed = {path.name: path.read_text("utf-8") for path in kit.EXERCISES.glob("*.py")}
+    assert committed == stubs.exercise_files(), "run: gradkit author generate"
+
+
+def test_a_fresh_clone_shows_progress_and_no_tracebacks(fresh):
+    done = run("pytest", "exercises", cwd=fresh.parent)
+    assert done.returncode == 1
+    assert "0 of 35 functions passed, 35 not started" in done.stdout
+    assert "Next: write line_loss in ex01_line.py" in done.stdout
+    assert "Error" not in done.stdout + done.stderr
+    assert len(done.stdout.splitlines()) < 32
+
+
+def test_a_solved_folder_passes_from_any_directory(solved):
+    done = run("pytest", solved, "--hidden", cwd=solved.anchor)
+    assert (done.returncode, "100 of 100 points" in done.stdout) == (0, True)
+
+
+def test_pytest_and_check_give_one_score_and_one_message(solved):
+    write(solved, "loss", "def loss(X, y, w, b):\n    return np.mean((X @ w + b - y) ** 2)")
+    checked = run("gradkit", "check", "--json", "--seed", "7", cwd=solved)
+    result = json.loads(checked.stdout)
+    loss = result["functions"]["loss"]
+    assert (checked.returncode, loss["status"], loss["mistakes"]) == (1, "failed", ["divides-by-m"])
+    assert f"ex02_loss.py:{loss['line']}" in loss["message"]
+    tested = run("pytest", "exercises", "--hidden", cwd=solved.parent, GRADKIT_SEED="7")
+    assert loss["message"] in tested.stdout
+    assert f"{result['score']:g} of 100 points" in tested.stdout
+    assert tested.returncode == 1
+
+
+def test_hypothesis_shrinks_a_failure_that_the_scored_checks_miss(solved):
+    write(
+        solved,
+        "predict",
+        "def predict(X, w, b):\n    return X @ w + b + (X.shape == (1, 1) and X[0, 0] == w[0] == b)",
+    )
+    done = run("pytest", "-k", "predict", cwd=solved)
+    assert done.returncode == 1
+    assert "predict(X=[[1]], w=[1], b=1)" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "words", [["pytest", "-k", "ex06"], ["gradkit", "check", "--only", "ex06"]]
+)
+def test_a_console_that_is_not_utf_8(solved, words):
+    write(
+        solved,
+        "l2_penalty",
+        "def l2_penalty(w, lam):\n    print('权重')  # 惩罚\n    return lam * w @ w",
+    )
+    done = run(*words, cwd=solved, LC_ALL="C", PYTHONUTF8="0", PYTHONIOENCODING="cp1252")
+    assert done.returncode == 1
+    assert "(lambda / 2)" in done.stdout
+    assert "\\n" not in done.stdout
+
+
+def test_without_fork_resource_or_signals(solved, tmp_path):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "sitecustomize.py").write_text(LIKE_WINDOWS)
+    write(solved, "loss", "def loss(X, y, w, b):\n    while True: pass")
+    write(solved, "residuals", "def residuals(y, p):\n    import os; os._exit(1)")
+    write(
+        solved,
+        "he_init",
+        "def he_init(n, rng):\n    import os; assert not hasattr(os, 'fork')\n    return rng.normal(0, (2 / n) ** 0.5, n)",
+    )
+    done = run(
+        "gradkit", "check", "--hidden", "--json", cwd=solved, PYTHONPATH=str(tmp_path / "site")
+    )
+    functions = json.loads(done.stdout)["functions"]
+    failed = {name: f["mistakes"] for name, f in functions.items() if f["status"] != "passed"}
+    assert failed == {"loss": ["never-finishes"], "residuals": ["kills-process"]}
+
+
+def test_debug_stops_at_a_breakpoint_in_the_failing_call(solved):
+    write(
+        solved,
+        "loss",
+        "def loss(X, y, w, b):\n    r = predict(X, w, b) - y\n    breakpoint()\n    return r @ r",
+    )
+    done = run("gradkit", "check", "--debug", cwd=solved, stdin="p 'rows', len(r)\nc\n")
+    assert "(Pdb) ('rows', 1)" in done.stdout
+    assert "expected  " in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [(["nowhere"], "nowhere is not a folder"), (["--only", "los"], "Did you mean loss?")],
+)
+def test_bad_usage_exits_2_with_the_cause(fresh, words, said):
+    done = run("gradkit", "check", *words, cwd=fresh)
+    assert (done.returncode, said in done.stderr) == (2, True)

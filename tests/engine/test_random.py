@@ -1,0 +1,45 @@
+"""Random functions: any legitimate use of rng passes, on any seed."""
+
+import numpy as np
+import pytest
+
+from gradkit.checks import spec_of
+from gradkit.judge.hidden import hidden_suite
+from gradkit.judge.suite import Examination
+from gradkit.manifest import TASKS
+from gradkit.run.calls import Outcome, packed
+from gradkit.run.results import Observer
+from gradkit.run.rules import unpickle
+
+
+def box_muller(n, rng):
+    radius = np.sqrt(-2 * np.log(1 - rng.random(n)))
+    return radius * np.cos(2 * np.pi * rng.random(n)) * np.sqrt(2 / (n + 1))
+
+
+def single_precision_child(n, rng):
+    return rng.spawn(1)[0].standard_normal(n, dtype=np.float32)[::-1] * np.sqrt(2 / (n + 1))
+
+
+def by_sorting_keys(X, y, share, rng):
+    test = np.argsort(rng.random(len(y))) < round(len(y) * share)
+    return X[~test], y[~test], X[test], y[test]
+
+
+@pytest.mark.parametrize(
+    ("name", "function", "seeds"),
+    [
+        ("xavier_init", box_muller, 20),
+        ("xavier_init", single_precision_child, 5),
+        ("split", by_sorting_keys, 100),
+    ],
+)
+def test_a_right_answer_passes_on_every_seed(name, function, seeds):
+    spec = spec_of(TASKS[name])
+
+    def run(calls):
+        observer = Observer(len(spec.parts))
+        return [Outcome(observer.observe(function, *call)[1]) for call in unpickle(packed(*calls))]
+
+    for seed in range(seeds):
+        assert not Examination(hidden_suite(spec, str(seed)), run).wrongs
