@@ -3,9 +3,8 @@
 import json
 import sys
 import tempfile
-import time
 import tracemalloc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -32,17 +31,21 @@ def simulate(m: int, n: int) -> tuple[np.ndarray, np.ndarray]:
     return (X + rng.uniform(-5, 5, n)) * rng.uniform(0.5, 50, n), y
 
 
+def best(job: Callable[[], object], runs: int) -> float:
+    """The quickest of a burst. A first run pays for cold memory and the last job's BLAS threads."""
+    return min(seconds(job) for _ in range(runs))
+
+
 def from_arrays(X: np.ndarray, y: np.ndarray) -> Iterator[Comparison]:
     size = f"{X.shape[0]:,} × {X.shape[1]}"
     peers = {"LinearRegression": LinearRegression(), "Ridge": Ridge(alpha=1e-9)}
     peers["SGDRegressor"] = make_pipeline(StandardScaler(), SGDRegressor(random_state=0))
     jobs = {name: partial(peer.fit, X, y) for name, peer in peers.items()}
-    fastest = min(jobs, key=lambda name: min(seconds(jobs[name]) for _ in range(2)))
+    fastest = min(jobs, key=lambda name: best(jobs[name], 3))
     with using() as code:
         ours = partial(fit, X, y, Settings(), code, np.random.default_rng(0))
-        # BLAS threads spin for a moment after a job. The pauses keep that from the next one.
-        pause = partial(time.sleep, 0.2)
-        times = side_by_side(ours, pause, jobs[fastest], pause, rounds=9)[::2]
+        rounds = [[best(ours, 5), best(jobs[fastest], 5)] for _ in range(3)]
+        times = map(min, zip(*rounds, strict=True))
         tracemalloc.start()
         weights = ours().w
         added = tracemalloc.get_traced_memory()[1]

@@ -91,7 +91,7 @@ class Model:
                 raise ValueError("it has another format")
             if content["version"] != VERSION:
                 raise UnusableInput(
-                    f"{path} has format version {content['version']}, and this gradkit reads "
+                    f"{path} has format version {content['version']!r}, and this gradkit reads "
                     f"version {VERSION}. Upgrade gradkit."
                 )
             return cls._from(content)
