@@ -9,6 +9,12 @@ from gradkit.judge.spec import Args, Case, Spec
 
 __all__ = ["split"]
 
+CONSTANT = (
+    "constant-column",
+    "mishandles a constant column, one whose maximum equals its minimum: its scale is 1",
+)
+NARROW = "constant-by-tolerance", prepare.BY_TOLERANCE
+
 
 def with_gaps(draw: Draw) -> np.ndarray:
     """A table in which each column has a number, and the columns lack different rows."""
@@ -78,5 +84,9 @@ def narrow_columns(draw: Draw) -> Args:
 
 
 for scaler in (fit_minmax, fit_zscore):
-    scaler.check(points=1, on=(Style(3, 2, "s"), Style(7, 2, "s")))(constant_columns)
-    scaler.check(points=1, on=(Style(3, 2, "s", size=1e-9), Style(2, 2, "s")))(narrow_columns)
+    scaler.check(points=1, on=(Style(3, 2, "s"), Style(7, 2, "s")), cause=CONSTANT)(
+        constant_columns
+    )
+    scaler.check(points=1, on=(Style(3, 2, "s", size=1e-9), Style(2, 2, "s")), cause=NARROW)(
+        narrow_columns
+    )

@@ -55,7 +55,7 @@ def sales(draw: Draw) -> Args:
     y = 900 + 150 * z @ (draw.uniform(0.6, 2, n) * np.resize([1, -1], n)) + draw.uniform(-90, 90, m)
     X = (z + np.resize([2, 0, 40], n)) * np.resize([70, 9, 0.01, 3000], n)
     X[draw.integer(0, 3) :: 4, 1] = np.nan
-    return *with_target(draw, X, y, n // 2), 0.25 if n % 2 else 0.3, draw.rng()
+    return *with_target(draw, X, y, n // 2), 0.26 if n % 2 else 0.3, draw.rng()
 
 
 class Trained:
@@ -64,14 +64,9 @@ class Trained:
     def __init__(self, args: Args, result: Value) -> None:
         self.X, self.y = house.to_arrays(*args[:2])
         self.w, self.b, self.r2_train, self.r2_test, self.y_test, self.y_pred = result
-        held = round(len(self.y) * args[2])
+        held = self.y_test.size
         shapes = [(self.X.shape[1],), (), (), (), (held,), (held,)]
-        if self.y_test.ndim == 1:
-            expect(
-                len(self.y_test) == held,
-                f"holds out {len(self.y_test)} of {len(self.y)} rows for a share of {args[2]}, where it should be {held}",
-                "test-size",
-            )
+        expect(1 < held < len(self.y), "holds out no rows for testing, or all of them", "test-size")
         for name, part, shape in zip(PARTS, result, shapes, strict=True):
             expect(
                 part.shape == shape,
@@ -119,6 +114,27 @@ def reaches_least_squares(draw: Draw) -> Case:
     return Case([args], verify)
 
 
+@train_house_model.check(points=1, on=TWO_TABLES)
+def holds_out_the_share(draw: Draw) -> Case:
+    """holds out a random round(m * test_share) of the rows"""
+    args = sales(draw)
+
+    def verify(result: Value) -> None:
+        test, wanted = Trained(args, result).test, round(draw.m * args[2])
+        expect(
+            len(test) == wanted,
+            f"does not hold out round(m * test_share) rows: it takes {len(test)} of {draw.m} for a share of {args[2]}",
+            "test-size",
+        )
+        expect(
+            np.ptp(test) >= len(test),
+            "holds out a block of neighbouring rows, and they must be chosen at random",
+            "not-random",
+        )
+
+    return Case([args], verify)
+
+
 @train_house_model.check(points=2, on=ONE_TABLE)
 def reports_truly(draw: Draw) -> Case:
     """reports the predictions and the R² of its own w and b"""
@@ -126,11 +142,6 @@ def reports_truly(draw: Draw) -> Case:
 
     def verify(result: Value) -> None:
         model = Trained(args, result)
-        expect(
-            np.ptp(model.test) >= len(model.test),
-            "holds out a block of neighbouring rows, and they must be chosen at random",
-            "not-random",
-        )
         guesses = model.filled[model.test] @ model.w + model.b
         expect(
             close(model.y_pred, guesses),

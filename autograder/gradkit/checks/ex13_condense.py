@@ -6,6 +6,19 @@ from gradkit.judge.draw import Draw, Style
 from gradkit.judge.spec import Args, Case, Spec
 from gradkit.run.calls import Call
 
+LONG_TABLES = (
+    "wrong-for-long-tables",
+    "is right for short tables only: some rows of a long one are lost or miscounted, as with a last, shorter block",
+)
+LOSES_DIGITS = (
+    "loses-digits",
+    "subtracts two huge numbers when a column's mean is large, and rounding swamps the difference: take the mean off before multiplying",
+)
+SINGULAR = (
+    "singular-covariance",
+    "goes wrong when the covariance is singular, as it is with a constant or repeated column",
+)
+
 
 def rows(draw: Draw) -> Args:
     return draw.table(), draw.array(draw.m)
@@ -26,7 +39,7 @@ condense = Spec(
 condense.with_usual_checks(extremes=False)
 
 
-@mean_and_covariance.check(points=1, on=(Style(34_000, 1),))
+@mean_and_covariance.check(points=1, on=(Style(34_000, 1),), cause=LONG_TABLES)
 def many_rows(draw: Draw) -> Case:
     """counts every row of a long table"""
     X, y = rows(draw)
@@ -34,7 +47,13 @@ def many_rows(draw: Draw) -> Case:
     return Case([(X[:5], y[:5])], lambda short: long)  # an (m, m) result would fill the memory
 
 
-@condense.check(points=2, on=(Style(6, 2, "d"), Style(20, 3)))
+@mean_and_covariance.check(points=1, on=(Style(4, 1, "s"),), cause=LOSES_DIGITS)
+def far_from_zero(draw: Draw) -> Args:
+    """keeps its digits for a column whose mean is far larger than its spread"""
+    return draw.table() + np.arange(draw.m)[:, None] / 8 + 2.0**30, draw.array(draw.m)
+
+
+@condense.check(points=2, on=(Style(6, 2, "d"), Style(20, 3)), cause=SINGULAR)
 def singular(draw: Draw) -> Case:
     """copes with a constant column, a repeated one and a perfect fit"""
     X, y = rows(draw)

@@ -25,7 +25,7 @@ def any_sales(draw: Draw) -> Args:
 
 
 def any_residuals(draw: Draw) -> Args:
-    past, new = draw.array(draw.integer(3, 12)) ** 3, draw.array(draw.integer(3, 6)) ** 3
+    past, new = draw.array(draw.integer(3, 12)) ** 3, draw.array(draw.integer(2, 5)) ** 5 / 20
     unit = 10 ** draw.between(-3, 0)
     return (
         unit * (past - draw.integer(0, 1) * np.abs(past).max()),

@@ -146,7 +146,7 @@ def is_fair(draw: Draw) -> Case:
     choices = math.comb(4, 2)
 
     def verify(parts: Value) -> None:
-        expect(parts[3].shape == (REPEATS, 2), "does not hold out 2 of 4 rows every time")
+        expect(parts[3].shape == (REPEATS, 2), "does not hold out 2 of 4 rows")
         seen = Counter(frozenset(rows) for rows in parts[3].tolist())
         expect(all(len(rows & {*y}) == 2 for rows in seen), "does not hold out 2 different rows")
         expect(len(seen) > 1, "always holds out the same rows", "not-random")

@@ -2,7 +2,8 @@
 
 import re
 
-from gradkit.diagnose.evidence import Cause
+from gradkit.diagnose.evidence import Cause, Evidence
+from gradkit.judge.probe import Flaw
 from gradkit.run.calls import Fault
 
 STOPS = {
@@ -112,7 +113,7 @@ LIKELY = [
         "combines arrays entry by entry whose shapes do not line up: NumPy matches them from the last axis, so one entry a sample cannot meet one entry a feature",
     ),
     (
-        r"number of dimensions|must match exactly|same shape",
+        r"AxisError.*\n.*(?:concatenate|stack|append)|number of dimensions|must match exactly|same shape",
         "shapes-do-not-stack",
         "joins arrays whose shapes do not fit side by side: a flat vector is not a column",
     ),
@@ -184,6 +185,19 @@ LIKELY = [
         "looks up {0}, which is not there: names come from the arguments, and pandas drops rows unless told columns",
     ),
 ]
+NOT_FINITE = [
+    (
+        r"in sqrt|in (?:scalar )?power",
+        "root-of-negative",
+        "takes the root of a negative number, which gives NaN: rounding alone can push a 0 just below zero",
+    ),
+    (r"in log", "log-of-negative", "takes the logarithm of a number that is not positive"),
+    (
+        r"divide",
+        "divides-by-zero",
+        "divides by zero for some valid inputs, which gives NaN or infinity",
+    ),
+]
 
 
 def stops_everything(fault: Fault) -> Cause | None:
@@ -216,9 +230,17 @@ def likely(fault: Fault) -> Cause:
 
 def _look_up(meanings: list[tuple[str, str, str]], fault: Fault) -> Cause | None:
     for pattern, mistake, sentence in meanings:
-        if found := re.search(pattern, f"{fault.kind}: {fault.text}"):
+        if found := re.search(pattern, f"{fault.kind}: {fault.text}\n{fault.code}"):
             return Cause(mistake, sentence.format(*found.groups()), fault.line)
     return None
+
+
+def not_finite(evidence: Evidence) -> Cause | None:
+    """Where the only fault is NaN or infinity, the step that first gives one."""
+    if set(evidence.examination.flaws.values()) != {Flaw.NOT_FINITE}:
+        return None
+    fault = evidence.call(evidence.failing[:1], trap="floats")[0].fault
+    return _look_up(NOT_FINITE, fault) if fault else None
 
 
 def what_the_names_held(fault: Fault) -> list[str]:

@@ -47,7 +47,10 @@ def _departure(run: Probe, outcome: Outcome, count: int) -> str:
 
 def stops_early(evidence: Evidence) -> Cause | None:
     """Whether every wrong result is what a right descent holds after fewer steps."""
-    line = evidence.line_with("break", "early-return", "while")
+    if not is_a_descent(evidence) or not (
+        line := evidence.line_with("break", "early-return", "while")
+    ):
+        return None
     at = evidence.spec.params.index("steps")
 
     def from_an_earlier_step(probe: Probe) -> bool:
@@ -57,7 +60,9 @@ def stops_early(evidence: Evidence) -> Cause | None:
         earlier = (probe.with_args(*args[:at], n, *args[at + 1 :]) for n in range(args[at]))
         return len(got) > 1 and any(all(map(p.agree, got[:2], p.right)) for p in earlier)
 
-    if line and all(map(from_an_earlier_step, evidence.failing)):
+    flaws = evidence.examination.flaws
+    ordinary = [probe for probe in evidence.examination.outcomes if probe.call.args[at] > 1]
+    if any(probe not in flaws for probe in ordinary) and all(map(from_an_earlier_step, flaws)):
         sentence = "stops early, and it must take exactly `steps` steps whether the loss has settled or is exploding"
         return Cause("stops-early", sentence, line)
     return None

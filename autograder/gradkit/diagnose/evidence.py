@@ -47,10 +47,12 @@ class Evidence:
         return self.session.suspects(self.target)
 
     def line_with(self, *kinds: str) -> int | None:
-        return next((self.suspects[kind][0] for kind in kinds if self.suspects.get(kind)), None)
+        return next(
+            (self.suspects[kind][0] for kind in kinds if kind and self.suspects.get(kind)), None
+        )
 
-    def call(self, probes: Sequence[Probe], lock: bool = False) -> Sequence[Outcome]:
-        return self.session.call(self.target, [probe.call for probe in probes], lock=lock)
+    def call(self, probes: Sequence[Probe], trap: str = "") -> Sequence[Outcome]:
+        return self.session.call(self.target, [probe.call for probe in probes], trap=trap)
 
     def param(self, position: int) -> str:
         """An argument by the name that the learner gave it."""

@@ -17,23 +17,27 @@ def changed_argument(evidence: Evidence) -> Cause | None:
     if not changers:
         return None
     names = " and ".join(map(evidence.param, outcomes[changers[0]].changed))
-    fault = evidence.call(changers[:1], lock=True)[0].fault
+    fault = evidence.call(changers[:1], trap="writes")[0].fault
     sentence = f"changes its argument {names} in place, which alters the caller's data: work on a copy, or make a new array"
     return Cause(
         "changes-argument", sentence, fault.line if fault else evidence.line_with("in-place")
     )
 
 
+def overwritten_result(evidence: Evidence) -> Cause | None:
+    if not any(outcome.overwrote for outcome in evidence.examination.outcomes.values()):
+        return None
+    sentence = "keeps state between calls: it returns the same array or list each time, so a new call changes the earlier result"
+    return Cause("keeps-state", sentence, evidence.line_with("state"))
+
+
 def not_a_copy(evidence: Evidence) -> Cause | None:
-    outcomes = evidence.examination.outcomes.values()
-    if any(outcome.overwrote for outcome in outcomes):
-        sentence = "keeps state between calls: it returns the same array or list each time, so a new call overwrites the earlier result"
-        return Cause("keeps-state", sentence, evidence.line_with("state"))
-    if evidence.spec.returns_copy and any(outcome.shared for outcome in outcomes):
-        return Cause(
-            "not-a-copy", "returns its argument itself, or a view of it, where a copy is asked for"
-        )
-    return None
+    shared = any(outcome.shared for outcome in evidence.examination.outcomes.values())
+    if not (shared and evidence.spec.returns_copy):
+        return None
+    return Cause(
+        "not-a-copy", "returns its argument itself, or a view of it, where a copy is asked for"
+    )
 
 
 def same_outcome(first: Outcome, second: Outcome) -> bool:

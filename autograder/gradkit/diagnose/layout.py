@@ -28,9 +28,23 @@ def straighten(evidence: Evidence, outcomes: Outcomes) -> Straightened:
     misshapen = [probe for probe in answered if flaws[probe] is Flaw.SHAPE]
     if not misshapen:
         return None, outcomes
-    reshaped = {probe: _reshaped(probe, outcomes[probe]) for probe in misshapen}
-    cause = _wrong_shape(evidence, misshapen, outcomes[misshapen[0]])
-    return cause, outcomes | reshaped
+    cause = _wrong_shape(misshapen[0], outcomes[misshapen[0]])
+    affected = answered if cause.id == "transposed" else misshapen  # a square one is transposed too
+    return cause, outcomes | {probe: _reshaped(probe, outcomes[probe]) for probe in affected}
+
+
+def varying_size(evidence: Evidence) -> Cause | None:
+    """Repeating one call gave results of different sizes, which could not be stacked."""
+    outcomes = evidence.examination.outcomes
+    repeated = [
+        o for probe, o in outcomes.items() if probe.call.repeat and o.parts and not o.arrays
+    ]
+    if not repeated or not all(o.arrays for probe, o in outcomes.items() if not probe.call.repeat):
+        return None
+    return Cause(
+        "size-varies",
+        "gives results whose size varies by chance from call to call, as when each row is picked by its own coin flip, and the size must be exact",
+    )
 
 
 def _not_numbers(evidence: Evidence, probe: Probe, outcome: Outcome) -> Cause:
@@ -100,8 +114,7 @@ def _reshaped(probe: Probe, outcome: Outcome) -> Outcome:
     return replace(outcome, parts=tuple(map(fitted, outcome.arrays or (), probe.shapes)))
 
 
-def _wrong_shape(evidence: Evidence, probes: list[Probe], outcome: Outcome) -> Cause:
-    probe = probes[0]
+def _wrong_shape(probe: Probe, outcome: Outcome) -> Cause:
     pairs = zip(probe.spec.parts, outcome.arrays or (), probe.shapes, strict=True)
     name, part, wanted = next(pair for pair in pairs if pair[1].shape != pair[2])
     got = part.shape

@@ -164,6 +164,24 @@ SLOPES_AT = Choice(
         "passes w and b to the gradient in the wrong order",
     ),
 )
+MOVES_FROM = Choice(
+    lambda w, b, first: (w, b),
+    Slip(
+        "steps-from-the-start",
+        lambda w, b, first: first,
+        "takes every step from the starting w and b, so the steps never add up",
+    ),
+    Slip(
+        "w-steps-from-the-start",
+        lambda w, b, first: (first[0], b),
+        "moves w from its starting value on every step, so its steps never add up",
+    ),
+    Slip(
+        "b-steps-from-the-start",
+        lambda w, b, first: (w, first[1]),
+        "moves b from its starting value on every step, so its steps never add up",
+    ),
+)
 CARRIED = Choice(
     lambda slopes, before: slopes,
     Slip(
@@ -495,7 +513,7 @@ def gradient_descent(
         dw = dw + PENALTY_STEP(l2_gradient(w, lam), w, dw, lam, rate, m)
         db = db + BIAS_PULL(b, w, lam)[0]
         for_w, for_b = UNDECAYED(lr0 / rate if rate else 1)
-        w, b = update(rate, m, w, b, for_w * dw, for_b * db)
+        w, b = update(rate, m, *MOVES_FROM(w, b, first), for_w * dw, for_b * db)
         return KEEP(w, first[0]), b
 
     def measure(fitted: Value, penalised: Value) -> Value:

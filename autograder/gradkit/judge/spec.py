@@ -53,6 +53,7 @@ class Check:
     styles: tuple[Style, ...]
     build: Build
     for_any_input: bool = False  # Hypothesis may choose the inputs
+    cause: tuple[str, str] | None = None  # a mistake's id and sentence, if only this check fails
 
 
 @dataclass(eq=False)
@@ -81,12 +82,16 @@ class Spec:
         return list(inspect.signature(self.formula).parameters)
 
     def check(
-        self, points: float, on: tuple[Style, ...] = TYPICAL, for_any_input: bool = False
+        self,
+        points: float,
+        on: tuple[Style, ...] = TYPICAL,
+        for_any_input: bool = False,
+        cause: tuple[str, str] | None = None,
     ) -> Callable[[Build], Build]:
         """Add a check. Its docstring is its title, and it returns arguments or a Case."""
 
         def add(build: Build) -> Build:
-            self.checks.append(Check(str(build.__doc__), points, on, build, for_any_input))
+            self.checks.append(Check(str(build.__doc__), points, on, build, for_any_input, cause))
             return build
 
         return add

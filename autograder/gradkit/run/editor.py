@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from gradkit.run.edits import NUMPY, Change, changes
+from gradkit.run.edits import changes
+from gradkit.run.edits.tree import NUMPY, Change
 from gradkit.run.facts import with_helpers
 from gradkit.run.modules import Module
 from gradkit.run.stand_ins import Function
@@ -39,13 +40,15 @@ class Editor:
     def applied(self, index: int) -> Iterator[None]:
         self.edits(index, index + 1)
         function, change = self._changes[index]
-        old = _put(change, change.new)
+        undo = [place.put() for place in change.places]
         try:
-            for node in change.new if isinstance(change.new, list) else [change.new]:
-                _locate(node, change.line)
+            for place in change.places:
+                for node in place.node if isinstance(place.node, list) else [place.node]:
+                    _locate(node, change.line)
             code = self._module.compile(function)
         finally:
-            _put(change, old)
+            for place in reversed(undo):
+                place.put()
         namespace = self._module.namespace
         original = namespace[function.name]
         namespace[NUMPY] = np
@@ -54,15 +57,6 @@ class Editor:
             yield
         finally:
             namespace[function.name] = original
-
-
-def _put(change: Change, value: Any) -> Any:
-    holder = getattr(change.parent, change.field)
-    if change.index is None:
-        setattr(change.parent, change.field, value)
-        return holder
-    old, holder[change.index] = holder[change.index], value
-    return old
 
 
 def _locate(node: ast.AST, line: int) -> None:

@@ -65,14 +65,16 @@ class Server:
         facts = {name: vars(read_facts(self._modules.of(TASKS[name]), name)) for name in names}
         self._reply({"facts": facts, "faults": [*map(asdict, self._modules.faults)]})
 
-    def call(self, calls: bytes, edit: int | None, lock: bool, **target: Any) -> None:
+    def call(self, calls: bytes, edit: int | None, trap: str, **target: Any) -> None:
         """Make the calls on the learner's function, or on one edit of it."""
         with self._checking(**target) as (task, observer), contextlib.ExitStack() as undo:
             if edit is not None:
                 undo.enter_context(self._editor(task).applied(edit))
+            if trap == "floats":
+                undo.enter_context(np.errstate(divide="raise", invalid="raise"))
             function = self._modules.function(task)
             for args, repeat in unpickle(calls):
-                for arg in args if lock else ():
+                for arg in args if trap == "writes" else ():
                     if isinstance(arg, np.ndarray):
                         arg.flags.writeable = False
                 self._clock.start(task.seconds)

@@ -66,10 +66,13 @@ class Session:
             self._child = None
 
     def call(
-        self, target: Target, calls: Sequence[Call], edit: Edit | None = None, lock: bool = False
+        self, target: Target, calls: Sequence[Call], edit: Edit | None = None, trap: str = ""
     ) -> Sequence[Outcome]:
-        """An outcome for each call. With `lock`, the arguments are read-only."""
-        options = {"edit": edit.index if edit else None, "lock": lock, **vars(target)}
+        """An outcome for each call. A `trap` finds a line by making it raise:
+
+        "writes" for a write to an argument, and "floats" for a step that gives NaN or infinity.
+        """
+        options = {"edit": edit.index if edit else None, "trap": trap, **vars(target)}
         try:
             with self._request("call", calls=packed(*calls), **options):
                 outcomes = self._reply()[1]

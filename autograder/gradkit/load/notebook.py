@@ -1,0 +1,177 @@
+"""Turn a notebook's cells into one piece of Python, and find a result's lines in the cells."""
+
+import ast
+import bisect
+import functools
+import json
+import re
+import textwrap
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gradkit.errors import UnusableInput
+from gradkit.load.statements import Broken, parse
+from gradkit.load.work import Source, Work
+from gradkit.manifest import EXERCISES, TASKS
+from gradkit.result import FunctionResult, Result
+
+CHECKING = re.compile(r"""^(from gradkit\.views\.notebook import .*|check\(["']\w+["']\))""", re.M)
+TIMED = re.compile(r"^(\s*)%time +")
+MAGIC = re.compile(r"(\s*)(?:(?:[\w, ]+= *)?[%!?].*|[\w.]+\?\??\s*|(?:pip|conda|cd|ls) .*)")
+CELL_MAGIC = re.compile(r"\s*%%(\w+)")
+STILL_PYTHON = {"time", "timeit", "capture", "prun", "writefile", "file", "python", "python3"}
+DEFINES_A_TASK = re.compile(rf"^def +({'|'.join(TASKS)}) *\(", re.M)
+MAX_MAGICS = 100
+
+
+@dataclass(frozen=True)
+class Cell:
+    number: int
+    text: str
+    is_code: bool = True
+    grade_id: str = ""
+
+
+class InCell(FunctionResult):
+    """A result whose `file` names a cell, and whose `line` counts from the top of that cell."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, line {self.line}" if self.line else self.file
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Code, and the line at which each of its cells starts. A plain file has no cells."""
+
+    source: Source
+    starts: tuple[int, ...] = ()
+    cells: tuple[Cell, ...] = ()  # each holding its text as Python
+
+    @classmethod
+    def of_cells(cls, file: str, cells: Iterable[Cell]) -> "Listing":
+        converted = [replace(cell, text=as_python(cell.text, cell.is_code)) for cell in cells]
+        kept = tuple(cell for cell in converted if cell.text.strip())
+        starts = [1]
+        for cell in kept:
+            starts.append(starts[-1] + cell.text.count("\n") + 1)
+        return cls(Source(file, "\n".join(cell.text for cell in kept)), tuple(starts[:-1]), kept)
+
+    @property
+    def work(self) -> Work:
+        """Every exercise in one namespace."""
+        return dict.fromkeys(EXERCISES, self.source)
+
+    def locate(self, result: Result) -> Result:
+        """The result, with this notebook's lines given by cell."""
+        if not self.cells:
+            return result
+        functions = {name: self._locate(function) for name, function in result.functions.items()}
+        at_line = re.compile(rf"^{re.escape(self.source.file)}:(\d+)")
+        notes = [
+            at_line.sub(lambda found: f"{self.source.file}, {self._words(found)}", note)
+            for note in result.notes
+        ]
+        return replace(result, functions=functions, notes=notes)
+
+    def _locate(self, function: FunctionResult) -> FunctionResult:
+        if function.file != self.source.file:
+            return function
+        found = InCell(**vars(function))
+        found.causes = [*map(self._reworded, function.causes)]
+        found.details = [*map(self._reworded, function.details)]
+        if function.line:
+            cell, found.line = self._position(function.line)
+            found.file += f", cell {cell}"
+        return found
+
+    def _position(self, line: int) -> tuple[int, int]:
+        index = max(bisect.bisect_right(self.starts, line) - 1, 0)
+        return self.cells[index].number, line - self.starts[index] + 1
+
+    def _words(self, line: re.Match[str]) -> str:
+        return "cell {}, line {}".format(*self._position(int(line[1])))
+
+    def _reworded(self, text: str) -> str:
+        if text.lstrip().startswith("|"):  # what the learner printed
+            return text
+        return re.sub(r"\bline (\d{1,9})\b", self._words, text)
+
+
+def read_cells(text: str) -> list[Cell]:
+    """The cells of a notebook file, in any version of the format, whatever its metadata."""
+    try:
+        notebook = json.loads(text, strict=False)
+        sheets = notebook.get("worksheets") or [notebook]
+        stored = [cell for sheet in sheets for cell in sheet["cells"]]
+        return [_cell(at, cell) for at, cell in enumerate(stored, 1) if isinstance(cell, dict)]
+    except json.JSONDecodeError as error:
+        cause = f"it is damaged or cut short, and is not JSON from line {error.lineno} on"
+        raise UnusableInput(cause) from error
+    except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
+        raise UnusableInput("it is JSON, but does not hold a notebook's cells") from error
+
+
+def _cell(number: int, stored: dict[str, Any]) -> Cell:
+    text = "".join(stored.get("source") or stored.get("input") or "")
+    text = re.sub(r"\r\n?", "\n", text).encode(errors="replace").decode()
+    try:
+        grade_id = str(stored["metadata"]["nbgrader"]["grade_id"])
+    except (KeyError, TypeError):
+        grade_id = ""
+    return Cell(number, text, stored.get("cell_type", "code") == "code", grade_id)
+
+
+@functools.lru_cache(maxsize=256)
+def statements_of(text: str) -> list[ast.stmt | Broken]:
+    with warnings.catch_warnings(action="ignore"):
+        return parse(text)
+
+
+def as_python(text: str, is_code: bool) -> str:
+    """A cell's Python, line for line. A cell of another type counts if it defines an exercise."""
+    if not is_code and not DEFINES_A_TASK.search(text):
+        return ""
+    if magic := CELL_MAGIC.match(text):
+        if magic[1] not in STILL_PYTHON:
+            return ""
+        text = re.sub(r"%%.*", "", text, count=1)
+    text = _without_magics(textwrap.dedent(CHECKING.sub("", text)))
+    statements = statements_of(text)
+    broken = [statement for statement in statements if isinstance(statement, Broken)]
+    if not broken or any(error.function for error in broken if is_code):
+        return text
+    return _only_definitions(text, statements)
+
+
+def _without_magics(text: str) -> str:
+    """Only lines that Python rejects are replaced: a line may also start with % as an operator."""
+    lines = text.split("\n")
+    for _ in range(MAX_MAGICS):
+        errors = [found for found in statements_of(text) if isinstance(found, Broken)]
+        magics = [error.line - 1 for error in errors if _is_magic(lines[error.line - 1])]
+        if not magics:
+            break
+        for at in magics:
+            untimed, count = TIMED.subn(r"\1", lines[at])
+            lines[at] = untimed if count else re.sub(r"\S.*", "pass", lines[at])
+        text = "\n".join(lines)
+    return text
+
+
+def _is_magic(line: str) -> bool:
+    return bool(MAGIC.fullmatch(line[:200]))
+
+
+def _only_definitions(text: str, statements: list[ast.stmt | Broken]) -> str:
+    """Blank the prose or the broken scratch work, which would run on into other cells."""
+    wanted = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Assign)
+    kept = {line for found in statements if isinstance(found, wanted) for line in lines_of(found)}
+    return "\n".join(line * (at in kept) for at, line in enumerate(text.split("\n"), 1))
+
+
+def lines_of(statement: ast.stmt) -> range:
+    first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
+    return range(first, (statement.end_lineno or first) + 1)

@@ -1,0 +1,219 @@
+"""Edits inside one expression: another operator, bracket, function or constant, or one fewer."""
+
+import ast
+from collections.abc import Iterator
+
+from gradkit.run.edits.tree import Change, Option, at, called, like, load, numpy, places, swaps
+
+OPERATORS: dict[type, str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.MatMult: "@",
+    ast.Pow: "**",
+}
+MISTAKEN_FOR: dict[type, tuple[ast.operator, str]] = {
+    ast.FloorDiv: (ast.Div(), "floor-division"),
+    ast.BitXor: (ast.Pow(), "caret"),
+    ast.BitOr: (ast.BitAnd(), "condition"),
+    ast.BitAnd: (ast.BitOr(), "condition"),
+}
+COMPARISONS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
+REDUCTIONS = {"sum", "mean", "median", "nanmedian", "min", "max", "std", "var", "ptp", "norm"}
+SETTINGS: dict[str, list[dict[str, int]]] = {
+    "std": [{"ddof": 0}],
+    "var": [{"ddof": 0}],
+    "cov": [{"ddof": 0}, {"rowvar": False}, {"ddof": 0, "rowvar": False}],
+    "choice": [{"replace": False}],
+    "difference": [{"sort": False}],
+}
+KEEP_THE_TYPE = {"copy", "array", "asarray", "zeros_like", "empty_like", "full_like"}
+BUILTINS = ("round", "int", "float")
+LOOK_ALIKES = (
+    ("sum", "mean", "median", "nanmedian", "cumsum", "prod", "nanmean"),
+    ("min", "max", "ptp", "mean", "amin", "amax"),
+    ("std", "var", "mean"),
+    ("log", "log10", "log2", "log1p", "exp", "exp2", "expm1", "sqrt", "square", "abs"),
+    ("dot", "multiply", "outer", "inner", "matmul"),
+    ("zeros", "ones", "empty"),
+    ("zeros_like", "ones_like", "empty_like"),
+    (*BUILTINS, "ceil", "floor"),
+    ("normal", "uniform"),
+    ("standard_normal", "random"),
+    ("any", "all"),
+    ("isnan", "isinf", "isfinite"),
+    ("array", "asarray"),
+    ("append", "extend"),
+    ("percentile", "quantile"),
+    ("hstack", "vstack", "column_stack"),
+)
+# What a call or a term was doing, if taking it away mends the function.
+SURPLUS = {
+    **dict.fromkeys(("clip", "maximum", "minimum"), "clips"),
+    **dict.fromkeys(("round", "around", "rint"), "rounds"),
+    **dict.fromkeys(("int", "floor", "trunc"), "truncates"),
+    **dict.fromkeys(("abs", "absolute", "fabs"), "drops-sign"),
+    **dict.fromkeys(("reshape", "squeeze", "ravel", "flatten"), "reshapes"),
+    "astype": "converts",
+}
+
+
+def corrections(function: ast.FunctionDef) -> Iterator[Change]:
+    for place in places(function):
+        node = place.node
+        if isinstance(node, ast.BinOp | ast.AugAssign):
+            yield from at(place, _operators(node))
+        if isinstance(node, ast.BinOp | ast.Call):
+            yield from at(place, ((new, "brackets", "") for new in _regrouped(node)))
+        if isinstance(node, ast.Call):
+            yield from at(place, (*_other_functions(node), *_other_arguments(node)))
+        elif isinstance(node, ast.Constant) and _role(node, place.parent) != "constant":
+            yield from at(place, _other_values(node, place.parent))
+        elif isinstance(node, ast.Compare | ast.BoolOp):
+            yield from at(place, _conditions(node))
+        elif isinstance(node, ast.Tuple | ast.List):
+            yield from at(place, ((like(node, elts=s), "swap", "") for s in swaps(node.elts)))
+        elif isinstance(node, ast.UnaryOp):
+            kind = "sign" if isinstance(node.op, ast.USub) else "condition"
+            yield from at(place, [(node.operand, kind, "")])
+
+
+def constants(function: ast.FunctionDef) -> Iterator[Change]:
+    for place in places(function):
+        if isinstance(place.node, ast.Constant) and _role(place.node, place.parent) == "constant":
+            yield from at(place, _other_values(place.node, place.parent))
+
+
+def removals(function: ast.FunctionDef) -> Iterator[Change]:
+    for place in places(function):
+        yield from at(place, _without(place.node))
+
+
+def special_cases(function: ast.FunctionDef) -> Iterator[Change]:
+    for place in places(function):
+        if isinstance(node := place.node, ast.If | ast.IfExp):
+            never = like(node, test=ast.Constant(False))
+            yield from at(place, [(never, "special-case", ast.unparse(node.test))])
+
+
+def _operators(node: ast.BinOp | ast.AugAssign) -> Iterator[Option]:
+    old = type(node.op)
+    if old in MISTAKEN_FOR:
+        yield like(node, op=MISTAKEN_FOR[old][0]), MISTAKEN_FOR[old][1], ""
+        return
+    symbol = OPERATORS.get(old, "%")
+    for new in (op for op in OPERATORS if op is not old):
+        yield (
+            like(node, op=new()),
+            "sign" if {old, new} == {ast.Add, ast.Sub} else "operator",
+            symbol,
+        )
+    if isinstance(node, ast.BinOp) and old not in (ast.Add, ast.Mult):
+        yield like(node, left=node.right, right=node.left), "operands", symbol
+
+
+def _regrouped(node: ast.BinOp | ast.Call) -> Iterator[ast.expr]:
+    if isinstance(node, ast.Call):
+        if node.args and isinstance(inner := node.args[0], ast.BinOp):
+            yield like(inner, left=like(node, args=[inner.left, *node.args[1:]]))
+            yield like(inner, right=like(node, args=[inner.right, *node.args[1:]]))
+        return
+    left, right = node.left, node.right
+    if isinstance(left, ast.BinOp):
+        yield like(left, right=like(node, left=left.right))
+        if isinstance(last := left.right, ast.BinOp):
+            yield like(left, right=like(last, right=like(node, left=last.right)))
+    if isinstance(right, ast.BinOp):
+        yield like(right, left=like(node, right=right.left))
+    if isinstance(left, ast.UnaryOp):
+        yield like(left, operand=like(node, left=left.operand))
+    for side, call in (("left", left), ("right", right)):
+        if isinstance(call, ast.Call) and call.args:
+            yield like(call, args=[like(node, **{side: call.args[0]}), *call.args[1:]])
+
+
+def _role(node: ast.Constant, parent: ast.AST) -> str:
+    if isinstance(parent, ast.keyword) and (parent.arg == "axis" or isinstance(node.value, bool)):
+        return "axis" if parent.arg == "axis" else "keyword"
+    if isinstance(parent, ast.Subscript):
+        return "dimension" if getattr(parent.value, "attr", "") == "shape" else "index"
+    return "range" if called(parent) == "range" else "constant"
+
+
+def _other_values(node: ast.Constant, parent: ast.AST) -> Iterator[Option]:
+    value, role = node.value, _role(node, parent)
+    if isinstance(value, bool):
+        yield ast.Constant(not value), role, getattr(parent, "arg", None) or str(value)
+    elif isinstance(value, int | float):
+        others = dict.fromkeys((value - 1, value + 1, 0, 1, 2, 0.5, value * 100))
+        yield from ((ast.Constant(new), role, repr(value)) for new in others if new != value)
+        if isinstance(value, int) and role == "constant":
+            yield ast.Constant(float(value)), "integers", ""
+
+
+def _other_functions(node: ast.Call) -> Iterator[Option]:
+    name = called(node)
+    others = [other for group in LOOK_ALIKES if name in group for other in group if other != name]
+    for other in dict.fromkeys(others):
+        if other in BUILTINS:
+            yield like(node, func=load(other)), "function", name
+        elif isinstance(node.func, ast.Attribute):
+            yield like(node, func=like(node.func, attr=other)), "function", name
+        else:
+            yield like(node, func=numpy(other).func), "function", name
+    if name in KEEP_THE_TYPE:
+        yield numpy("asarray", node, load("float")), "integers", ""
+
+
+def _other_arguments(node: ast.Call) -> Iterator[Option]:
+    name = called(node)
+    for keyword in node.keywords:
+        rest = [other for other in node.keywords if other is not keyword]
+        kind = "axis" if keyword.arg == "axis" else "keyword"
+        yield like(node, keywords=rest), kind, keyword.arg or ""
+    axes = [{"axis": 0}, {"axis": 1}] if name in REDUCTIONS else []
+    for setting in (*axes, *SETTINGS.get(name, ())):
+        if not any(keyword.arg in setting for keyword in node.keywords):
+            added = [ast.keyword(key, ast.Constant(value)) for key, value in setting.items()]
+            yield (
+                like(node, keywords=node.keywords + added),
+                "no-axis" if "axis" in setting else "default",
+                name,
+            )
+    yield from ((like(node, args=swapped), "arguments", name) for swapped in swaps(node.args))
+
+
+def _conditions(node: ast.Compare | ast.BoolOp) -> Iterator[Option]:
+    if isinstance(node, ast.BoolOp):
+        yield (
+            like(node, op=ast.Or() if isinstance(node.op, ast.And) else ast.And()),
+            "condition",
+            "",
+        )
+        return
+    for position, old in enumerate(node.ops):
+        for new in (new for new in COMPARISONS if not isinstance(old, new)):
+            ops = [*node.ops[:position], new(), *node.ops[position + 1 :]]
+            yield like(node, ops=ops), "comparison", ""
+
+
+def _without(node: ast.AST) -> Iterator[Option]:
+    if isinstance(node, ast.BinOp):
+        for kept, dropped in ((node.left, node.right), (node.right, node.left)):
+            value = getattr(dropped, "value", None)
+            tiny = isinstance(node.op, ast.Add) and isinstance(value, float) and value < 1e-3
+            yield kept, "epsilon" if tiny else "extra-term", ast.unparse(dropped)
+    elif isinstance(node, ast.Call):
+        receiver = [node.func.value] if isinstance(node.func, ast.Attribute) else []
+        limits = called(node) in ("max", "min") and len(node.args) == 2
+        kind = "clips" if limits else SURPLUS.get(called(node), "extra-call")
+        yield from ((kept, kind, called(node)) for kept in (*node.args[:2], *receiver))
+    elif isinstance(node, ast.Attribute) and node.attr == "T":
+        yield node.value, "transpose", ""
+    elif isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load):
+        yield node.value, "index", ast.unparse(node.slice)
+    elif isinstance(node, ast.If | ast.IfExp):
+        yield like(node, test=ast.Constant(True)), "only-when", ast.unparse(node.test)
+    elif isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Assert):
+        yield ast.Pass(), "extra-statement", ""

@@ -1,0 +1,120 @@
+"""Edits of whole statements: how a value is stored, and where a statement stands."""
+
+import ast
+import itertools
+from collections.abc import Iterator
+
+from gradkit.run.edits.tree import (
+    Change,
+    Option,
+    Place,
+    assign,
+    at,
+    is_noise,
+    like,
+    load,
+    numpy,
+    places,
+)
+
+Move = tuple[list[ast.stmt], ast.stmt, str]  # a new block, the statement moved, and the kind
+
+
+def rewrites(function: ast.FunctionDef) -> Iterator[Change]:
+    for place in places(function):
+        if isinstance(place.node, ast.AugAssign):
+            yield from at(place, _not_in_place(place.node))
+        elif isinstance(place.node, ast.Assign):
+            yield from at(place, _stored_otherwise(place.node))
+        elif isinstance(place.node, ast.Expr):
+            yield from at(place, _kept(place.node.value))
+
+
+def _not_in_place(node: ast.AugAssign) -> Iterator[Option]:
+    what = ast.unparse(node.target)
+    anew = ast.BinOp(like(node.target, ctx=ast.Load()), node.op, node.value)
+    yield assign(node.target, anew), "in-place", what
+    yield assign(node.target, node.value), "accumulates", what
+
+
+def _stored_otherwise(node: ast.Assign) -> Iterator[Option]:
+    target = node.targets[0]
+    what = ast.unparse(target)
+    if len(node.targets) > 1:
+        copies: list[ast.expr] = [numpy("copy", node.value) for _ in node.targets]
+        yield (
+            assign(ast.Tuple(node.targets, ast.Store()), ast.Tuple(copies, ast.Load())),
+            "alias",
+            what,
+        )
+    elif isinstance(target, ast.Name | ast.Subscript):
+        yield ast.AugAssign(target, ast.Add(), node.value), "overwrites", what
+        yield ast.AugAssign(target, ast.Sub(), node.value), "overwrites", what
+        yield like(node, value=numpy("copy", node.value)), "alias", what
+        yield like(node, value=numpy("array", node.value, load("float"))), "integers", what
+
+
+def _kept(value: ast.expr) -> Iterator[Option]:
+    yield ast.Return(value), "no-return", ""
+    names = (node for node in ast.walk(value) if isinstance(node, ast.Name) and node.id != "np")
+    yield from ((assign(name, value), "discarded", name.id) for name in itertools.islice(names, 3))
+
+
+def moves(function: ast.FunctionDef) -> Iterator[Change]:
+    for parent, field in itertools.product(list(ast.walk(function)), ("body", "orelse")):
+        block = getattr(parent, field, None)
+        if not isinstance(block, list):
+            continue
+        nearby_only = parent is function
+        for new, moved, kind in (
+            *_across_loops(block),
+            *_merged(block),
+            *_reordered(block, nearby_only),
+        ):
+            if not is_noise(moved):
+                yield Change((Place(parent, field, None, new),), moved.lineno, kind)
+
+
+def _across_loops(block: list[ast.stmt]) -> Iterator[Move]:
+    for position, loop in enumerate(block):
+        if not isinstance(loop, ast.For | ast.While):
+            continue
+        before, body, after = block[:position], loop.body, block[position + 1 :]
+        for cut in range(1, len(body)):
+            yield [*before, like(loop, body=body[:cut]), *body[cut:], *after], body[cut], "in-loop"
+        for moved in body if len(body) > 1 else []:
+            yield [*before, moved, like(loop, body=_less(body, moved)), *after], moved, "in-loop"
+        for cut in range(1, len(after) + 1):
+            yield (
+                [*before, like(loop, body=body + after[:cut]), *after[cut:]],
+                after[0],
+                "after-loop",
+            )
+        for moved in before:
+            yield (
+                [*_less(before, moved), like(loop, body=[moved, *body]), *after],
+                moved,
+                "before-loop",
+            )
+
+
+def _merged(block: list[ast.stmt]) -> Iterator[Move]:
+    """Two assignments made at once, so that the second does not see the first."""
+    for position, pair in enumerate(itertools.pairwise(block)):
+        plain = [next(_not_in_place(s))[0] if isinstance(s, ast.AugAssign) else s for s in pair]
+        if all(isinstance(statement, ast.Assign) for statement in plain):
+            targets = ast.Tuple([statement.targets[0] for statement in plain], ast.Store())
+            both = assign(targets, ast.Tuple([statement.value for statement in plain], ast.Load()))
+            yield [*block[:position], both, *block[position + 2 :]], pair[1], "sees-new-value"
+
+
+def _reordered(block: list[ast.stmt], nearby_only: bool) -> Iterator[Move]:
+    for start, end in itertools.permutations(range(len(block[:16])), 2):
+        moved, too_far = block[start], nearby_only and abs(start - end) > 2
+        if start != end - 1 and not too_far and not isinstance(moved, ast.Return):
+            others = _less(block, moved)
+            yield [*others[:end], moved, *others[end:]], moved, "order"
+
+
+def _less(block: list[ast.stmt], statement: ast.stmt) -> list[ast.stmt]:
+    return [other for other in block if other is not statement]

@@ -1,0 +1,115 @@
+"""What an edit is, and the tools for making one."""
+
+import ast
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from gradkit.load.statements import is_inert
+
+NUMPY = "__numpy__"  # the name under which an edit reaches NumPy
+MAX_TWINS = 100
+
+
+class Place(NamedTuple):
+    """`parent.field`, or one index of it, and what stands or should stand there."""
+
+    parent: ast.AST
+    field: str
+    position: int | None
+    node: Any
+
+    def put(self) -> "Place":
+        """Put the node in its place, and return what undoes that."""
+        old = getattr(self.parent, self.field)
+        if self.position is None:
+            setattr(self.parent, self.field, self.node)
+        else:
+            old[self.position], old = self.node, old[self.position]
+        return self._replace(node=old)
+
+
+@dataclass(frozen=True)
+class Change:
+    places: tuple[Place, ...]
+    line: int
+    kind: str
+    what: str = ""  # quotes the code that it concerns
+    variant: int = 0
+
+
+Option = tuple[Any, str, str]  # a replacement, its kind, and what it concerns
+Stage = Callable[[ast.FunctionDef], Iterator[Change]]
+
+
+def places(parent: ast.AST) -> Iterator[Place]:
+    """Every node that can affect the result, innermost first."""
+    for field, value in ast.iter_fields(parent):
+        if field in ("annotation", "returns", "decorator_list"):
+            continue
+        for position, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
+            if isinstance(node, ast.AST) and not is_noise(node):
+                yield from places(node)
+                yield Place(parent, field, position, node)
+
+
+def is_noise(node: ast.AST) -> bool:
+    if isinstance(node, ast.Expr):
+        return is_inert(node) or called(node.value) == "print"
+    return isinstance(node, ast.JoinedStr)
+
+
+def at(place: Place, options: Iterable[Option]) -> Iterator[Change]:
+    for variant, (new, kind, what) in enumerate(options):
+        yield Change((place._replace(node=new),), place.node.lineno, kind, what, variant)
+
+
+def twins(*stages: Stage) -> Stage:
+    """The same change in two places close together, as on the lines for w and for b."""
+
+    def pairs(function: ast.FunctionDef) -> Iterator[Change]:
+        alike = defaultdict(list)
+        for change in (change for stage in stages for change in stage(function)):
+            what = (
+                ""
+                if change.kind in ("in-place", "overwrites", "alias", "integers")
+                else change.what
+            )
+            alike[change.kind, what, change.variant].append(change)
+        for group in alike.values():
+            for first, second in itertools.combinations(group, 2):
+                if abs(first.line - second.line) <= 2:
+                    yield replace(first, places=first.places + second.places)
+
+    return lambda function: itertools.islice(pairs(function), MAX_TWINS)
+
+
+def called(node: ast.AST) -> str:
+    if not isinstance(node, ast.Call):
+        return ""
+    return str(getattr(node.func, "attr", getattr(node.func, "id", "")))
+
+
+def like(node: Any, **fields: Any) -> Any:
+    return type(node)(**dict(ast.iter_fields(node)) | fields)
+
+
+def load(name: str) -> ast.Name:
+    return ast.Name(name, ast.Load())
+
+
+def assign(target: ast.expr, value: ast.expr) -> ast.Assign:
+    return ast.Assign([like(target, ctx=ast.Store())], value, lineno=1)
+
+
+def numpy(function: str, *args: ast.expr) -> ast.Call:
+    return ast.Call(ast.Attribute(load(NUMPY), function, ast.Load()), list(args), [])
+
+
+def swaps(items: list[Any]) -> Iterator[list[Any]]:
+    for first, second in itertools.combinations(range(len(items[:8])), 2):
+        swapped = list(items)
+        swapped[first], swapped[second] = items[second], items[first]
+        yield swapped
