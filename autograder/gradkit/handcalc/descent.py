@@ -68,6 +68,7 @@ L2 = DECAY | {"lam": worked.WITH_L2_AND_DECAY.lam}
 LINE = Calculation(
     "line",
     "A line through five points",
+    "ex01",
     "Fit the line w·x + b to m = 5 points. Each iteration measures how wrong the line is, finds "
     "both slopes, and only then moves w and b.",
     problem(worked.LINE) | {"rate": worked.LINE.lr0},
@@ -91,6 +92,7 @@ LINE = Calculation(
 PLAIN = Calculation(
     "plain",
     "Three samples, two features",
+    "ex02, ex03, ex07",
     "Each of the m = 3 rows of X is a sample, and each column has a weight. A prediction works "
     "along a row, and a weight's slope works down its column.",
     problem(worked.PLAIN) | {"rate": worked.PLAIN.lr0},
@@ -101,6 +103,7 @@ PLAIN = Calculation(
 WITH_DECAY = Calculation(
     "decay",
     "A decaying rate",
+    "ex05, ex07",
     "The rate now shrinks. With k = ln 2, exp(−k) is 0.5, so each iteration has half the rate of "
     "the one before. The first is t = 0, and has all of lr0. There are m = 3 samples.",
     problem(worked.WITH_DECAY) | DECAY,
@@ -111,6 +114,7 @@ WITH_DECAY = Calculation(
 WITH_L2 = Calculation(
     "l2",
     "An L2 penalty, with decay",
+    "ex06, ex07",
     "A penalty of strength λ (lambda) pulls each weight towards 0, and leaves the bias alone. "
     "The rate halves each iteration, since k = ln 2. There are m = 3 samples.",
     problem(worked.WITH_L2_AND_DECAY) | L2,

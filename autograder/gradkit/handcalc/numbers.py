@@ -71,7 +71,7 @@ def shaped(entries: list[Fraction], like: Value) -> Value:
 
 
 def has_places(number: Fraction, places: int) -> bool:
-    return (number * 10**places).denominator == 1
+    return (number * Fraction(10) ** places).denominator == 1
 
 
 def is_shown_exactly(number: Fraction) -> bool:

@@ -155,8 +155,10 @@ FROM_ROW = Step(
 SCALING = Calculation(
     "scaling",
     "Scaling, and back to real units",
-    "X holds the area and the age of m = 5 training flats. A new row is scaled with their numbers, "
-    "never its own. The given w and b were trained on z-scores, so they are not yet per m² or per year.",
+    "ex08, ex09",
+    "X holds the area and the age of m = 5 training flats. A new row is scaled with their "
+    "numbers, never its own. The given w and b were trained on z-scores, so they are not yet "
+    "per m² or per year.",
     {
         "X": exact([[40, 16], [60, 8], [80, 10], [120, 4], [150, 12]]),
         "row": exact([95, 7]),

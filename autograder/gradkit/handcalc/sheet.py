@@ -62,7 +62,7 @@ class Sheet:
 
     def _given(self, name: str, like: Value) -> Value:
         values = []
-        for label, row in given_rows(name, like):
+        for label, row in _given_rows(name, like):
             text = next((entry.text for entry in self.entries(GIVEN, label)), "")
             found = [numbers.parse(piece) for piece in text.rstrip(";").split(";")]
             if len(found) != np.size(row) or None in found:
@@ -100,13 +100,18 @@ def _key(label: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", label).casefold()))
 
 
-def given_rows(name: str, value: Value) -> list[tuple[str, Value]]:
+def _given_rows(name: str, value: Value) -> list[tuple[str, Value]]:
     """A table takes a line for each row, unless it has just one column."""
     if np.ndim(value) < 2:
         return [(LABELS.get(name, name), value)]
     if value.shape[1] == 1:
         return [(name.lower(), value)]
     return [(f"{name} row {at}", row) for at, row in enumerate(value, 1)]
+
+
+def given_lines(given: Quantities) -> list[str]:
+    rows = itertools.chain(*itertools.starmap(_given_rows, given.items()))
+    return [f"{label} = {numbers.listed(row, '; ')}" for label, row in rows]
 
 
 def blank(calculation: Calculation, given: Quantities, student: str = "") -> str:
@@ -116,12 +121,19 @@ def blank(calculation: Calculation, given: Quantities, student: str = "") -> str
     lines += [f"student = {student}"] if student else []
     for paragraph in (f"{calculation.title}. {calculation.introduction}", HOW):
         lines += ["", *(f"# {line}" for line in textwrap.wrap(paragraph, 78))]
-    lines += ["", f"[{GIVEN}]"]
-    for label, row in itertools.chain(*itertools.starmap(given_rows, given.items())):
-        lines.append(f"{label} = {numbers.listed(row, '; ').replace('−', '-')}")
+    lines += ["", f"[{GIVEN}]", *(line.replace("−", "-") for line in given_lines(given))]
     for title, steps in itertools.groupby(solve(calculation, given), lambda line: line.part.title):
         lines += ["", f"[{title}]"]
         for line in steps:
             lines.append(f"# {line.step.title}:  {line.step.formula}")
             lines += [f"{label} =" for label in line.labels]
     return "\n".join(lines) + "\n"
+
+
+def with_answer(content: bytes, line: int, answer: str) -> bytes:
+    """A sheet's file with an answer added to one line, and every other byte as it was."""
+    lines = content.splitlines(keepends=True)
+    label = re.split(rb"[#\r\n]", lines[line - 1])[0].rstrip()
+    rest = lines[line - 1].removeprefix(label)
+    lines[line - 1] = label.rstrip(b"_?. ") + b" " + answer.encode() + rest
+    return b"".join(lines)

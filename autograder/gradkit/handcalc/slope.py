@@ -47,7 +47,11 @@ def side(name: str, sign: int, parameter: str, j: int) -> tuple[Step, Step]:
         reads_data=True,
     )
     code = Code("loss", lambda X, y, w, b, eps: (X, y, *nudged(w, b, eps)))
-    return errors, replace(descent_steps.LOSS, name=name, title="the loss there", code=code)
+    formula = f"{name} = Σr² / 2m"
+    there = replace(
+        descent_steps.LOSS, name=name, title="the loss there", formula=formula, code=code
+    )
+    return errors, there
 
 
 def measurement(parameter: str, j: int) -> tuple[Part, Part]:
@@ -85,6 +89,7 @@ def by_calculus(X: Value, y: Value, w: Value, b: Value) -> str:
 SLOPE = Calculation(
     "slope",
     "Measuring the slope",
+    "ex03",
     "Test the gradient without calculus. Raise one parameter by ε (eps), lower it by ε, and divide "
     "the change in the loss by the distance. The others stay as given. There are m = 3 samples.",
     descent.problem(worked.PLAIN) | EPS,

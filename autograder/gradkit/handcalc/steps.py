@@ -52,6 +52,7 @@ class Part:
 class Calculation:
     name: str
     title: str
+    exercises: str  # those that it prepares for
     introduction: str
     example: Quantities  # the given numbers of the worked example
     draw: Callable[[Dice], Quantities]  # those of a personal sheet

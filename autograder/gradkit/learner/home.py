@@ -7,27 +7,35 @@ from gradkit.errors import UnusableInput
 from gradkit.load.work import find_folder
 from gradkit.manifest import EXERCISES
 
+PRISTINE = kit.PACKAGE / "pristine"  # the stubs, in a copy that has no solutions to make them from
 
-def is_installed(folder: Path) -> bool:
+
+def _is_installed(folder: Path) -> bool:
     return folder.resolve().is_relative_to(kit.PACKAGE)
 
 
+def place() -> Path:
+    """The learner's exercises, or just the working folder for one who has none."""
+    folder = find_folder()
+    return Path.cwd() if _is_installed(folder) else folder
+
+
 def own_folder(given: Path | None) -> Path:
-    """The exercises to act on, which are never the installed package's or the reference's."""
+    """The exercises to act on, which are never those inside the installed package."""
     folder = given or find_folder()
-    if is_installed(folder):
+    if _is_installed(folder):
+        advice = "" if PRISTINE.is_dir() else ", or make one with `gradkit release DIR`"
         raise UnusableInput(
-            "There are no exercises of yours here. Go to your copy of the course, or make one "
-            "with `gradkit release DIR` and work in DIR."
+            f"There are no exercises of yours here. Go to your copy of the course{advice}."
         )
     if not folder.is_dir():
         raise UnusableInput(f"{folder} is not a folder. Name the one that holds the exNN files.")
-    if not has_exercises(folder) and has_exercises(folder / "exercises"):
+    if not _has_exercises(folder) and _has_exercises(folder / "exercises"):
         return (folder / "exercises").resolve()
     return folder.resolve()
 
 
-def has_exercises(folder: Path) -> bool:
+def _has_exercises(folder: Path) -> bool:
     return any((folder / exercise.file).is_file() for exercise in EXERCISES.values())
 
 

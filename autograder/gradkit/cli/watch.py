@@ -1,0 +1,22 @@
+import contextlib
+from pathlib import Path
+
+import click
+
+from gradkit.cli import options
+from gradkit.learner.home import own_folder
+from gradkit.manifest import Task
+from gradkit.run.launcher import Launcher
+
+
+@click.command()
+@options.folder
+@options.only
+def command(folder: Path | None, tasks: list[Task]) -> None:
+    """Recheck on every save, and show one problem at a time."""
+    folder = own_folder(folder)
+    with contextlib.closing(Launcher(tasks, ahead=True)) as launcher:
+        from gradkit.learner.progress import Progress
+        from gradkit.learner.watch import Watch
+
+        Watch(folder, Progress(tasks, launcher)).run()

@@ -1,0 +1,113 @@
+"""The learner's own code beside a worked example, quantity by quantity."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import click
+import numpy as np
+
+from gradkit.checks import spec_of
+from gradkit.diagnose import show, source
+from gradkit.engine import Grader
+from gradkit.handcalc.numbers import exactly, flat, listed
+from gradkit.handcalc.steps import Calculation, Code, Line, apply, solve
+from gradkit.judge.spec import inexact
+from gradkit.load.work import Work
+from gradkit.manifest import TASKS, select
+from gradkit.run.calls import Call, Outcome
+from gradkit.run.session import Session, Target
+from gradkit.views import terminal
+
+MOST_SHOWN = 44
+
+
+@dataclass(frozen=True)
+class Row:
+    line: Line
+    function: str
+    status: Literal["same", "different", "unwritten"]
+    shown: str
+
+
+def compare(calculation: Calculation, work: Work) -> tuple[list[str], bool]:
+    """The lines to print, and whether every quantity agrees."""
+    coded = [(line, line.step.code) for line in solve(calculation, calculation.example)]
+    tasks = select(code.function for _, code in coded if code)
+    with Grader(tasks=tasks) as grader, grader.session(work) as session:
+        rows = [_row(session, line, code) for line, code in coded if code]
+        first = next((row for row in rows if row.status == "different"), None)
+        verdict = _diagnosis(grader, session, first) if first else _summary(rows)
+    return [*_table(rows, first), "", verdict], all(row.status == "same" for row in rows)
+
+
+def _row(session: Session, line: Line, code: Code) -> Row:
+    """Each function gets the example's own numbers, so one difference does not cause the next."""
+    name = code.function
+    if source.is_not_started(session, name):
+        return Row(line, name, "unwritten", "not started")
+    arguments = tuple(a if callable(a) else inexact(a) for a in apply(code.arguments, line.known))
+    (outcome,) = session.call(Target(name, len(spec_of(TASKS[name]).parts)), [Call(arguments)])
+    if outcome.fault and outcome.fault.kind == "NotImplementedError":
+        return Row(line, name, "unwritten", "reaches unwritten code")
+    got = _result(outcome, code)
+    if isinstance(got, str):
+        return Row(line, name, "different", got)
+    expected = np.array(flat(line.value), dtype=float)
+    same = got.size == expected.size and np.allclose(got.ravel(), expected, rtol=1e-6, atol=1e-9)
+    if got.shape not in (np.shape(line.value), ()):
+        return Row(line, name, "different", show.shape(got.shape))
+    return Row(
+        line,
+        name,
+        "same" if same else "different",
+        listed(line.value if same else exactly(got * 1.0)),
+    )
+
+
+def _result(outcome: Outcome, code: Code) -> np.ndarray | str:
+    if outcome.fault:
+        return f"stops: {outcome.fault.kind}"
+    if outcome.arrays is None or len(outcome.arrays) <= code.part:
+        return f"gives {show.result(outcome.parts)}"
+    got = outcome.arrays[code.part]
+    if not np.isfinite(got).all():
+        return show.value(got)
+    if code.entry is None:
+        return got
+    return np.asarray(got[code.entry]) if got.ndim and len(got) > code.entry else show.value(got)
+
+
+def _table(rows: list[Row], first: Row | None) -> list[str]:
+    cells = [("", "", "by hand", "your code", "from")]
+    for row in rows:
+        name = row.line.step.name.replace("_", " ")
+        shown = "".join(filter(str.isprintable, row.shown[:MOST_SHOWN]))
+        cells.append((row.line.part.title, name, listed(row.line.value), shown, row.function))
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    heading, *texts = ("  ".join(map(str.ljust, row, widths)) for row in cells)
+    lines = [click.style(f"  {heading}".rstrip(), bold=True)]
+    for row, text in zip(rows, texts, strict=True):
+        sign, colour = {"same": ("✓", "green"), "different": ("✗", "red")}.get(
+            row.status, ("·", None)
+        )
+        text = f"{text}  <- first" if row is first else text.rstrip()
+        lines.append(click.style(f"{sign} {text}", fg=colour, bold=row is first))
+    return lines
+
+
+def _diagnosis(grader: Grader, session: Session, first: Row) -> str:
+    line, name = first.line, first.function
+    where = (
+        f"The first difference is at [{line.part.title}], in {line.step.title}: {line.step.formula}"
+    )
+    result = grader.check(session, TASKS[name])
+    if result.status == "failed":
+        return f"{terminal.wrapped(where)}\n{terminal.failure(name, result)}"
+    helpers = f"{name} is right in itself, so look at the functions that it calls: gradkit check"
+    return "\n".join(map(terminal.wrapped, (where, helpers)))
+
+
+def _summary(rows: list[Row]) -> str:
+    if unwritten := dict.fromkeys(row.function for row in rows if row.status == "unwritten"):
+        return terminal.wrapped(f"No difference so far. Still to finish: {', '.join(unwritten)}.")
+    return "Your code agrees with every quantity."

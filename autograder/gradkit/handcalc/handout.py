@@ -1,0 +1,28 @@
+"""Write a class's personal sheets."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from gradkit.errors import UnusableInput
+from gradkit.files import write_atomically
+from gradkit.handcalc import catalogue
+from gradkit.handcalc.grading import personal_sheet
+
+
+def hand_out(names: Sequence[str], students: Sequence[str], seed: str, out: Path) -> int:
+    """Write out/NAME-STUDENT.txt for each, or nothing if one would replace another file."""
+    if not (names and seed.strip() and all(map(str.strip, students))):
+        raise UnusableInput("The sheets' names, the seed and each student's id cannot be empty.")
+    files: dict[Path, str] = {}
+    for name in (catalogue.named(name).name for name in names):
+        for student in students:
+            path = out / (re.sub(r"[^\w.@-]", "_", f"{name}-{student.strip().lower()}") + ".txt")
+            text = personal_sheet(name, student, seed)
+            if files.setdefault(path, text) != text:
+                raise UnusableInput(f"{student!r} and another id would share the file {path.name}.")
+            if path.exists() and path.read_bytes() != text.encode():
+                raise UnusableInput(f"{path} is there already, and differs. Nothing was written.")
+    for path, text in files.items():
+        write_atomically(path, text)
+    return len(files)

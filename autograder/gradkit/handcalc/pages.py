@@ -1,0 +1,76 @@
+"""The worked examples as Markdown, and the whole of the handcalc/ folder."""
+
+import itertools
+import textwrap
+
+from gradkit.handcalc import catalogue, sheet
+from gradkit.handcalc.numbers import flat, is_shown_exactly, show
+from gradkit.handcalc.steps import Calculation, Line, apply, solve
+
+WIDTH = 79
+INDEX = """\
+# On paper first
+
+Work two iterations by hand before you write the code. Then you know what each number should be.
+
+| Worked example | Blank sheet | Before |
+| --- | --- | --- |
+{rows}
+
+Cover the worked example, fill in its sheet with any text editor, and run
+`gradkit handcalc check`. It names the first wrong step and its likely cause. Once you have written
+the code, `gradkit handcalc compare plain` sets its numbers beside the example's.
+
+These files are generated from the exact arithmetic that checks your code.
+"""
+
+
+def worked_example(calculation: Calculation) -> str:
+    given, name = calculation.example, calculation.name
+    lines = list(solve(calculation, given))
+    blocks = [f"# {calculation.title}", textwrap.fill(calculation.introduction, WIDTH)]
+    blocks += ["## Given", _indented(sheet.given_lines(given))]
+    for title, steps in itertools.groupby(lines, lambda line: line.part.title):
+        blocks.append(f"## {title}")
+        for line in steps:
+            blocks += [f"{_capital(line.step.title)}: {line.step.formula}", _indented(_sums(line))]
+    known = lines[-1].known | {lines[-1].step.name: lines[-1].value}
+    blocks += ["## Result", textwrap.fill(apply(calculation.conclusion, known), WIDTH)]
+    blocks += [
+        "Your turn:",
+        _indented(
+            [
+                f"gradkit handcalc ask {name}      # one step at a time",
+                f"gradkit handcalc check {name}    # or fill in handcalc/{name}.txt, then this",
+                f"gradkit handcalc compare {name}  # your code beside these numbers",
+            ]
+        ),
+    ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _sums(line: Line) -> list[str]:
+    rows = zip(line.labels, apply(line.step.working, line.known), flat(line.value), strict=True)
+    return [
+        f"{label} = {working} {'=' if is_shown_exactly(value) else '≈'} {show(value)}"
+        for label, working, value in rows
+    ]
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def _indented(lines: list[str]) -> str:
+    return textwrap.indent("\n".join(lines), "    ")
+
+
+def folder_files() -> dict[str, str]:
+    """The whole of handcalc/, by file name."""
+    files, rows = {}, []
+    for name, calculation in catalogue.CALCULATIONS.items():
+        files[f"{name}.md"] = worked_example(calculation)
+        files[f"{name}.txt"] = sheet.blank(calculation, calculation.example)
+        links = f"[{calculation.title}]({name}.md) | [{name}.txt]({name}.txt)"
+        rows.append(f"| {links} | {calculation.exercises} |")
+    return files | {"README.md": INDEX.format(rows="\n".join(rows))}

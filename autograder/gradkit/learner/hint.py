@@ -1,0 +1,54 @@
+"""Hints, one stage further each time: a nudge, the formula, the outline."""
+
+import itertools
+from pathlib import Path
+
+import click
+
+from gradkit.learner.state import State, remember, remembered
+from gradkit.load.work import Work, read_folder
+from gradkit.manifest import TASKS, Task
+from gradkit.run.launcher import Launcher
+from gradkit.views.terminal import wrapped
+
+STAGES = ("A nudge", "The formula", "The outline")
+
+
+def next_hint(folder: Path, task: Task) -> str:
+    """The hints that this function has had, and one more."""
+    state = State.read(folder)
+    count = state.hints[task.name] = min(state.hints.get(task.name, 0) + 1, len(task.hints))
+    state.write(folder)
+    lines = [click.style(f"{task.name}, in {task.file}", bold=True)]
+    for at, hint in enumerate(task.hints[:count]):
+        stage = STAGES[min(at, len(STAGES) - 1)]
+        lines.append(click.style(wrapped(f"  {stage}: {hint}"), dim=at < count - 1))
+    if count < len(task.hints):
+        return "\n".join([*lines, f"Hint {count} of {len(task.hints)}. Ask again for the next."])
+    return "\n".join([*lines, f"There are no more hints. The lesson is at the top of {task.file}."])
+
+
+def current_task(folder: Path, tasks: list[Task]) -> Task | None:
+    """The one that `gradkit watch` shows, or else the first that has not passed."""
+    work = read_folder(folder)
+    if (task := TASKS.get(remembered(folder, work))) in tasks:
+        return task
+    split = next((at for at, task in enumerate(tasks) if task.pandas), len(tasks))
+    batches = filter(None, (tasks[:split], tasks[split:]))  # pandas is slow to import
+    task = next(filter(None, map(_first_unfinished, itertools.repeat(work), batches)), None)
+    if task and len(tasks) == len(TASKS):
+        remember(folder, work, task.name)
+    return task
+
+
+def _first_unfinished(work: Work, tasks: list[Task]) -> Task | None:
+    launcher = Launcher(tasks)  # it starts up while this process imports NumPy
+
+    from gradkit.diagnose.source import is_not_started
+    from gradkit.engine import Grader
+
+    with Grader(None, tasks, launcher) as grader, grader.session(work) as session:
+        for task in tasks:
+            if is_not_started(session, task.name) or grader.attempt(session, task).failed:
+                return task
+    return None

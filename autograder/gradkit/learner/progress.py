@@ -1,0 +1,63 @@
+"""The result for a folder, kept up to date by checking only what a save can have changed."""
+
+import re
+from collections.abc import Iterator
+
+from gradkit.engine import Grader
+from gradkit.load.work import Work
+from gradkit.manifest import Task
+from gradkit.result import FunctionResult, Result
+from gradkit.run.launcher import Launcher
+
+
+class Progress:
+    def __init__(self, tasks: list[Task], launcher: Launcher) -> None:
+        self.tasks = tasks
+        self.work: Work = {}
+        self.result = Result({})
+        self._launcher = launcher
+        self._saved: list[Task] = []
+
+    def update(self, work: Work) -> Iterator[None]:
+        """Recheck. Yields as soon as a saved file has failed, and when all is done."""
+        changed = {name for name in {*work, *self.work} if work.get(name) != self.work.get(name)}
+        affected = _with_users(changed, work)
+        known = self.result.functions
+        stale = [t for t in self.tasks if t.exercise in affected or t.name not in known]
+        if known and (saved := [task for task in self.tasks if task.exercise in changed]):
+            self._saved = saved
+        if stale:
+            yield from self._check(work, stale)
+        self.work = work
+        yield
+
+    def _check(self, work: Work, stale: list[Task]) -> Iterator[None]:
+        first = [task for task in stale if task in self._saved]
+        grader = Grader(None, stale, self._launcher)
+        found: dict[str, FunctionResult] = {}
+        with grader.session(work) as session:
+            for task in first:
+                found[task.name] = grader.check(session, task)
+            if any(function.status == "failed" for function in found.values()):
+                self.result = Result(self.result.functions | found)
+                yield
+            found |= {t.name: grader.check(session, t) for t in stale if t not in first}
+            latest = grader.summarise(session, found)
+        self.result = Result(self.result.functions | found, latest.notes, latest.tip)
+
+    @property
+    def current(self) -> Task | None:
+        """What is left in the file saved last, a failure first, or else in the whole course."""
+        status = {name: function.status for name, function in self.result.functions.items()}
+        failed = [task for task in self._saved if status[task.name] == "failed"]
+        in_order = (*failed, *self._saved, *self.tasks)
+        return next((task for task in in_order if status[task.name] != "passed"), None)
+
+
+def _with_users(names: set[str], work: Work) -> set[str]:
+    """These modules, and each that names one of them, directly or through another."""
+    found = list(names)
+    for name in found:
+        mention = re.compile(re.escape(name), re.IGNORECASE)
+        found += [m for m, source in work.items() if m not in found and mention.search(source.text)]
+    return set(found)

@@ -1,0 +1,81 @@
+"""Put a stub back, for a whole file or for single functions, after backing up the file."""
+
+import ast
+import itertools
+from pathlib import Path
+
+from gradkit import kit
+from gradkit.errors import UnusableInput
+from gradkit.files import write_atomically
+from gradkit.learner.home import PRISTINE, nearby, state_folder
+from gradkit.load.work import decode
+from gradkit.manifest import EXERCISES, Exercise, Task
+
+
+def reset(folder: Path, tasks: list[Task]) -> list[str]:
+    """Reset these functions, and say what was done. Nothing changes unless all of it can."""
+    if folder == kit.SOLUTIONS.resolve() and not PRISTINE.is_dir():
+        raise UnusableInput("You are in the reference solutions, which are never reset.")
+    plans = []
+    for name, group in itertools.groupby(tasks, lambda task: task.exercise):
+        exercise, chosen = EXERCISES[name], [task.name for task in group]
+        path, stub = folder / exercise.file, _stub(exercise)
+        if len(chosen) == len(exercise.tasks) or not path.exists():
+            plans.append((path, stub, nearby(path)))
+        else:
+            content = _with_stubs(path, stub, chosen)
+            plans.append((path, content, f"{', '.join(chosen)} in {nearby(path)}"))
+    return [line for plan in plans for line in _replace(*plan)]
+
+
+def _stub(exercise: Exercise) -> bytes:
+    if PRISTINE.is_dir():
+        return (PRISTINE / exercise.file).read_bytes()
+    from gradkit.stubs import stub  # which the learners' copy lacks
+
+    return stub(exercise).encode()
+
+
+def _with_stubs(path: Path, stub: bytes, names: list[str]) -> bytes:
+    """The file with these functions as stubs, and every other byte as it was."""
+    content = path.read_bytes()
+    newline = b"\r\n" if b"\r\n" in content else b"\n"
+    for name in names:
+        fresh = [line + newline for line in stub.splitlines()[_lines_of(name, stub) or slice(0)]]
+        lines = content.splitlines(keepends=True)
+        try:
+            place = _lines_of(name, content)
+        except (SyntaxError, ValueError) as error:
+            raise UnusableInput(
+                f"{nearby(path)} has a syntax error, so it is not clear where {name} ends. "
+                f"Mend it, or reset the whole file: gradkit reset {path.stem}"
+            ) from error
+        if place:
+            lines[place] = fresh
+        else:
+            lines += [newline, newline, *fresh]
+        content = b"".join(lines)
+    return content
+
+
+def _lines_of(name: str, content: bytes) -> slice | None:
+    for node in reversed(ast.parse(decode(content)).body):
+        if isinstance(node, ast.FunctionDef) and node.name == name:
+            first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
+            return slice(first - 1, node.end_lineno)
+    return None
+
+
+def _replace(path: Path, content: bytes, what: str) -> list[str]:
+    if not path.exists():
+        write_atomically(path, content)
+        return [f"Restored {what}, which was missing."]
+    before = path.read_bytes()
+    if decode(before) == decode(content):
+        return [f"Nothing to reset: {what} is still as it came."]
+    names = (f"{path.stem}-{count}.py" for count in itertools.count(1))
+    backups = (state_folder(path.parent) / "backups" / name for name in names)
+    backup = next(backup for backup in backups if not backup.exists())
+    write_atomically(backup, before)
+    write_atomically(path, content)
+    return [f"Reset {what}.", f"  Your version is kept as {nearby(backup)}"]

@@ -1,0 +1,64 @@
+"""What `gradkit watch` shows."""
+
+from pathlib import Path
+
+import click
+
+from gradkit.learner.home import nearby
+from gradkit.learner.progress import Progress
+from gradkit.manifest import EXERCISES, Exercise, Task
+from gradkit.result import FunctionResult, Result
+from gradkit.views import terminal
+
+SIGNS = {"passed": ("✓", "green"), "failed": ("✗", "red"), "not_started": ("·", None)}
+DONE = "All passed. Hand in with `gradkit submit`, and train your own model with `gradkit train`."
+
+
+def verdict(folder: Path, progress: Progress) -> str:
+    """How far the learner is, and the one thing to do next."""
+    result, task = progress.result, progress.current
+    blocks = [terminal.progress(result)]
+    if task is None:
+        blocks.append(click.style(terminal.wrapped(DONE), fg="green", bold=True))
+    else:
+        blocks.append(_exercise(EXERCISES[task.exercise], result))
+        blocks.append(_problem(folder, task, result.functions[task.name]))
+    return "\n\n".join([*blocks, *terminal.remarks(result)])
+
+
+def overview(progress: Progress) -> str:
+    result, lines = progress.result, []
+    for name in dict.fromkeys(task.exercise for task in progress.tasks):
+        functions = _functions(EXERCISES[name], result).values()
+        signs = " ".join(_signed(function) for function in functions)
+        lines.append(f"{name:15}{EXERCISES[name].title:40}{signs}")
+    return "\n".join([terminal.progress(result), "", *lines])
+
+
+def _functions(exercise: Exercise, result: Result) -> dict[str, FunctionResult]:
+    return {t.name: result.functions[t.name] for t in exercise.tasks if t.name in result.functions}
+
+
+def _signed(function: FunctionResult, name: str = "") -> str:
+    sign, colour = SIGNS[function.status]
+    return click.style(f"{sign} {name}".strip(), fg=colour)
+
+
+def _exercise(exercise: Exercise, result: Result) -> str:
+    names = [_signed(function, name) for name, function in _functions(exercise, result).items()]
+    rows = ["  " + "   ".join(names[at : at + 3]) for at in range(0, len(names), 3)]
+    return "\n".join([click.style(f"{exercise.name}: {exercise.title}", bold=True), *rows])
+
+
+def _problem(folder: Path, task: Task, function: FunctionResult) -> str:
+    if function.status == "failed":
+        return terminal.failure(task.name, function)
+    if not function.line:
+        return terminal.wrapped(
+            f"{task.name} is missing from {task.file}. Get its stub back: gradkit reset {task.name}"
+        )
+    place = f"{nearby(folder / function.file)}:{function.line}"
+    return (
+        f"Next: write {click.style(task.name, bold=True)} in {place}\n"
+        "The lesson is at the top of that file."
+    )

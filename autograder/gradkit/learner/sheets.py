@@ -1,0 +1,92 @@
+"""What `gradkit handcalc` does with the learner's own sheets."""
+
+import itertools
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from gradkit.errors import UnusableInput
+from gradkit.files import write_atomically
+from gradkit.handcalc import catalogue, report
+from gradkit.handcalc.ask import ask
+from gradkit.handcalc.folder import Marked, preferred, read_sheet, read_sheets
+from gradkit.handcalc.sheet import blank
+from gradkit.learner.home import nearby, place, sheets_folder
+from gradkit.seeds import new_seed
+from gradkit.views.terminal import wrapped
+
+PRACTICE = "-practice"
+
+
+def _folder() -> Path:
+    here = Path.cwd()
+    return here if here.name == "handcalc" else sheets_folder(place())
+
+
+def _find(word: str) -> Marked | None:
+    """The sheet meant by a file or an example's name. None if there is no sheet of that name."""
+    for path in (Path(word), _folder() / word):
+        if path.is_file():
+            return read_sheet(path)
+    if Path(word).suffix or Path(word).parent != Path():
+        raise UnusableInput(f"There is no file {word}.")
+    name = catalogue.named(word).name
+    sheets, problems = read_sheets(_folder())
+    if problem := next((why for path, why in problems.items() if path.stem.startswith(name)), ""):
+        raise UnusableInput(problem)
+    return preferred(sheets).get(name)
+
+
+def describe(marked: Marked) -> str:
+    tally, *details = report.report(marked.sheet, marked.marks)
+    headline = wrapped(f"{nearby(marked.path)}: {tally}")
+    lines = [click.style(headline, fg="green" if marked.is_right else None, bold=True)]
+    if report.faulty(marked.marks):
+        lines.append(click.style(wrapped(details.pop(0)), fg="red", bold=True))
+    return "\n".join([*lines, *map(wrapped, details)])
+
+
+def check_sheets(words: Sequence[str]) -> bool:
+    """Print a report for each sheet, and return whether all are right."""
+    if words:
+        sheets, problems = [_find(word) or _missing(word) for word in words], []
+    else:
+        found, unread = read_sheets(_folder())
+        sheets, problems = [each for each in found if each.steps_tried], [*unread.values()]
+    reports = [*map(describe, sheets)]
+    if reports:
+        click.echo("\n\n".join(reports))
+    if problems:
+        raise UnusableInput("\n".join(problems))
+    if not sheets:
+        click.echo(
+            "No sheet is started. Fill in one in handcalc/, or try: gradkit handcalc ask line"
+        )
+    return bool(sheets) and all(each.is_right for each in sheets)
+
+
+def _missing(name: str) -> Marked:
+    raise UnusableInput(f"You have no sheet for {name}. Make one: gradkit handcalc sheet {name}")
+
+
+def ask_sheet(word: str) -> bool:
+    marked = _find(word) or read_sheet(Path(new_sheet(word, practice=False, out=None)))
+    ask(marked.sheet, marked.path)
+    marked = read_sheet(marked.path)
+    click.echo(f"\n{describe(marked)}")
+    return marked.is_right
+
+
+def new_sheet(name: str, practice: bool, out: Path | None) -> str:
+    """Write a blank sheet in a file that is not there yet, and return where."""
+    calculation = catalogue.named(name)
+    given = catalogue.numbers_for(calculation, "", new_seed()) if practice else calculation.example
+    stem = calculation.name + PRACTICE * practice
+    names = itertools.chain([stem], (f"{stem}-{count}" for count in itertools.count(2)))
+    paths = (_folder() / f"{each}.txt" for each in names)
+    path = out or next(path for path in paths if not path.exists())
+    if path.exists():
+        raise UnusableInput(f"{path} is there already. Choose another --out.")
+    write_atomically(path, blank(calculation, given))
+    return nearby(path)
