@@ -1,0 +1,85 @@
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gradkit.cli import options
+from gradkit.cli.course import handcalc, points
+from gradkit.seeds import SEED_VARIABLE
+
+if TYPE_CHECKING:
+    from gradkit.teacher.grading import Grading
+
+MOST_LISTED = 20
+
+
+def _time(context: click.Context, option: click.Parameter, text: str | None) -> datetime | None:
+    from gradkit.teacher.intake.students import parse_due
+
+    return parse_due(text) if text else None
+
+
+@click.command()
+@click.argument("submissions", type=click.Path(path_type=Path))
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for the results. Default in a course: graded/ASSIGNMENT.",
+)
+@click.option("--assignment", help="Which of a course's assignments, if it has several.")
+@options.only
+@points
+@handcalc
+@click.option(
+    "--sheet",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A grade sheet exported from Canvas or Moodle, to fill in.",
+)
+@click.option("--column", help="Which assignment of a Canvas sheet, if it has several.")
+@click.option("--replace-grades", is_flag=True, help="Overwrite numbers already in the sheet.")
+@click.option("--due", callback=_time, metavar="TIME", help="Such as '2027-03-01 23:59'.")
+@click.option("--seed", help=f"Of the hidden checks. Default: {SEED_VARIABLE}, or the kept one.")
+@click.option("--jobs", type=click.IntRange(min=1), help="Default: one for each core.")
+@click.option("--force", is_flag=True, help="Regrade even what has not changed.")
+def command(**given: Any) -> None:
+    """Grade a course, a folder of students, or a zip from Canvas, Moodle or Blackboard."""
+    from gradkit.teacher.grading import Grading, Settings
+
+    grading = Grading(Settings(**given))
+    graded = _with_progress(grading)
+    report = grading.report()
+
+    for standing in report.needing_a_look[:MOST_LISTED]:
+        click.echo(f"{standing.student} ({standing.status}): {' '.join(standing.problems[:3])}")
+    counts = {
+        "checked now": graded,
+        "unchanged": len(grading.submissions) - graded,
+        "to look at": len(report.needing_a_look),
+        "without a final grade": len(report.ungraded),
+        "missing": len(report.missing),
+        "unmatched": len(report.unmatched),
+    }
+    summary = ", ".join(f"{count} {words}" for words, count in counts.items() if count)
+    click.echo(f"Students: {summary}.")
+    for path in grading.edited:
+        click.echo(f"Your edits to the last table are kept in {path}, and do not count.")
+    click.echo("\n".join(f"Wrote {path}" for path in grading.written))
+    sys.exit(1 if any(standing.status == "unreadable" for standing in report.standings) else 0)
+
+
+def _with_progress(grading: "Grading") -> int:
+    """Grade the class, and count those who were not up to date."""
+    from concurrent.futures import BrokenExecutor
+
+    total = len(grading.submissions)
+    try:
+        with click.progressbar(
+            grading.update(), total, label="Grading", show_pos=True, file=sys.stderr
+        ) as updates:
+            return sum(updates)
+    except (KeyboardInterrupt, BrokenExecutor) as error:
+        raise click.ClickException(
+            "Grading was interrupted. Run the same command to go on from here."
+        ) from error

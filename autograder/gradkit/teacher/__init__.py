@@ -1,0 +1,1 @@
+"""Run a course and grade a class. The learners' copy leaves this package out."""

@@ -1,0 +1,1 @@
+"""An nbgrader course: its notebooks, its gradebook, and `nbgrader autograde`."""

@@ -1,0 +1,167 @@
+"""One assignment of a course: its rubric, its submissions, and the folders that nbgrader reads."""
+
+import contextlib
+import fnmatch
+import glob
+import json
+import logging
+import os
+import sysconfig
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from nbgrader.converters import GenerateAssignment
+from nbgrader.converters.base import NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.utils import setenv, temp_attrs
+from traitlets.config.loader import Config, PyFileConfigLoader
+
+from gradkit.errors import UnusableInput
+from gradkit.files import write_atomically
+from gradkit.handcalc.grading import NAMES as SHEET_NAMES
+from gradkit.manifest import TASKS
+from gradkit.teacher.course.autograded import autograded_notebook, marks_of
+from gradkit.teacher.course.creating import CONFIG_FILE
+from gradkit.teacher.intake.students import TIMESTAMP, Intake, Submission, one_student
+from gradkit.teacher.record import Record
+from gradkit.teacher.rubric import SHEET_ID, Rubric, kept_seed
+from gradkit.views.notebook import CHECK_ID
+
+EXCHANGE_FILES = (TIMESTAMP, "submission_secret.txt")
+
+
+class Assignment:
+    def __init__(self, course: CourseDirectory, name: str) -> None:
+        self.course, self.name = course, name
+        self.root = Path(course.root)
+        self.source, *others = our_notebooks(course, name)
+        if others:
+            raise UnusableInput(
+                f"The assignment {name} has two gradkit notebooks, {self.source.name} and "
+                f"{others[0].name}. Give each an assignment of its own."
+            )
+        self.notebook = self.source.stem
+        self.released = self._released()
+
+    @classmethod
+    def open(cls, root: Path, name: str | None) -> "Assignment":
+        course = CourseDirectory(config=_configuration(root), root=str(root))
+        names = assignments(course)
+        if name is None and len(names) == 1:
+            name = names[0]
+        if name not in names:
+            raise UnusableInput(
+                f"Name one of the assignments of {root} with --assignment: {', '.join(names)}."
+                if names
+                else f"{root} has no gradkit assignment. Add one with gradkit course init."
+            )
+        return cls(course, name)
+
+    def folder(self, step: str, student: str = ".") -> Path:
+        directory = getattr(self.course, f"{step}_directory")
+        return Path(self.course.format_path(directory, student, self.name))
+
+    def rubric(self) -> Rubric:
+        points = _points(self.released)
+        tasks = tuple(
+            replace(task, points=points[CHECK_ID.format(name)])
+            for name, task in TASKS.items()
+            if CHECK_ID.format(name) in points
+        )
+        ids = {name: SHEET_ID.format(name) for name in SHEET_NAMES}
+        sheets = {name: points[cell] for name, cell in ids.items() if cell in points}
+        return Rubric(tasks, kept_seed(self.root), sheets)
+
+    def intake(self) -> Intake:
+        excluded = self.course.student_id_exclude.split(",")
+        found = _matching(self.folder("submitted", "\0"))
+        students = fnmatch.filter(found, self.course.student_id)
+        return Intake([one_student(name, found[name]) for name in students if name not in excluded])
+
+    def write_autograded(self, submission: Submission, record: Record) -> None:
+        """What formgrader and `nbgrader generate_feedback` show."""
+        notebook = autograded_notebook(self.released, record)
+        self._write("autograded", submission, f"{self.notebook}.ipynb", json.dumps(notebook))
+
+    def write_feedback(self, submission: Submission, page: bytes) -> None:
+        """What `nbgrader release_feedback` sends."""
+        self._write("feedback", submission, f"{self.notebook}.html", page)
+
+    def _write(self, step: str, submission: Submission, name: str, text: str | bytes) -> None:
+        folder = self.folder(step, submission.student)
+        write_atomically(folder / name, text)
+        for upload in submission.uploads:
+            if upload.name in EXCHANGE_FILES and not upload.entry and not upload.path.is_symlink():
+                write_atomically(folder / upload.name, upload.path.read_bytes())
+
+    def _released(self) -> dict[str, Any]:
+        """The notebook as students got it, which holds no solution."""
+        path = self.folder("release") / self.source.name
+        if not path.exists():
+            self._generate()
+        released = _read(path)
+        if _points(released) != _points(_read(self.source)):
+            raise UnusableInput(
+                f"The points in {self.source} are not those that were released. "
+                f"Run nbgrader generate_assignment {self.name} --force, and grade again."
+            )
+        return released
+
+    def _generate(self) -> None:
+        path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+        with temp_attrs(self.course, assignment_id=self.name), setenv(PATH=path):  # for alembic
+            log = logging.getLogger(__name__)
+            converter = GenerateAssignment(self.course, config=self.course.config, log=log)
+            converter.force = True
+            try:
+                converter.start()
+            except NbGraderException as error:
+                raise UnusableInput(f"nbgrader cannot generate {self.name}: {error}") from error
+
+
+def assignments(course: CourseDirectory) -> list[str]:
+    """The course's assignments that gradkit can grade."""
+    names = _matching(Path(course.format_path(course.source_directory, ".", "\0")))
+    return [name for name in names if our_notebooks(course, name)]
+
+
+def source_notebooks(course: CourseDirectory, assignment: str) -> list[Path]:
+    return sorted(
+        Path(course.format_path(course.source_directory, ".", assignment)).glob("*.ipynb")
+    )
+
+
+def our_notebooks(course: CourseDirectory, assignment: str) -> list[Path]:
+    paths = source_notebooks(course, assignment)
+    return [path for path in paths if b"gradkit.views.notebook" in path.read_bytes()]
+
+
+def _matching(pattern: Path) -> dict[str, Path]:
+    """The folders that fit a path with one null character, by what stands in its place."""
+    before, after = str(pattern).split("\0")
+    found = sorted(glob.glob(f"{glob.escape(before)}*{glob.escape(after)}"))  # noqa: PTH207
+    folders = [path for path in found if Path(path).is_dir()]
+    return {path.removeprefix(before).removesuffix(after): Path(path) for path in folders}
+
+
+def _configuration(root: Path) -> Config:
+    try:
+        with contextlib.chdir(root):
+            config: Config = PyFileConfigLoader(CONFIG_FILE, str(root)).load_config()
+    except Exception as error:
+        raise UnusableInput(f"{root / CONFIG_FILE} does not run: {error!r}") from error
+    return config
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        notebook: dict[str, Any] = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise UnusableInput(f"{path} is damaged: {error}") from error
+    return notebook
+
+
+def _points(notebook: dict[str, Any]) -> dict[str, float]:
+    marks = map(marks_of, notebook["cells"])
+    return {m["grade_id"]: float(m["points"]) for m in marks if m.get("grade") or m.get("task")}

@@ -1,0 +1,45 @@
+"""Lay a student's graded code into the released notebook, so that every cell is there once."""
+
+from typing import Any
+
+from gradkit.teacher.course.notebooks import ANSWER_ID, Cell, new_cell
+from gradkit.teacher.record import Record
+from gradkit.views.notebook import CHECK_ID, verdict
+
+
+def marks_of(cell: Cell) -> dict[str, Any]:
+    marks: dict[str, Any] = cell["metadata"].get("nbgrader", {})
+    return marks
+
+
+def autograded_notebook(released: Cell, record: Record) -> Cell:
+    changes: dict[str, Cell] = {
+        ANSWER_ID.format(name): {"source": code} for name, code in record.code.items()
+    }
+    for name, function in record.result.functions.items():
+        said = "This could not be graded." if name in record.unsettled else verdict(name, function)
+        output = {"output_type": "stream", "name": "stdout", "text": said}
+        changes[CHECK_ID.format(name)] = {"outputs": [output]}
+    cells = [
+        cell | changes.get(marks_of(cell).get("grade_id", ""), {}) | _written(cell, record)
+        for cell in released["cells"]
+    ]
+    given = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    added = [code for code in dict.fromkeys(record.other_code) if code not in given]
+    remarks = [*record.problems, *record.result.notes]
+    if added or remarks:
+        comments = [f"# {remark}" for remark in remarks]
+        source = "\n".join(["# The rest of the submission", *comments, *added])
+        cells.append(new_cell("code", "rest", source))
+    return released | {"cells": cells}
+
+
+def _written(cell: Cell, record: Record) -> Cell:
+    """The student's answer to a question of the teacher's own. Markup in it stays text."""
+    marks = marks_of(cell)
+    if not marks.get("solution") or marks["grade_id"] not in record.written:
+        return {}
+    text = record.written[marks["grade_id"]]
+    if cell["cell_type"] == "markdown":
+        text = text.replace("<", "&lt;").replace("](", "] (").replace("]:", "] :")
+    return {"source": text}

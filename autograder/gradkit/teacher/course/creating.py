@@ -1,0 +1,57 @@
+"""Make a course, or add an assignment to one."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from gradkit.errors import UnusableInput
+from gradkit.files import write_atomically
+from gradkit.manifest import Task
+from gradkit.teacher.course.notebooks import source_notebook
+from gradkit.teacher.rubric import kept_seed
+
+CONFIG_FILE = "nbgrader_config.py"
+USE_GRADKIT = "from gradkit.teacher.course.autograde import use_gradkit\n\nuse_gradkit(c)\n"
+CONFIG = """\
+c = get_config()  # noqa: F821
+
+c.CourseDirectory.course_id = "{course_id}"
+
+# To give late work no points, remove the # below. The manual has other rules.
+# c.LateSubmissionPlugin.penalty_method = "zero"
+
+# `nbgrader autograde` recovers damaged submissions and confines each one.
+"""
+
+
+def add_assignment(
+    root: Path, name: str, tasks: Sequence[Task], sheets: Mapping[str, float], force: bool
+) -> Path:
+    """Write the assignment's source notebook. An existing seed and configuration are kept."""
+    if not re.fullmatch(r"\w[\w.-]*", name):
+        raise UnusableInput(f"{name!r} cannot name an assignment. Use letters, digits, - and _.")
+    path = root / "source" / name / f"{name}.ipynb"
+    if path.exists() and not force:
+        raise UnusableInput(
+            f"{path} exists, and may hold your edits. Name another assignment with --assignment, "
+            "or replace it with --force."
+        )
+    write_atomically(path, json.dumps(source_notebook(name, tasks, sheets), indent=1))
+    kept_seed(root)
+    (root / "submitted").mkdir(exist_ok=True)
+    if not (root / CONFIG_FILE).exists():
+        course_id = re.sub(r"[^\w-]", "_", root.resolve().name, flags=re.ASCII) or "course"
+        write_atomically(root / CONFIG_FILE, CONFIG.format(course_id=course_id) + USE_GRADKIT)
+    return path
+
+
+def uses_gradkit(root: Path) -> bool:
+    return b"use_gradkit" in (root / CONFIG_FILE).read_bytes()
+
+
+def course_around(path: Path) -> Path | None:
+    """The root of the nbgrader course that holds this path."""
+    here = path.resolve()
+    roots = (folder for folder in (here, *here.parents) if (folder / CONFIG_FILE).is_file())
+    return next((root for root in roots if (root / "source").is_dir()), None)

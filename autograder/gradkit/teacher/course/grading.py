@@ -1,0 +1,71 @@
+"""Grading inside a course: the same batch, with the gradebook and nbgrader's folders added."""
+
+import contextlib
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from gradkit.errors import UnusableInput
+from gradkit.teacher import roster
+from gradkit.teacher.batch import update_all
+from gradkit.teacher.course.assignment import Assignment
+from gradkit.teacher.course.gradebook import Gradebook
+from gradkit.teacher.intake.students import Intake, Submission, find_students
+from gradkit.teacher.record import Record
+from gradkit.teacher.standing import Standing
+
+
+class CourseBooks:
+    """Keeps a course's books while a class is reported."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self.out = assignment.root / "graded" / assignment.name
+        with Gradebook.open(assignment) as gradebook:
+            self.people = gradebook.people()
+
+    def intake(self, source: Path, out: Path) -> Intake:
+        """The course's own submissions, or those of a download under the gradebook's ids."""
+        submitted = self.assignment.root / self.assignment.course.submitted_directory
+        if source.resolve() in (self.assignment.root, submitted):
+            intake = self.assignment.intake()
+            if not intake.submissions:
+                folder = self.assignment.folder("submitted", "STUDENT")
+                raise UnusableInput(f"Nothing is submitted yet: there is no folder like {folder}.")
+            return intake
+        intake = find_students(source, out)
+        matched = roster.match(intake.submissions, self.people)
+        known = [
+            replace(one, student=matched[one.student].key) if one.student in matched else one
+            for one in intake.submissions
+        ]
+        return replace(intake, submissions=known)
+
+    @contextlib.contextmanager
+    def open(self) -> Iterator[None]:
+        with Gradebook.open(self.assignment) as self._gradebook:
+            yield
+
+    def enter(self, submission: Submission, record: Record, standing: Standing) -> None:
+        if record.state != "missing":
+            self._gradebook.enter(submission, standing)
+            self.assignment.write_autograded(submission, record)
+
+
+def autograde(assignment: Assignment, log: logging.Logger, force: bool, create: bool) -> None:
+    """What `nbgrader autograde` does for a gradkit notebook."""
+    books, rubric = CourseBooks(assignment), assignment.rubric()
+    submissions = books.intake(assignment.root, books.out).submissions
+    strangers = {one.student for one in submissions} - {person.key for person in books.people}
+    if strangers and not create:
+        raise UnusableInput(f"The gradebook has no student {', '.join(sorted(strangers))}.")
+    graded = sum(update_all(submissions, rubric, books.out, None, force))
+    log.info("gradkit graded %d, and %d had not changed", graded, len(submissions) - graded)
+    with books.open():
+        for submission in submissions:
+            record = Record.load(books.out, submission.student)
+            standing = Standing.of(submission, record, rubric, None)
+            books.enter(submission, record, standing)
+            for problem in standing.problems:
+                log.warning("%s: %s", submission.student, problem)

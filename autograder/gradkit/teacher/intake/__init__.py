@@ -1,0 +1,1 @@
+"""Find each student's files in a folder or a zip, and read them safely."""

@@ -1,0 +1,205 @@
+"""Sort the files of a folder or a platform's zip by student."""
+
+import contextlib
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+import dateutil.parser
+
+from gradkit.errors import UnusableInput
+from gradkit.teacher.intake import archives, names
+from gradkit.teacher.intake.names import Label
+
+CODE = re.compile(r"\.(py|ipynb|zip)$", re.I)
+WRAPPER = re.compile(r"submi(ssions|tted)", re.I)
+UNSAFE = re.compile(r'[<>:"/\\|?*]|^\.|[. ]$')
+TIMESTAMP = "timestamp.txt"
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file on the disk or, with `entry`, in the zip at `path`."""
+
+    name: str
+    path: Path
+    entry: str | None = None
+    attempt: int = 0
+
+
+@dataclass
+class Submission:
+    student: str
+    name: str = ""
+    platform_id: str = ""
+    uploads: list[Upload] = field(default_factory=list)
+    late: bool = False  # as the platform says
+    time: datetime | None = None
+    problems: list[str] = field(default_factory=list)
+
+    @property
+    def ids(self) -> list[str]:
+        """Each name under which a teacher may know this student."""
+        return [*dict.fromkeys(filter(None, (self.student, self.name, self.platform_id)))]
+
+
+@dataclass
+class Intake:
+    submissions: list[Submission]
+    strays: list[str] = field(default_factory=list)  # files that belong to no student
+
+
+def find_students(source: Path, leave_out: Path | None = None) -> Intake:
+    if not source.exists():
+        raise UnusableInput(f"{source} does not exist. Name a folder of students, or a zip.")
+    uploads = _unwrapped(_contents(source, leave_out))
+    intake = _sorted_by_student(uploads)
+    if not intake.submissions or ("exercises" in {one.student for one in intake.submissions}):
+        raise UnusableInput(
+            f"{source} does not hold a class. It needs one folder, zip or notebook for each "
+            "student, or a platform's download. To check one person's files, use gradkit check."
+        )
+    if source.is_dir():
+        intake.submissions += _empty_folders(source, intake, leave_out)
+    intake.submissions.sort(key=lambda submission: submission.student)
+    return intake
+
+
+def one_student(student: str, folder: Path) -> Submission:
+    return _timed(Submission(student, student, uploads=[*_walk(folder)]))
+
+
+def parse_time(text: str) -> datetime:
+    """In UTC if the text names a zone, as nbgrader keeps its times."""
+    time = dateutil.parser.parse(text, tzinfos={"UTC": UTC})
+    return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
+
+
+def parse_due(text: str) -> datetime:
+    """A date without a time means the end of that day."""
+    if re.match(r"\d{4}-\d\d?-\d\d?\b|\d{4}-\d\d-\d\dT", text):
+        with contextlib.suppress(ValueError, OverflowError):
+            return parse_time(text if re.search("[ T]", text.strip()) else f"{text} 23:59:59")
+    raise UnusableInput(f"--due {text!r} is not a time such as '2027-03-01 23:59'.")
+
+
+def _contents(source: Path, leave_out: Path | None = None) -> list[Upload]:
+    if source.is_dir():
+        uploads = [*_walk(source, leave_out)]
+        lone = [upload for upload in uploads if "/" in upload.name or CODE.search(upload.name)]
+        return _contents(lone[0].path) if len(lone) == 1 and _is_download(lone[0]) else uploads
+    entries = archives.class_zip(source).infolist()
+    found = (Upload(archives.name_of(entry), source, entry.filename) for entry in entries)
+    return [one for one in found if one.name[-1:] not in "/" and not names.has_clutter(one.name)]
+
+
+def _is_download(upload: Upload) -> bool:
+    """Whether a file that lies alone in the folder is a whole class's zip."""
+    if "/" in upload.name or upload.path.suffix.lower() != ".zip":
+        return False
+    return any(names.platform_label(inner.name) for inner in _contents(upload.path))
+
+
+def _walk(root: Path, leave_out: Path | None = None) -> Iterator[Upload]:
+    for here, folders, files in os.walk(root):
+        is_top = here == str(root)
+        folders[:] = sorted(name for name in folders if _is_wanted(Path(here, name), leave_out))
+        prefix = "" if is_top else f"{Path(here).relative_to(root).as_posix()}/"
+        for name in sorted(name for name in files if not names.is_clutter(name)):
+            yield Upload(archives.printable(prefix + name), Path(here, name))
+
+
+def _is_wanted(folder: Path, leave_out: Path | None) -> bool:
+    is_output = leave_out and folder.name == leave_out.name and folder.resolve() == leave_out
+    return not names.is_clutter(folder.name) and not is_output
+
+
+def _unwrapped(uploads: list[Upload]) -> list[Upload]:
+    """Without a folder that wraps the whole class."""
+    tops = {upload.name.partition("/")[0] for upload in uploads if CODE.search(upload.name)}
+    if len(tops) != 1:
+        return uploads
+    prefix = f"{tops.pop()}/"
+    inside = [u for u in uploads if u.name.startswith(prefix)]
+    if not inside or names.platform_label(inside[0].name):
+        return uploads
+    inner = [replace(upload, name=upload.name.removeprefix(prefix)) for upload in inside]
+    owners = {upload.name.partition("/")[0] for upload in inner if CODE.search(upload.name)}
+    several = len(owners) > 1 and not any(map(names.exercise_named, owners))
+    labelled = {label.student for u in inner if (label := names.platform_label(u.name))}
+    if WRAPPER.search(prefix) or len(labelled) > 1 or (inside[0].entry and several):
+        return _unwrapped(inner)
+    return uploads
+
+
+def _sorted_by_student(uploads: list[Upload]) -> Intake:
+    labels = [names.platform_label(upload.name) or _plain_label(upload.name) for upload in uploads]
+    title = _blackboard_title([label.name for label in labels if label and label.time])
+    students: dict[str, Submission] = {}
+    strays = []
+    for upload, label in zip(uploads, labels, strict=True):
+        if label is None:
+            strays.append(upload.name)
+            continue
+        if label.time:
+            label = replace(label, name=label.name.removeprefix(title))
+        first = Submission(_safe(label.student), label.name, label.platform_id)
+        submission = students.setdefault(label.platform_id or first.student, first)
+        submission.uploads.append(replace(upload, name=label.file, attempt=label.attempt))
+        submission.late |= label.late
+        submission.time = max(filter(None, (submission.time, label.time)), default=None)
+    return Intake([*map(_timed, students.values())], strays)
+
+
+def _plain_label(path: str) -> Label | None:
+    """A folder is a student. So is a loose file, or the part of its name before `exNN`."""
+    folder, _, file = path.partition("/")
+    if file:
+        return None if folder == names.CHECKPOINTS else Label(folder, file)
+    owner = re.split(r"(?i)(?:^|[ _.-]+)ex\d\d", names.bare_stem(path))[0]
+    return Label(owner, path) if owner and CODE.search(path) else None
+
+
+def _blackboard_title(labels: list[str]) -> str:
+    """What all of `{assignment}_{user}` share: either part may hold underscores."""
+    shared = os.path.commonprefix(labels)  # noqa: RUF071 (these are not paths)
+    return shared[: shared.rfind("_") + 1]
+
+
+def _safe(student: str) -> str:
+    """An id that names a file on any system, and stays distinct."""
+    safe = UNSAFE.sub("_", student)[:60]
+    return safe if safe == student else f"{safe}-{hashlib.sha256(student.encode()).hexdigest()[:6]}"
+
+
+def _timed(submission: Submission) -> Submission:
+    """Read the time that nbgrader's exchange wrote beside the files."""
+    stamps = [u for u in submission.uploads if u.path.name == TIMESTAMP and u.name.count("/") < 2]
+    if stamps and not submission.platform_id and not submission.time:
+        try:
+            with stamps[0].path.open(encoding="utf-8-sig") as file:
+                submission.time = parse_time(file.read(100))
+        except (ValueError, OverflowError, OSError):
+            submission.problems.append(f"{TIMESTAMP} holds no date, so lateness is unknown.")
+    return submission
+
+
+def _empty_folders(source: Path, intake: Intake, leave_out: Path | None) -> list[Submission]:
+    used = {
+        upload.path.relative_to(source).parts[0]
+        for submission in intake.submissions
+        for upload in submission.uploads
+    }
+    folders = [path for path in source.iterdir() if path.is_dir() and _is_wanted(path, leave_out)]
+    empty = [archives.printable(path.name) for path in folders if path.name not in used]
+    labels = [names.platform_label(f"{name}/-") or Label(name, "") for name in empty]
+    known = {submission.student for submission in intake.submissions} | {names.CHECKPOINTS}
+    return [
+        Submission(_safe(label.student), label.name, label.platform_id)
+        for label in labels
+        if label.student not in known
+    ]

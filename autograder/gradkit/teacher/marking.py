@@ -1,0 +1,142 @@
+"""Grade one submission after another, with one warm interpreter."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from gradkit.engine import Grader
+from gradkit.errors import UnusableInput
+from gradkit.load.work import Work
+from gradkit.manifest import Task
+from gradkit.result import FunctionResult, Result
+from gradkit.run.launcher import Launcher
+from gradkit.teacher.intake import names
+from gradkit.teacher.intake.reading import File, Files
+from gradkit.teacher.intake.students import Submission
+from gradkit.teacher.record import Record, stored_fingerprint
+from gradkit.teacher.recovery.grading import Recovery
+from gradkit.teacher.recovery.scripts import IS_CODE, Script, read_script
+from gradkit.teacher.rubric import SHEET_ID, Rubric
+from gradkit.teacher.sheets import grade_sheets
+
+OUR_CELLS = ("answer_", "check_", "given_", "lesson_", "sheet_")
+MAX_LISTED = 5
+
+
+class Marker:
+    def __init__(self, rubric: Rubric) -> None:
+        self.rubric = rubric
+        self._launcher: Launcher | None = None
+
+    def close(self) -> None:
+        if self._launcher:
+            self._launcher.close()
+            self._launcher = None
+
+    def update(self, submission: Submission, out: Path, force: bool) -> bool:
+        """Store the student's record, unless it is up to date. True if it was graded now."""
+        files = Files.of(submission)
+        parts = (self.rubric.fingerprint, files.fingerprint(), submission.ids)
+        fingerprint = hashlib.sha256(repr(parts).encode()).hexdigest()
+        if not force and fingerprint == stored_fingerprint(out, submission.student):
+            return False
+        self.mark(submission, files, fingerprint).save(out)
+        return True
+
+    def mark(self, submission: Submission, files: Files, fingerprint: str = "") -> Record:
+        try:
+            return self._mark(submission, files, fingerprint)
+        except Exception as error:  # one student must never stop the class
+            self.close()
+            record = self._blank(submission.student, "")
+            record.state, record.unsettled = "unreadable", [*self.rubric.points]
+            record.problems = [f"The grader failed, and will try again next time: {error!r}"]
+            return record
+
+    def _mark(self, submission: Submission, files: Files, fingerprint: str) -> Record:
+        record = self._blank(submission.student, fingerprint)
+        unreadable = dict(files.unreadable)
+        scripts = _scripts(files.files, unreadable)
+        record.problems = [f"{name} cannot be read: {cause}." for name, cause in unreadable.items()]
+        if scripts:
+            self._grade_code(record, scripts)
+        found_a_sheet = self._grade_sheets(record, submission, files.files)
+        not_started = record.result.named("not_started")
+        if found_a_sheet or len(not_started) < len(self.rubric.tasks):
+            record.unsettled += _in_lost_files(self.rubric.tasks, not_started, unreadable)
+            record.state = "incomplete" if record.unsettled else "graded"
+        elif unreadable or not any(script.versions for script in scripts):
+            _give_no_grade(record, files)
+        if record.state == "graded" and len(not_started) == len(self.rubric.tasks):
+            record.problems.append("No function is started: is this the right file?")
+        return record
+
+    def _blank(self, student: str, fingerprint: str) -> Record:
+        functions = {
+            task.name: FunctionResult("not_started", 0, task.points, task.file)
+            for task in self.rubric.tasks
+        }
+        sheets = {
+            name: {"score": 0, "max_score": points, "message": "It was not handed in."}
+            for name, points in self.rubric.sheets.items()
+        }
+        return Record(student, fingerprint, Result(functions), sheets=sheets)
+
+    def _grade_code(self, record: Record, scripts: list[Script]) -> None:
+        found = Recovery(scripts, self.rubric.tasks, self._grade).run()
+        record.result, record.faulty_lines = found.result, found.faulty_lines
+        record.problems += found.doubts
+        record.code = {name: version.text for name, (_, version) in found.graded.items()}
+        for script in dict.fromkeys(script for script, _ in found.graded.values()):
+            record.other_code += script.other_code
+            cells = [cell for cell in script.cells or () if cell.grade_id]
+            record.written |= {
+                cell.grade_id: cell.text
+                for cell in cells
+                if not cell.grade_id.startswith(OUR_CELLS)
+            }
+
+    def _grade(self, work: Work, tasks: Sequence[Task]) -> Result:
+        self._launcher = self._launcher or Launcher(self.rubric.tasks, ahead=True)
+        return Grader(self.rubric.seed, tasks, self._launcher).grade(work)
+
+    def _grade_sheets(self, record: Record, submission: Submission, files: list[File]) -> bool:
+        grades = grade_sheets(self.rubric, submission, files)
+        for name, grade in grades.items():
+            score = round(self.rubric.sheets[name] * grade.share, 2)
+            record.sheets[name] |= {"score": score, "message": grade.message}
+            if grade.needs_a_look:
+                record.problems.append(f"Sheet {name}: {grade.message.splitlines()[0]}")
+                record.unsettled += [] if score else [SHEET_ID.format(name)]
+        return bool(grades)
+
+
+def _scripts(files: list[File], unreadable: dict[str, str]) -> list[Script]:
+    scripts: dict[str, Script] = {}
+    for file in files:
+        if IS_CODE.search(file.name):
+            name = file.name
+            while name in scripts:  # the same name in another attempt
+                name = f"again/{name}"
+            try:
+                scripts[name] = read_script(File(name, file.content, file.attempt))
+            except UnusableInput as error:
+                unreadable[name] = str(error)
+    return [*scripts.values()]
+
+
+def _in_lost_files(
+    tasks: Sequence[Task], not_started: list[str], unreadable: dict[str, str]
+) -> list[str]:
+    """The functions that a file which cannot be read may have answered."""
+    lost = {names.exercise_named(name) for name in unreadable}
+    return [t.name for t in tasks if t.name in not_started and lost & {None, t.exercise}]
+
+
+def _give_no_grade(record: Record, files: Files) -> None:
+    record.unsettled = [*record.scores]
+    handed_in = [*(file.name for file in files.files), *files.others]
+    record.state = "unreadable" if handed_in or record.problems else "missing"
+    if handed_in and not record.problems:
+        listed = ", ".join(handed_in[:MAX_LISTED])
+        record.problems.append(f"No .py file or notebook holds an exercise. Handed in: {listed}.")

@@ -1,0 +1,150 @@
+"""Decide which of a student's files answers each function, and what it may import."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from gradkit.load.work import Source, Work
+from gradkit.manifest import EXERCISES, TASKS, Task
+from gradkit.teacher.intake import names
+from gradkit.teacher.recovery.scripts import Kind, Script
+
+Attempt = tuple[int, int]
+
+
+@dataclass
+class Choice:
+    scripts: list[Script]
+    files: dict[str, Script] = field(default_factory=dict)  # by function
+    doubts: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by function
+
+    @classmethod
+    def among(cls, scripts: list[Script], tasks: Sequence[Task]) -> "Choice":
+        scripts = [one for one in scripts if names.CHECKPOINTS not in one.name] or scripts
+        choice = cls(_without_replaced(scripts))
+        for task in TASKS.values():
+            if script := choice._answering(task):
+                choice.files[task.name] = script
+        for task in TASKS.values():
+            if task.name not in choice.files and (script := choice._likeliest(task)):
+                choice.files[task.name] = script
+        for task in tasks:
+            for doubt in choice._doubts(task, scripts):
+                choice.doubts[doubt].append(task.name)
+        return choice
+
+    def work(self, script: Script | None, sources: dict[Script, Source]) -> Work:
+        """The modules to load when a function of this script is checked."""
+        plain = [one for one in sorted(self.scripts, key=_recency) if not one.is_notebook]
+        modules = {names.bare_stem(one.name): one for one in plain if not one.exercise}
+        for name, exercise in EXERCISES.items():
+            used = [self.files[task.name] for task in exercise.tasks if task.name in self.files]
+            if script and (script in used or _stands_alone(script, name, bool(used))):
+                modules[name] = script
+            elif used:
+                modules[name] = used[0]
+        return {name: sources[one] for name, one in modules.items() if name.isidentifier()}
+
+    def _answering(self, task: Task) -> Script | None:
+        def rank(script: Script) -> tuple[object, ...]:
+            kind = script.best(task.name).kind
+            at_home = script.exercise == task.exercise
+            belongs = at_home or not script.exercise
+            spare = bool(names.SPARE.search(script.name))
+            answers = kind >= Kind.BROKEN
+            return (
+                answers,
+                kind > 0,
+                belongs,
+                not spare,
+                _attempt(script),
+                at_home,
+                _recency(script),
+            )
+
+        found = [script for script in self.scripts if task.name in script.versions]
+        return max(found, key=rank, default=None)
+
+    def _likeliest(self, task: Task) -> Script | None:
+        """Where a function with no plain definition may still be: misspelt, or imported."""
+        at_home = [script for script in self.scripts if script.exercise == task.exercise]
+        if at_home:
+            return max(at_home, key=_recency)
+        general = Counter(script for script in self.files.values() if not script.exercise)
+        general.update(script for script in self.scripts if not script.exercise)
+        return max(general, key=general.__getitem__, default=None)
+
+    def _doubts(self, task: Task, scripts: list[Script]) -> list[str]:
+        chosen = self.files.get(task.name)
+        answers = [script for script in scripts if _answers(script, task)]
+        if chosen is None or chosen not in answers:
+            return [f"{one.name} is an earlier attempt, and only it answers" for one in answers]
+        doubts = []
+        if chosen.best(task.name).kind == Kind.RETYPED:
+            doubts.append(f"In {chosen.name}, a cell that is not a code cell was graded for")
+        if chosen.exercise not in (None, task.exercise) and _has_own_file(task, self.scripts):
+            doubts.append(f"{chosen.name} is another exercise's file, and was graded for")
+        elif names.SPARE.search(chosen.name) and not all(map(_is_spare, self.scripts)):
+            doubts.append(f"{chosen.name} looks like a spare copy, and was graded for")
+        elif _is_left_over(chosen, self.scripts):
+            doubts.append(f"{chosen.name} is from an earlier attempt, and was graded for")
+        rivals = [one for one in answers if one in self.scripts and _rivals(one, chosen, task)]
+        return doubts + [f"{chosen.name} was graded, and {one.name} differs in" for one in rivals]
+
+
+def _attempt(script: Script) -> Attempt:
+    return script.attempt, names.attempt_number(script.name)
+
+
+def _recency(script: Script) -> tuple[object, ...]:
+    """A guess at the order: a numbered copy is later, and a file in a subfolder is older."""
+    name = script.name
+    return _attempt(script), names.copy_number(name), -name.count("/"), len(script.versions), name
+
+
+def _without_replaced(scripts: list[Script]) -> list[Script]:
+    """Leave out a file that a later attempt sent again under the same name."""
+
+    def key(script: Script) -> str:
+        return script.exercise or names.bare_stem(script.name).lower()
+
+    latest: dict[str, Attempt] = {}
+    for script in scripts:
+        if not _is_spare(script):
+            latest[key(script)] = max(_attempt(script), latest.get(key(script), (0, 0)))
+    return [script for script in scripts if _attempt(script) >= latest.get(key(script), (0, 0))]
+
+
+def _stands_alone(script: Script, exercise: str, answered_elsewhere: bool) -> bool:
+    """Whether a script expects this exercise's functions in its own namespace."""
+    if script.exercise and not script.is_notebook:
+        return False
+    defines = any(task.name in script.versions for task in EXERCISES[exercise].tasks)
+    return defines or not answered_elsewhere or exercise not in script.listing.source.text
+
+
+def _answers(script: Script, task: Task) -> bool:
+    return task.name in script.versions and script.best(task.name).kind >= Kind.BROKEN
+
+
+def _is_spare(script: Script) -> bool:
+    return bool(names.SPARE.search(script.name))
+
+
+def _has_own_file(task: Task, scripts: list[Script]) -> bool:
+    return any(script.exercise == task.exercise for script in scripts)
+
+
+def _is_left_over(script: Script, scripts: list[Script]) -> bool:
+    """Canvas numbers each file of one attempt, so only dated or named attempts tell."""
+    dated = script.attempt > 10**13
+    return any(
+        _attempt(other) > _attempt(script) if dated else _attempt(other)[1] > _attempt(script)[1]
+        for other in scripts
+    )
+
+
+def _rivals(other: Script, chosen: Script, task: Task) -> bool:
+    belongs = other.exercise in (None, task.exercise)
+    differs = other.best(task.name).body != chosen.best(task.name).body
+    return belongs and differs and not _is_left_over(other, [chosen])

@@ -1,0 +1,96 @@
+"""Grade each function in the file that answers it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from gradkit.load.work import Work
+from gradkit.manifest import Task
+from gradkit.result import FunctionResult, Result
+from gradkit.teacher.recovery.choice import Choice
+from gradkit.teacher.recovery.scripts import Kind, Script, Version
+
+Grade = Callable[[Work, Sequence[Task]], Result]
+MAX_EARLIER_VERSIONS = 3
+
+
+@dataclass
+class Recovered:
+    result: Result
+    graded: dict[str, tuple[Script, Version]] = field(default_factory=dict)  # by function
+    doubts: list[str] = field(default_factory=list)
+    faulty_lines: dict[str, int] = field(default_factory=dict)  # counted within the function
+
+
+class Recovery:
+    """Grades one student's scripts. Functions that load the same modules share a process."""
+
+    def __init__(self, scripts: list[Script], tasks: Sequence[Task], grade: Grade) -> None:
+        self._tasks, self._grade = tasks, grade
+        self._choice = Choice.among(scripts, tasks)
+        self._sources = {script: script.source() for script in self._choice.scripts}
+        doubts = [f"{doubt} {', '.join(names)}." for doubt, names in self._choice.doubts.items()]
+        self._found = Recovered(Result({}), doubts=doubts)
+
+    def run(self) -> Recovered:
+        results = [self._grade(work, tasks) for work, tasks in self._batches()]
+        graded = {name: one for result in results for name, one in result.functions.items()}
+        result = Result(
+            {task.name: self._settled(task, graded[task.name]) for task in self._tasks},
+            [*dict.fromkeys(note for result in results for note in result.notes)],
+            next((result.tip for result in results if result.tip), ""),
+        )
+        for script in self._choice.scripts:
+            result = script.listing.locate(result)
+        self._found.result = result
+        return self._found
+
+    def _batches(self) -> list[tuple[Work, list[Task]]]:
+        by_script: dict[Script | None, list[Task]] = {}
+        for task in self._tasks:
+            by_script.setdefault(self._choice.files.get(task.name), []).append(task)
+        batches: list[tuple[Work, list[Task]]] = []
+        for script, tasks in by_script.items():
+            work = self._choice.work(script, self._sources)
+            if same := next((others for theirs, others in batches if theirs == work), None):
+                same.extend(tasks)
+            else:
+                batches.append((work, tasks))
+        return batches
+
+    def _settled(self, task: Task, result: FunctionResult) -> FunctionResult:
+        script = self._choice.files.get(task.name)
+        if script is None or task.name not in script.versions:
+            return result
+        version = script.best(task.name)
+        if result.status == "failed":
+            version, result = self._with_earlier_versions(task, script, result)
+        passed_over = script.versions[task.name][script.versions[task.name].index(version) + 1 :]
+        if any(later.kind in (Kind.SCRATCH, Kind.BROKEN) for later in passed_over):
+            self._doubt(script, task, "A later one is scratch work or broken, and was passed over")
+        self._found.graded[task.name] = script, version
+        if result.line and result.status == "failed":
+            self._found.faulty_lines[task.name] = result.line - version.lines.start + 1
+        return result
+
+    def _with_earlier_versions(
+        self, task: Task, script: Script, result: FunctionResult
+    ) -> tuple[Version, FunctionResult]:
+        """Cells run in any order, so a notebook's best version counts. In a file, the last does."""
+        last = script.best(task.name)
+        answers = {v.body: v for v in script.versions[task.name] if v.kind == Kind.ANSWER}
+        others = [version for version in answers.values() if version.body != last.body]
+        tried = [(last, result)]
+        for version in others[-MAX_EARLIER_VERSIONS:]:
+            sources = self._sources | {script: script.source(**{task.name: version})}
+            work = self._choice.work(script, sources)
+            tried.append((version, self._grade(work, [task]).functions[task.name]))
+        version, best = max(tried, key=lambda pair: pair[1].score)
+        if version is last:
+            return last, result
+        scores = f"The last earns {result.score:g} and an earlier one {best.score:g}"
+        counts = "the better" if script.is_notebook else "the last, as in Python,"
+        self._doubt(script, task, f"{scores}, and {counts} was graded")
+        return (version, best) if script.is_notebook else (last, result)
+
+    def _doubt(self, script: Script, task: Task, outcome: str) -> None:
+        self._found.doubts.append(f"{script.name} defines {task.name} more than once. {outcome}.")

@@ -1,0 +1,198 @@
+"""A student's file of code, with each version of each exercise function that it holds."""
+
+import ast
+import functools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+
+from gradkit import kit
+from gradkit.errors import UnusableInput
+from gradkit.load.notebook import Cell, Listing, lines_of, read_cells, statements_of
+from gradkit.load.statements import Broken, bound_names, is_inert, without_docstring
+from gradkit.load.work import MAX_FILE_BYTES, Source, decode
+from gradkit.manifest import EXERCISES, TASKS
+from gradkit.teacher.intake import names
+from gradkit.teacher.intake.reading import File
+
+IS_CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.I)
+LOOKS_LIKE_A_NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat\w*|worksheets)"')
+
+
+class Kind(IntEnum):
+    """How much of an answer a definition is."""
+
+    STUB = 0
+    SCRATCH = 1  # it uses none of its arguments
+    BROKEN = 2
+    RETYPED = 3  # it sits in a cell that is no longer a code cell
+    ANSWER = 4
+
+
+@dataclass(frozen=True)
+class Version:
+    kind: Kind
+    lines: range
+    text: str
+    body: str  # without the docstring and the spacing, to compare versions
+
+
+@dataclass(eq=False)
+class Script:
+    listing: Listing
+    attempt: int
+    cells: list[Cell] | None  # as handed in; None for a .py file
+    versions: dict[str, list[Version]] = field(default_factory=dict)
+    other_code: list[str] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.listing.source.file
+
+    @property
+    def is_notebook(self) -> bool:
+        return self.cells is not None
+
+    @functools.cached_property
+    def exercise(self) -> str | None:
+        return names.exercise_named(self.name)
+
+    def best(self, function: str) -> Version:
+        """The last definition, as in Python, unless it is less of an answer than an earlier one."""
+        return max(reversed(self.versions[function]), key=lambda version: version.kind)
+
+    def source(self, **instead: Version) -> Source:
+        """The code, without the definitions that would replace the chosen ones."""
+        dropped: set[int] = set()
+        for function, versions in self.versions.items():
+            chosen = instead.get(function) or self.best(function)
+            dropped.update(*(later.lines for later in versions[versions.index(chosen) + 1 :]))
+        source = self.listing.source
+        if not dropped:
+            return source
+        lines = enumerate(source.text.split("\n"), 1)
+        return replace(source, text="\n".join(line * (at not in dropped) for at, line in lines))
+
+
+def read_script(file: File) -> Script:
+    text = decode(file.content)
+    if "\0" in text[:1000]:
+        raise UnusableInput("it is not saved as UTF-8 text")
+    if LOOKS_LIKE_A_NOTEBOOK.match(text) or _must_be_a_notebook(file, text):
+        cells = read_cells(text)
+        _limit(sum(len(cell.text) for cell in cells if cell.is_code or "def " in cell.text))
+        script = Script(_with_given_code(Listing.of_cells(file.name, cells)), file.attempt, cells)
+    else:
+        _limit(len(text))
+        script = Script(Listing(Source(file.name, text)), file.attempt, None)
+    listing = script.listing
+    for start, cell in zip(listing.starts, listing.cells, strict=True):
+        _scan(script, cell, start - 1)
+    if not script.is_notebook:
+        _scan(script, Cell(1, text), 0)
+    return script
+
+
+def _must_be_a_notebook(file: File, text: str) -> bool:
+    if ".ipynb" not in file.name.lower().rpartition("/")[2]:
+        return False
+    if not text.strip():
+        raise UnusableInput("it is empty")
+    return not re.search(r"^def ", text, re.M)
+
+
+def _limit(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise UnusableInput(f"it holds over {MAX_FILE_BYTES:,} characters of code")
+
+
+def _scan(script: Script, cell: Cell, offset: int) -> None:
+    lines = cell.text.split("\n")
+    statements = statements_of(cell.text)
+    for statement in statements:
+        if isinstance(statement, Broken):
+            continue
+        span = lines_of(statement)
+        text = "\n".join(lines[span.start - 1 : span.stop - 1])
+        name, function = _defined(statement)
+        if name in TASKS and function:
+            kind = _kind(function)
+            kind = Kind.RETYPED if kind == Kind.ANSWER and not cell.is_code else kind
+            span = range(span.start + offset, span.stop + offset)
+            version = Version(kind, span, text, _body(function, lines))
+            script.versions.setdefault(name, []).append(version)
+        elif not is_inert(statement):
+            script.other_code.append(text)
+    whole = {getattr(statement, "name", None) for statement in statements}
+    for error in statements:
+        if isinstance(error, Broken) and error.function in TASKS.keys() - whole:
+            _note_broken(script, str(error.function), cell.text, offset)
+
+
+def _defined(statement: ast.stmt) -> tuple[str, ast.FunctionDef | ast.Lambda | None]:
+    match statement:
+        case ast.FunctionDef(name=name):
+            return name, statement
+        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda() as function):
+            return name, function
+    return "", None
+
+
+def _statements(function: ast.FunctionDef | ast.Lambda) -> list[ast.stmt] | list[ast.expr]:
+    return [function.body] if isinstance(function, ast.Lambda) else without_docstring(function)
+
+
+def _kind(function: ast.FunctionDef | ast.Lambda) -> Kind:
+    body = _statements(function)
+    if all(isinstance(statement, ast.Raise) for statement in body):
+        return Kind.STUB
+    arguments = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+    nodes = (node for statement in body for node in ast.walk(statement))
+    uses_one = any(isinstance(node, ast.Name) and node.id in arguments for node in nodes)
+    return Kind.ANSWER if uses_one else Kind.SCRATCH
+
+
+def _body(function: ast.FunctionDef | ast.Lambda, lines: list[str]) -> str:
+    body = _statements(function)
+    text = " ".join(lines[body[0].lineno - 1 : function.end_lineno]) if body else ""
+    return "".join(text.split())
+
+
+def _note_broken(script: Script, name: str, text: str, offset: int) -> None:
+    """The engine reports the error, so these lines are never dropped."""
+    found = re.search(rf"^def +{name}\b.*(?:\n(?:[ \t)].*)?$)*", text, re.M)
+    code = found[0].rstrip() if found else ""
+    start = offset + 1 + text.count("\n", 0, found.start() if found else 0)
+    version = Version(Kind.BROKEN, range(start, start), code, "".join(code.split()))
+    versions = script.versions.setdefault(name, [])
+    if version not in versions:
+        versions.append(version)
+
+
+def _with_given_code(listing: Listing) -> Listing:
+    """Put back the imports and classes of a deleted cell, where the notebook needs them."""
+    text, needed = listing.source.text, list[str]()
+    for name, code in reversed(_given_code().items()):
+        used = any(re.search(rf"{name}[.(\[)]", part) for part in (text, *needed))
+        if used and code not in text and f"class {name}" not in text:
+            needed.insert(0, code)
+    if not needed:
+        return listing
+    return Listing.of_cells(listing.source.file, [Cell(0, "\n".join(needed)), *listing.cells])
+
+
+@functools.cache
+def _given_code() -> dict[str, str]:
+    """What the stubs give besides the exercises, by the name that it defines."""
+    return {name: code for stub in EXERCISES.values() for name, code in _givens(stub.file)}
+
+
+def _givens(file: str) -> Iterator[tuple[str, str]]:
+    text = (kit.EXERCISES / file).read_text("utf-8")
+    for statement in statements_of(text):
+        is_given = isinstance(statement, ast.Import | ast.ImportFrom | ast.ClassDef)
+        if is_given and getattr(statement, "module", "") not in EXERCISES:
+            assert isinstance(statement, ast.stmt)
+            code = ast.get_source_segment(text, statement) or ""
+            yield from ((name, code) for name in bound_names(statement))

@@ -1,0 +1,1 @@
+"""What a teacher gets after grading: tables and pages."""

@@ -1,0 +1,103 @@
+"""What is graded, what each part is worth, and the seed of the hidden checks."""
+
+import functools
+import hashlib
+import importlib.metadata
+import json
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from gradkit import kit, manifest
+from gradkit.errors import UnusableInput
+from gradkit.files import write_atomically
+from gradkit.handcalc.grading import NAMES as SHEET_NAMES
+from gradkit.manifest import Task
+from gradkit.seeds import new_seed
+from gradkit.views.notebook import SEED_FILE
+
+FORMAT = 1
+SHEET_POINTS = 5.0
+SHEET_ID = "sheet_{}"
+DECIDE_A_GRADE = ("checks", "diagnose", "formulas", "handcalc", "judge", "load", "run", "teacher")
+
+
+@dataclass(frozen=True)
+class Rubric:
+    tasks: tuple[Task, ...]
+    seed: str
+    sheets: Mapping[str, float] = field(default_factory=dict)  # points, by name
+
+    @property
+    def points(self) -> dict[str, float]:
+        """What each function and sheet is worth."""
+        sheets = {SHEET_ID.format(name): points for name, points in self.sheets.items()}
+        return {task.name: task.points for task in self.tasks} | sheets
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        """Changes with anything, besides the work itself, that could change a grade."""
+        digest = hashlib.sha256(repr((self.points, self.seed)).encode())
+        digest.update(importlib.metadata.version("numpy").encode())
+        inside = [path for part in DECIDE_A_GRADE for path in (kit.PACKAGE / part).rglob("*.py")]
+        for path in sorted([*inside, *kit.PACKAGE.glob("*.py"), manifest.PATH]):
+            digest.update(path.read_bytes())
+        return digest.hexdigest()
+
+
+def with_points(tasks: Sequence[Task], settings: Iterable[str]) -> tuple[Task, ...]:
+    """Apply settings such as `loss=5`. An exercise's points are shared out in proportion."""
+    points = {task.name: task.points for task in tasks}
+    for name, worth in _pairs(settings):
+        named = [task for task in manifest.select([name]) if task.name in points]
+        if not named or worth is None:
+            raise UnusableInput(
+                f"--points {name}: name something that is graded, with its points, as in loss=5."
+            )
+        whole = sum(task.points for task in named)
+        shares = [round(worth * task.points / whole, 2) for task in named]
+        shares[-1] = max(round(worth - sum(shares[:-1]), 2), 0)
+        points.update(zip((task.name for task in named), shares, strict=True))
+    return tuple(replace(task, points=points[task.name]) for task in tasks)
+
+
+def sheet_points(settings: Iterable[str]) -> dict[str, float]:
+    """Read settings such as `plain` or `l2=10`."""
+    sheets = {name: SHEET_POINTS if worth is None else worth for name, worth in _pairs(settings)}
+    if unknown := sorted(sheets.keys() - SHEET_NAMES):
+        raise UnusableInput(
+            f"There is no sheet called {unknown[0]!r}. The sheets are {', '.join(SHEET_NAMES)}."
+        )
+    return sheets
+
+
+def _pairs(settings: Iterable[str]) -> list[tuple[str, float | None]]:
+    parts = [part.partition("=") for given in settings for part in given.split(",") if part.strip()]
+    return [(name.strip().lower(), _worth(text) if sign else None) for name, sign, text in parts]
+
+
+def _worth(text: str) -> float:
+    try:
+        points = float(text)
+    except ValueError:
+        points = math.nan
+    if not 0 <= points < math.inf:
+        raise UnusableInput(f"{text!r} is not a number of points, such as 5 or 2.5.")
+    return points
+
+
+def kept_seed(folder: Path, instead: str | None = None) -> str:
+    """The seed that a folder keeps. It is made on first use, and replaced by `instead`."""
+    path = folder / SEED_FILE
+    if path.exists() and not instead:
+        try:
+            return str(json.loads(path.read_bytes())["seed"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise UnusableInput(
+                f"{path} is damaged. Restore it, or delete it to grade with a new seed."
+            ) from error
+    seed = instead or new_seed()
+    write_atomically(path, json.dumps({"format": FORMAT, "seed": seed}))
+    path.chmod(0o600)
+    return seed

@@ -1,0 +1,56 @@
+"""A student's final grade: the automatic scores, with what a teacher and the calendar add."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from gradkit.teacher.intake.students import Submission
+from gradkit.teacher.record import Record
+from gradkit.teacher.rubric import Rubric
+
+
+@dataclass
+class Standing:
+    student: str
+    state: str
+    scores: dict[str, float | None]  # by part; None until a person grades it
+    max_score: float
+    problems: list[str]
+    late: bool
+    time: datetime | None
+    penalty: float = 0.0
+    manual_total: float | None = None
+    by_hand: set[str] = field(default_factory=set)  # the parts with a manual grade
+    comments: dict[str, str] = field(default_factory=dict)  # by part, and "" for the whole
+
+    @classmethod
+    def of(
+        cls, submission: Submission, record: Record, rubric: Rubric, due: datetime | None
+    ) -> "Standing":
+        late = submission.late or bool(due and submission.time and submission.time > due)
+        return cls(
+            record.student,
+            record.state,
+            record.scores,
+            round(sum(rubric.points.values()), 2),
+            [*submission.problems, *record.problems],
+            late,
+            submission.time,
+        )
+
+    @property
+    def score(self) -> float | None:
+        """None when nothing could be graded, which is not the same as 0."""
+        if self.manual_total is not None:
+            return self.manual_total
+        given = [score for score in self.scores.values() if score is not None]
+        return round(max(sum(given) - self.penalty, 0), 2) if given else None
+
+    @property
+    def is_final(self) -> bool:
+        return self.manual_total is not None or None not in self.scores.values()
+
+    @property
+    def status(self) -> str:
+        if self.is_final:
+            return "graded"
+        return "incomplete" if self.score is not None else self.state
