@@ -51,10 +51,10 @@ class Iteration:
     new_b: Fraction
 
 
-def iterate(example: Example, steps: int = 2) -> list[Iteration]:
+def iterate(example: Example, count: int = 2) -> list[Iteration]:
     X, y, w, b = example.X, example.y, example.w, example.b
     done = []
-    for t in range(steps):
+    for t in range(count):
         p = predict(X, w, b)
         r = RESIDUAL(p, y)
         costs = half_mean_square(r, y, len(w)), l2_penalty(w, example.lam)

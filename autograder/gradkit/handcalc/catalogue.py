@@ -12,6 +12,7 @@ from gradkit.handcalc.steps import Calculation, Line, Quantities, solve
 
 IN_ORDER = (descent.LINE, descent.PLAIN, SLOPE, descent.WITH_DECAY, descent.WITH_L2, SCALING)
 CALCULATIONS = {calculation.name: calculation for calculation in IN_ORDER}
+SMALLEST_SLOPE = 0.25  # below it, a slip in an update moves the result less than rounding does
 
 
 def named(name: str) -> Calculation:
@@ -35,6 +36,8 @@ def _is_easy(line: Line) -> bool:
     """Short numbers, with no zero or idle weight to hide a wrong sign or factor."""
     name, found = line.step.name, flat(line.value)
     if name == "new_w" and any(line.value == line.known["w"]):
+        return False
+    if name in ("dw", "db") and min(map(abs, found)) < SMALLEST_SLOPE:
         return False
     if name == "scaled":  # a share of a range, which is easy as a fraction
         return all(found)

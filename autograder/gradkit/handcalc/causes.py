@@ -37,15 +37,15 @@ def slipped(step: Step, known: Quantities) -> Iterator[tuple[Slip, Numbers]]:
 
 
 def rival(step: Step, known: Quantities, answer: Sequence[Written], right: Numbers) -> Slip | None:
-    """A mistake that accounts for a rounded answer better than the right value does."""
-
-    def distance(value: Numbers) -> Fraction:
-        return max(abs(written.value - v) for written, v in zip(answer, value, strict=True))
-
-    if not distance(right):
+    """A mistake whose value this is, although the answer could pass for a rounding."""
+    written = [each.value for each in answer]
+    if written == right:
         return None
-    fitting = ((slip, v) for slip, v in slipped(step, known) if stands_for(answer, v))
-    return next((slip for slip, value in fitting if distance(value) < distance(right)), None)
+    drifted = not all(map(Written.rounds, answer, right))
+    for slip, value in slipped(step, known):
+        if value == written or (drifted and all(map(Written.rounds, answer, value))):
+            return slip
+    return None
 
 
 def cause(step: Step, known: Quantities, answer: Sequence[Written]) -> str:

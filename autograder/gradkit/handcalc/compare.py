@@ -19,6 +19,7 @@ from gradkit.run.session import Session, Target
 from gradkit.views import terminal
 
 MOST_SHOWN = 44
+LARGE = 1e9
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def _result(outcome: Outcome, code: Code) -> np.ndarray | str:
     if outcome.arrays is None or len(outcome.arrays) <= code.part:
         return f"gives {show.result(outcome.parts)}"
     got = outcome.arrays[code.part]
-    if not np.isfinite(got).all():
+    if not (np.abs(got) < LARGE).all():
         return show.value(got)
     if code.entry is None:
         return got

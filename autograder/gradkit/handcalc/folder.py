@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gradkit.errors import UnusableInput
-from gradkit.handcalc.marking import Mark, mark_sheet
+from gradkit.handcalc.marking import Mark, entries_of, mark_sheet
 from gradkit.handcalc.sheet import MAX_CHARACTERS, Sheet
 from gradkit.load.work import decode
 
@@ -16,8 +16,10 @@ class Marked:
     marks: list[Mark]
 
     @property
-    def steps_tried(self) -> int:
-        return sum(mark.status != "blank" for mark in self.marks)
+    def filled(self) -> int:
+        """How many of its lines have an answer."""
+        lines = (found for mark in self.marks for found in entries_of(self.sheet, mark.line))
+        return sum(any(entry.text for entry in found) for found in lines)
 
     @property
     def is_right(self) -> bool:
@@ -48,5 +50,5 @@ def read_sheets(folder: Path) -> tuple[list[Marked], dict[Path, str]]:
 
 def preferred(sheets: list[Marked]) -> dict[str, Marked]:
     """One sheet for each name: a personal one before a shared one, then the furthest along."""
-    ranked = sorted(sheets, key=lambda marked: (bool(marked.sheet.student), marked.steps_tried))
+    ranked = sorted(sheets, key=lambda marked: (bool(marked.sheet.student), marked.filled))
     return {marked.sheet.name: marked for marked in ranked}

@@ -10,7 +10,8 @@ from gradkit.handcalc.sheet import Sheet, blank
 from gradkit.handcalc.steps import Quantities
 
 NAMES = tuple(catalogue.CALCULATIONS)
-FEWEST_STRAYS = 3
+FEWEST_STRAYS = 3  # steps that misread the data in no known way
+MOST_ASTRAY = 0.65  # their share of the numbers that come from the data
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,13 @@ def grade_sheet(name: str, text: str, student: str, seed: str | None) -> SheetGr
     if _fits_other_numbers(sheet, own, marks):
         return SheetGrade(0.0, _whose(sheet, student), needs_a_look=True)
     if _ignores_the_data(marks):
-        message = "No step that uses the given data fits it, so no error is carried forward."
+        message = (
+            "Most answers do not fit this sheet's given numbers, so no error is carried forward."
+        )
         share = sum(mark.status == "right" for mark in marks) / len(marks)
         return SheetGrade(share, message, needs_a_look=True)
-    unreadable = any(mark.status == "unreadable" for mark in marks)
-    return SheetGrade(_share(marks), "\n".join(report.report(sheet, marks)), unreadable)
+    doubtful = any(mark.doubtful for mark in marks)
+    return SheetGrade(_share(marks), "\n".join(report.report(sheet, marks)), doubtful)
 
 
 def _share(marks: list[Mark]) -> float:
@@ -92,4 +95,6 @@ def _ignores_the_data(marks: list[Mark]) -> bool:
     """Another sheet's answers agree with each other, which carrying forward would reward."""
     tried = [mark for mark in marks if mark.line.step.reads_data and mark.status != "blank"]
     strays = [mark for mark in tried if mark.status == "wrong" and not mark.cause]
-    return len(strays) >= FEWEST_STRAYS and not any(mark.earned for mark in tried)
+    entries = sum(len(mark.line.labels) for mark in tried)
+    off = sum(len(mark.off) for mark in strays)
+    return len(strays) >= FEWEST_STRAYS and off > MOST_ASTRAY * entries

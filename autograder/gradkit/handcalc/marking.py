@@ -26,6 +26,7 @@ class Mark:
     known: Quantities  # the learner's own numbers so far
     off: tuple[int, ...] = ()  # the entries at fault
     cause: str = ""
+    doubtful: bool = False  # it is not earned, yet the learner may have had it right
 
     @property
     def earned(self) -> bool:
@@ -84,8 +85,11 @@ class Marker:
         if not complete:
             return Mark(line, "blank", known)
         if rival := causes.rival(line.step, known, whole, flat(value)):
-            cause = f"It could be a rounding, but is nearer to working that {rival.sentence}."
-            return Mark(line, "wrong", known, (*range(len(whole)),), f"{cause} Give more digits.")
+            cause = (
+                f"This is what comes of working that {rival.sentence}. "
+                "If you have only rounded, give more digits."
+            )
+            return Mark(line, "wrong", known, (*range(len(whole)),), cause, doubtful=True)
         carried = self._slipped and _off(answer, line.value)
         return Mark(line, "carried" if carried else "right", known)
 
@@ -105,7 +109,8 @@ def mark_step(marker: Marker, line: Line, entries: list[list[Entry]]) -> Mark:
     mark = marker.mark(line, [None if at in problems else a for at, a in enumerate(answer)])
     if not problems:
         return mark
-    return Mark(line, "unreadable", mark.known, tuple(problems), next(iter(problems.values())))
+    cause = next(iter(problems.values()))
+    return Mark(line, "unreadable", mark.known, tuple(problems), cause, doubtful=True)
 
 
 def _unreadable(found: list[Entry]) -> str:

@@ -14,7 +14,8 @@ SCALING_SLIPS = (*mistakes(prepare.SCALED, "missing-brackets", "ignores-offset",
 
 
 def draw(dice: Dice) -> Quantities:
-    units, means = np.array([10, 1]), np.array([dice.pick(range(9, 16)), dice.pick(range(8, 20))])
+    units = np.array([dice.pick((5, 10, 15, 20)), dice.pick((1, 2, 3))])
+    means = np.array([dice.pick(range(9, 14)), dice.pick(range(7, 13))])
     deviations = np.transpose([dice.shuffled(dice.pick(DEVIATIONS)) for _ in units])
     real_w = [dice.pick(range(2, 6)), dice.pick(range(-6, -1))]
     given = {

@@ -40,10 +40,10 @@ class Sheet:
         self._entries = _entries(text)
         self.student = self._heading("student")
         self.name = self._heading("gradkit sheet").lower()
-        if not self.name:
+        if not self.name or "\0" in text:
             raise UnusableInput(
-                "It lacks a line such as `gradkit sheet = plain`. "
-                "Keep a sheet's first lines, and save it as plain UTF-8 text."
+                "A sheet is plain UTF-8 text, and keeps its first line, "
+                "such as `gradkit sheet = plain`."
             )
         if (version := self._heading("format")) not in ("", str(FORMAT)):
             raise UnusableInput(f"It has format {version[:9]!r}, and this gradkit reads {FORMAT}.")

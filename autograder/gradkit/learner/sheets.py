@@ -53,7 +53,7 @@ def check_sheets(words: Sequence[str]) -> bool:
         sheets, problems = [_find(word) or _missing(word) for word in words], []
     else:
         found, unread = read_sheets(_folder())
-        sheets, problems = [each for each in found if each.steps_tried], [*unread.values()]
+        sheets, problems = [each for each in found if each.filled], [*unread.values()]
     reports = [*map(describe, sheets)]
     if reports:
         click.echo("\n\n".join(reports))

@@ -42,15 +42,15 @@ def submit(folder: Path, out: Path, grader: Grader) -> list[str]:
 
 def _sheets(folder: Path) -> tuple[dict[str, Path], list[str]]:
     sheets, problems = read_sheets(folder)
-    started = [marked for marked in sheets if marked.steps_tried]
+    started = [marked for marked in sheets if marked.filled]
     chosen = preferred(started)
     files = {f"handcalc/{name}.txt": marked.path for name, marked in chosen.items()}
     remarks = [f"{problem} It is handed in as it is." for problem in problems.values()]
     for marked in sheets:
         rival = chosen.get(marked.sheet.name)
-        if rival is marked or (marked.sheet.student and not marked.steps_tried):
+        if rival is marked or (marked.sheet.student and not marked.filled):
             remarks.append(f"{nearby(marked.path)}: {report.tally(marked.marks)}")
-        elif rival and marked.steps_tried:
+        elif rival and marked.filled:
             remarks.append(f"{nearby(marked.path)} is left out: {rival.path.name} takes its place.")
     for path in problems:
         name = f"handcalc/{path.name}"

@@ -1,0 +1,130 @@
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from gradkit import kit
+from gradkit.manifest import TASKS
+
+
+def test_hints_come_one_at_a_time(course):
+    hints = TASKS["line_loss"].hints
+    for count in (1, 2, 3, 3):
+        said = course.run("hint")
+        assert [hint in said for hint in hints] == [at < count for at in range(3)]
+    assert TASKS["loss"].hints[1] not in course.run("hint", "loss")
+
+
+def test_the_hint_follows_the_work(course):
+    course.run("hint")
+    course.solve("ex01", "ex02")
+    assert course.run("hint").startswith("gradient,")
+    course.break_loss()
+    assert course.run("hint").startswith("loss,")
+    assert course.run("hint", "ex05").startswith("decayed_rate,")
+    assert "All passed" in course.run("hint", "ex01")
+
+
+@pytest.mark.parametrize("damage", ["", "[]", '{"hints": {"loss": "x"}}'])
+def test_a_damaged_state_file_starts_the_hints_again(course, damage):
+    course.run("hint", "loss")
+    (course.root / ".gradkit" / "state.json").write_text(damage, "utf-8")
+    assert "Hint 1 of 3" in course.run("hint", "loss")
+
+
+@pytest.mark.parametrize(("words", "heavy"), [([], "pandas"), (["loss"], "numpy")])
+def test_hint_imports_little(course, words, heavy):
+    command = [sys.executable, "-X", "importtime", "-m", "gradkit", "hint", *words]
+    imports = subprocess.run(command, capture_output=True, check=True).stderr.decode()
+    assert "gradkit.manifest" in imports
+    assert heavy not in imports
+    assert "nbgrader" not in imports
+
+
+def test_reset_keeps_every_version(course):
+    path = course.exercises / "ex02_loss.py"
+    stub = path.read_bytes()
+    for version in (b"first \xe9", b"def second(:"):
+        path.write_bytes(version)
+        course.run("reset", "ex02")
+        assert path.read_bytes() == stub
+    assert "Nothing to reset" in course.run("reset", "ex02")
+    backups = sorted((course.root / ".gradkit" / "backups").iterdir())
+    assert [backup.read_bytes() for backup in backups] == [b"first \xe9", b"def second(:"]
+
+
+def test_resetting_a_function_leaves_the_rest_of_its_file(course):
+    course.solve("ex02")
+    path = course.exercises / "ex02_loss.py"
+    before = path.read_bytes().replace(b"\n", b"\r\n") + b"# caf\xe9\r\n"
+    path.write_bytes(before)
+    course.run("reset", "loss")
+    after = path.read_bytes()
+    assert after.partition(b"def loss")[0] == before.partition(b"def loss")[0]
+    assert after.endswith(b"raise NotImplementedError\r\n    ### END SOLUTION\r\n# caf\xe9\r\n")
+
+
+def test_reset_brings_back_what_was_deleted(course):
+    path = course.exercises / "ex02_loss.py"
+    path.write_text("import numpy as np", "utf-8")
+    course.run("reset", "loss")
+    assert "Next: write loss in ex02_loss.py:" in course.run("check", "--only", "loss", status=1)
+    path.unlink()
+    assert "was missing" in course.run("reset", "loss")
+
+
+@pytest.mark.parametrize("words", [[], [" "], ["ex01", "ex99"], ["ex01", "loss"]])
+def test_a_reset_that_cannot_be_done_changes_nothing(course, words):
+    course.solve("ex01")
+    course.append("ex02_loss.py", "def broken(:")
+    before = [path.read_bytes() for path in sorted(course.exercises.iterdir())]
+    course.run("reset", *words, status=2)
+    assert [path.read_bytes() for path in sorted(course.exercises.iterdir())] == before
+
+
+def test_the_reference_solutions_are_never_reset(course, monkeypatch):
+    monkeypatch.setattr(kit, "SOLUTIONS", course.exercises)
+    assert "reference solutions" in course.run("reset", "ex01", status=2)
+
+
+def test_submit_zips_the_code_and_the_started_sheets(course):
+    course.solve("ex01", "ex02")
+    course.break_loss()
+    (course.exercises / "helpers.py").write_text("HALF = 0.5", "utf-8")
+    course.run("handcalc", "handout", "student01", "--seed", "secret", "--out", "handcalc")
+    for sheet in ("plain.txt", "plain-student01.txt", "line.txt"):
+        course.write_in(sheet, "p1", "0")
+    said = course.run("submit")
+    assert "Still failing: loss" in said
+    assert "Not started: ex03_gradient.py" in said
+    assert "plain.txt is left out" in said
+    with zipfile.ZipFile("submission.zip") as archive:
+        code = {task.file for task in TASKS.values()} | {"helpers.py"}
+        assert {*archive.namelist()} == code | {"handcalc/plain.txt", "handcalc/line.txt"}
+        assert b"student01" in archive.read("handcalc/plain.txt")
+        assert archive.read("ex02_loss.py") == (course.exercises / "ex02_loss.py").read_bytes()
+
+
+def test_submit_hands_in_a_sheet_that_it_cannot_read(course):
+    (course.sheets / "plain.txt").write_bytes(b"\xff\xfe")
+    assert "cannot be read" in course.run("submit", "--only", "ex01")
+    with zipfile.ZipFile("submission.zip") as archive:
+        assert archive.read("handcalc/plain.txt") == b"\xff\xfe"
+
+
+def test_submit_replaces_only_an_earlier_submission(course):
+    for _ in range(2):
+        course.run("submit", "--only", "ex01")
+    path = course.exercises / "ex01_line.py"
+    before = path.read_bytes()
+    course.run("submit", "--only", "ex01", "--out", path, status=2)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("words", [["watch"], ["submit"], ["reset", "ex01"], ["hint"]])
+def test_the_installed_package_is_left_alone(course, tmp_path_factory, monkeypatch, words):
+    monkeypatch.setattr(kit, "PACKAGE", course.root)
+    monkeypatch.setattr(kit, "EXERCISES", course.exercises)
+    monkeypatch.chdir(tmp_path_factory.mktemp("elsewhere"))
+    assert "gradkit release DIR" in course.run(*words, status=2)
