@@ -5,6 +5,7 @@ from gradkit.diagnose.evidence import Cause, Evidence, Outcomes, most_telling
 from gradkit.diagnose.house import house_causes
 from gradkit.diagnose.slips import Mistakes, Search, gives, more_evidence
 from gradkit.run.calls import Fault
+from gradkit.run.session import Edit
 
 # After one of these, the function's results say nothing more about its formula.
 FINAL = ("keeps-state", "signature-changed", "uses-randomness", "uninitialised")
@@ -112,18 +113,19 @@ class Inquiry:
         if cause and not (cause.id == "in-place-on-integers" and self._has("changes-argument")):
             self._add(cause)
 
+    def _edit(self) -> Edit | None:
+        if len(self._named) > 1 and self.slips:
+            return repair.partly_mending_edit(self.evidence, self.slips)
+        budget = repair.EDITS_FOR_A_LINE if self._named else repair.EDITS_FOR_A_CAUSE
+        return repair.mending_edit(self.evidence, budget)
+
     def _line(self) -> int | None:
         """Search for the line. The edit that mends it also names a cause that is still unnamed."""
         evidence, named, fault = self.evidence, self._named, self._fault()
         known = next((cause.line for cause in named if cause.line), None)
         edit = None
         if not (known or self._is_final or evidence.spec.spy):
-            several = len(named) > 1 and self.slips
-            edit = (
-                repair.partly_mending_edit(evidence, self.slips)
-                if several
-                else repair.mending_edit(evidence)
-            )
+            edit = self._edit()
         if edit:
             self._add(None if named else repair.cause_of(edit))
             return edit.line

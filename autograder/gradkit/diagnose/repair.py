@@ -6,6 +6,8 @@ The search is bounded by a count of edits, so its result does not depend on the 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
+
 from gradkit.diagnose.evidence import Cause, Evidence, most_telling
 from gradkit.diagnose.slips import Mistakes
 from gradkit.judge.probe import Probe
@@ -13,8 +15,9 @@ from gradkit.judge.suite import Examination, Run
 from gradkit.run.calls import Call, Fault, Outcome
 from gradkit.run.session import Edit
 
-MAX_EDITS = 800
-MAX_TRIED_IN_FULL = 80
+EDITS_FOR_A_LINE = 300
+EDITS_FOR_A_CAUSE = 600
+MAX_PROMISING = 50
 MAX_REPEAT = 300
 BATCH = 20
 
@@ -79,17 +82,28 @@ def cause_of(edit: Edit) -> Cause:
     return Cause(edit.kind, f"{sentence} (line {edit.line})", edit.line)
 
 
-def mending_edit(evidence: Evidence) -> Edit | None:
+def mending_edit(evidence: Evidence, budget: int) -> Edit | None:
     """An edit after which every visible check passes."""
     probe = most_telling(evidence.failing)[0]
+    stumbling_blocks: list[Probe] = []  # what undid earlier edits, and will quickly undo most
 
     def mends(edit: Edit) -> bool:
-        return not Examination(evidence.examination.suite, _runner(evidence, edit)).failed
+        run = _runner(evidence, edit)
+        if any(map(Probe.flaw, stumbling_blocks, run([each.call for each in stumbling_blocks]))):
+            return False
+        examination = Examination(evidence.examination.suite, run)
+        stumbling_blocks.extend(most_telling(list(examination.flaws))[:1])
+        return not examination.failed
 
     def promising(outcome: Outcome) -> bool:
-        return probe.flaw(outcome) is None
+        if probe.flaw(outcome):
+            return False
+        drawn = probe.spec.fixed_shapes and not probe.spec.exact  # then ask for the formula's draws
+        return not drawn or np.allclose(
+            (outcome.arrays or ())[0].flat[: probe.right[0].size], probe.right[0]
+        )
 
-    return next(filter(mends, _candidates(evidence, probe, promising)), None)
+    return next(filter(mends, _candidates(evidence, probe, promising, budget)), None)
 
 
 def partly_mending_edit(evidence: Evidence, mistakes: Mistakes) -> Edit | None:
@@ -116,15 +130,17 @@ def partly_mending_edit(evidence: Evidence, mistakes: Mistakes) -> Edit | None:
         rest for rest in remainders if probes and not leaves(rest, probes[0], outcomes[probes[0]])
     ]
     return (
-        next(filter(mends, _candidates(evidence, probes[0], promising)), None) if unseen else None
+        next(filter(mends, _candidates(evidence, probes[0], promising, EDITS_FOR_A_LINE)), None)
+        if unseen
+        else None
     )
 
 
 def _candidates(
-    evidence: Evidence, probe: Probe, promising: Callable[[Outcome], bool]
+    evidence: Evidence, probe: Probe, promising: Callable[[Outcome], bool], budget: int
 ) -> Iterator[Edit]:
     def all_of_them() -> Iterator[Edit]:
-        for start in range(0, MAX_EDITS, BATCH):
+        for start in range(0, budget, BATCH):
             tried, more = evidence.session.try_edits(
                 evidence.target, probe.call, start, start + BATCH
             )
@@ -132,13 +148,13 @@ def _candidates(
             if not more:
                 return
 
-    return itertools.islice(all_of_them(), MAX_TRIED_IN_FULL)
+    return itertools.islice(all_of_them(), MAX_PROMISING)
 
 
 def _runner(evidence: Evidence, edit: Edit) -> Run:
     def run(calls: Sequence[Call]) -> Sequence[Outcome]:
         if any(call.repeat > MAX_REPEAT for call in calls):
             return [Outcome(fault=Fault("timeout"))] * len(calls)
-        return evidence.session.call(evidence.target, calls, edit)
+        return evidence.session.call(evidence.target, calls, edit) if calls else []
 
     return run

@@ -14,7 +14,7 @@ from gradkit.judge.spec import Spec
 from gradkit.judge.suite import visible_suite
 from gradkit.run.calls import Call, Outcome
 
-MAX_PAIRS = 2500
+MAX_PAIRS = 1200
 VARIED_CALLS = 150
 Mistakes = tuple[Mistake, ...]
 

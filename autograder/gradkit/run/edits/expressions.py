@@ -103,7 +103,9 @@ def _operators(node: ast.BinOp | ast.AugAssign) -> Iterator[Option]:
         yield like(node, op=MISTAKEN_FOR[old][0]), MISTAKEN_FOR[old][1], ""
         return
     symbol = OPERATORS.get(old, "%")
-    for new in (op for op in OPERATORS if op is not old):
+    right = node.right if isinstance(node, ast.BinOp) else node.value
+    unfit = {old} if isinstance(right, ast.Constant) else {old, ast.Pow}  # it could take for ever
+    for new in (op for op in OPERATORS if op not in unfit):
         yield (
             like(node, op=new()),
             "sign" if {old, new} == {ast.Add, ast.Sub} else "operator",

@@ -28,7 +28,7 @@ def other_names(function: ast.FunctionDef) -> Iterator[Change]:
     reads = [p for p in named if isinstance(p.node.ctx, ast.Load) and p.node.id not in MODULES]
     for place in (place for place in reads if place.node.id in {*params} & {*stored}):
         yield _as_passed(function, place)
-    for place in reads:
+    for place in reversed(reads):
         others = (name for name in dict.fromkeys(params + stored) if name != place.node.id)
         yield from at(
             place, ((like(place.node, id=name), "name", place.node.id) for name in others)
