@@ -71,10 +71,10 @@ def test_each_slip_costs_one_step_and_is_named(fill, name):
         for slip, value in causes.slipped(line.step, line.known):
             if slip.id == "offset-is-maximum":  # the range is then 0, and nobody can go on
                 continue
-            marks = marked(fill(SHEETS[name], slip=at(line.part.title, line.step.name, value)))
+            marks = marked(fill(SHEETS[name], float, at(line.part.title, line.step.name, value)))
             first, *later = faulty(marks)
             assert (first.line.part, first.line.step) == (line.part, line.step)
-            assert slip.sentence in first.cause or not first.cause
+            assert slip.sentence in first.cause or "Likely cause" not in first.cause
             assert not later or len(set(value)) == 1 < len(value), slip.id
 
 
@@ -92,6 +92,7 @@ def test_a_slip_of_arithmetic_costs_one_step_and_gets_no_cause(fill, name):
     ("name", "part", "step", "value", "words"),
     [
         ("plain", "t = 0", "r", ["3.5", "0.5", "5"], "y − prediction"),
+        ("line", "t = 0", "r", ["3", "5", "6", "10", "11"], "y − prediction"),
         ("plain", "t = 0", "loss", ["12.5"], "divides by 2m"),
         ("plain", "t = 0", "dw", ["-19.5", "-12"], "never divides by m"),
         ("plain", "t = 0", "new_b", ["0.63"], "updates b from the new w"),

@@ -35,6 +35,7 @@ def test_a_damaged_state_file_starts_the_hints_again(course, damage):
 
 @pytest.mark.parametrize(("words", "heavy"), [([], "pandas"), (["loss"], "numpy")])
 def test_hint_imports_little(course, words, heavy):
+    course.solve("ex01")
     command = [sys.executable, "-X", "importtime", "-m", "gradkit", "hint", *words]
     imports = subprocess.run(command, capture_output=True, check=True).stderr.decode()
     assert "gradkit.manifest" in imports
@@ -93,7 +94,8 @@ def test_submit_zips_the_code_and_the_started_sheets(course):
     course.break_loss()
     (course.exercises / "helpers.py").write_text("HALF = 0.5", "utf-8")
     course.run("handcalc", "handout", "student01", "--seed", "secret", "--out", "handcalc")
-    for sheet in ("plain.txt", "plain-student01.txt", "line.txt"):
+    course.run("handcalc", "sheet", "l2", "--practice")
+    for sheet in ("plain.txt", "plain-student01.txt", "line.txt", "l2-practice.txt"):
         course.write_in(sheet, "p1", "0")
     said = course.run("submit")
     assert "Still failing: loss" in said

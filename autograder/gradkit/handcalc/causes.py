@@ -52,7 +52,7 @@ def cause(step: Step, known: Quantities, answer: Sequence[Written]) -> str:
     fitting = [slip.sentence for slip, v in slipped(step, known) if stands_for(answer, v)]
     if 0 < len(fitting) <= MOST_NAMED:
         return f"Likely cause: your working {'. Or else it '.join(fitting)}."
-    return "" if fitting else _slip_of_the_pen(answer, flat(step.value(known)))
+    return _slip_of_the_pen(answer, flat(step.value(known)))
 
 
 def _slip_of_the_pen(answer: Sequence[Written], right: Numbers) -> str:

@@ -83,7 +83,7 @@ ERRORS = Step(
     "r = p − y",
     lambda p, y: loss.RESIDUAL(p, y),
     lambda p, y: [f"{show(guess)} − {term(truth)}" for guess, truth in zip(p, y, strict=True)],
-    (*mistakes(loss.RESIDUAL, "residual-flipped", "adds-targets", "absolute-residual"),),
+    (*mistakes(loss.RESIDUAL, "residual-flipped", "adds-targets"),),
     reads_data=True,
 )
 LOSS = Step(

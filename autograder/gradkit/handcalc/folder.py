@@ -49,6 +49,7 @@ def read_sheets(folder: Path) -> tuple[list[Marked], dict[Path, str]]:
 
 
 def preferred(sheets: list[Marked]) -> dict[str, Marked]:
-    """One sheet for each name: a personal one before a shared one, then the furthest along."""
-    ranked = sorted(sheets, key=lambda marked: (bool(marked.sheet.student), marked.filled))
+    """The sheet that counts for each name: a personal one first, then the furthest along."""
+    counting = (marked for marked in sheets if not marked.sheet.is_practice)
+    ranked = sorted(counting, key=lambda marked: (bool(marked.sheet.student), marked.filled))
     return {marked.sheet.name: marked for marked in ranked}

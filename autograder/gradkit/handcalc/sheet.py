@@ -39,8 +39,9 @@ class Sheet:
             raise UnusableInput(f"It is over {MAX_CHARACTERS:,} characters, too long for a sheet.")
         self._entries = _entries(text)
         self.student = self._heading("student")
+        self.is_practice = bool(self._heading("practice"))
         self.name = self._heading("gradkit sheet").lower()
-        if not self.name or "\0" in text:
+        if not self.name or "\0" in text[:9]:  # NULs from the start are UTF-16
             raise UnusableInput(
                 "A sheet is plain UTF-8 text, and keeps its first line, "
                 "such as `gradkit sheet = plain`."
@@ -114,11 +115,14 @@ def given_lines(given: Quantities) -> list[str]:
     return [f"{label} = {numbers.listed(row, '; ')}" for label, row in rows]
 
 
-def blank(calculation: Calculation, given: Quantities, student: str = "") -> str:
+def blank(
+    calculation: Calculation, given: Quantities, student: str = "", practice: bool = False
+) -> str:
     if not student.isprintable():
         raise UnusableInput(f"{student!r} cannot be a student's id: it is not one line of text.")
     lines = [f"gradkit sheet = {calculation.name}", f"format = {FORMAT}"]
     lines += [f"student = {student}"] if student else []
+    lines += ["practice = yes, so it is not handed in"] if practice else []
     for paragraph in (f"{calculation.title}. {calculation.introduction}", HOW):
         lines += ["", *(f"# {line}" for line in textwrap.wrap(paragraph, 78))]
     lines += ["", f"[{GIVEN}]", *(line.replace("−", "-") for line in given_lines(given))]

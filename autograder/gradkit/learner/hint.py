@@ -5,9 +5,10 @@ from pathlib import Path
 
 import click
 
+from gradkit.learner.home import pristine
 from gradkit.learner.state import State, remember, remembered
-from gradkit.load.work import Work, read_folder
-from gradkit.manifest import TASKS, Task
+from gradkit.load.work import Work, decode, read_folder
+from gradkit.manifest import EXERCISES, TASKS, Task
 from gradkit.run.launcher import Launcher
 from gradkit.views.terminal import wrapped
 
@@ -33,12 +34,19 @@ def current_task(folder: Path, tasks: list[Task]) -> Task | None:
     work = read_folder(folder)
     if (task := TASKS.get(remembered(folder, work))) in tasks:
         return task
-    split = next((at for at, task in enumerate(tasks) if task.pandas), len(tasks))
-    batches = filter(None, (tasks[:split], tasks[split:]))  # pandas is slow to import
-    task = next(filter(None, map(_first_unfinished, itertools.repeat(work), batches)), None)
+    begun = list(itertools.takewhile(lambda task: _is_begun(work, task), tasks))
+    split = next((at for at, task in enumerate(begun) if task.pandas), len(begun))
+    batches = filter(None, (begun[:split], begun[split:]))  # pandas is slow to import
+    unfinished = filter(None, (_first_unfinished(work, batch) for batch in batches))
+    task = next(itertools.chain(unfinished, tasks[len(begun) :]), None)
     if task and len(tasks) == len(TASKS):
         remember(folder, work, task.name)
     return task
+
+
+def _is_begun(work: Work, task: Task) -> bool:
+    source = work.get(task.exercise)
+    return source is not None and source.text != decode(pristine(EXERCISES[task.exercise]))
 
 
 def _first_unfinished(work: Work, tasks: list[Task]) -> Task | None:

@@ -5,9 +5,18 @@ from pathlib import Path
 from gradkit import kit
 from gradkit.errors import UnusableInput
 from gradkit.load.work import find_folder
-from gradkit.manifest import EXERCISES
+from gradkit.manifest import EXERCISES, Exercise
 
 PRISTINE = kit.PACKAGE / "pristine"  # the stubs, in a copy that has no solutions to make them from
+
+
+def pristine(exercise: Exercise) -> bytes:
+    """An exercise's file as it was handed out."""
+    if PRISTINE.is_dir():
+        return (PRISTINE / exercise.file).read_bytes()
+    from gradkit.stubs import stub  # which the learners' copy lacks
+
+    return stub(exercise).encode()
 
 
 def _is_installed(folder: Path) -> bool:

@@ -16,7 +16,7 @@ class Progress:
         self.work: Work = {}
         self.result = Result({})
         self._launcher = launcher
-        self._saved: list[Task] = []
+        self.saved: list[Task] = []  # those in the exercise files that were saved last
 
     def update(self, work: Work) -> Iterator[None]:
         """Recheck. Yields as soon as a saved file has failed, and when all is done."""
@@ -25,14 +25,14 @@ class Progress:
         known = self.result.functions
         stale = [t for t in self.tasks if t.exercise in affected or t.name not in known]
         if known and (saved := [task for task in self.tasks if task.exercise in changed]):
-            self._saved = saved
+            self.saved = saved
         if stale:
             yield from self._check(work, stale)
         self.work = work
         yield
 
     def _check(self, work: Work, stale: list[Task]) -> Iterator[None]:
-        first = [task for task in stale if task in self._saved]
+        first = [task for task in stale if task in self.saved]
         grader = Grader(None, stale, self._launcher)
         found: dict[str, FunctionResult] = {}
         with grader.session(work) as session:
@@ -49,8 +49,8 @@ class Progress:
     def current(self) -> Task | None:
         """What is left in the file saved last, a failure first, or else in the whole course."""
         status = {name: function.status for name, function in self.result.functions.items()}
-        failed = [task for task in self._saved if status[task.name] == "failed"]
-        in_order = (*failed, *self._saved, *self.tasks)
+        failed = [task for task in self.saved if status[task.name] == "failed"]
+        in_order = (*failed, *self.saved, *self.tasks)
         return next((task for task in in_order if status[task.name] != "passed"), None)
 
 

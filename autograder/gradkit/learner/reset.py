@@ -7,9 +7,9 @@ from pathlib import Path
 from gradkit import kit
 from gradkit.errors import UnusableInput
 from gradkit.files import write_atomically
-from gradkit.learner.home import PRISTINE, nearby, state_folder
+from gradkit.learner.home import PRISTINE, nearby, pristine, state_folder
 from gradkit.load.work import decode
-from gradkit.manifest import EXERCISES, Exercise, Task
+from gradkit.manifest import EXERCISES, Task
 
 
 def reset(folder: Path, tasks: list[Task]) -> list[str]:
@@ -19,21 +19,13 @@ def reset(folder: Path, tasks: list[Task]) -> list[str]:
     plans = []
     for name, group in itertools.groupby(tasks, lambda task: task.exercise):
         exercise, chosen = EXERCISES[name], [task.name for task in group]
-        path, stub = folder / exercise.file, _stub(exercise)
+        path, stub = folder / exercise.file, pristine(exercise)
         if len(chosen) == len(exercise.tasks) or not path.exists():
             plans.append((path, stub, nearby(path)))
         else:
             content = _with_stubs(path, stub, chosen)
             plans.append((path, content, f"{', '.join(chosen)} in {nearby(path)}"))
     return [line for plan in plans for line in _replace(*plan)]
-
-
-def _stub(exercise: Exercise) -> bytes:
-    if PRISTINE.is_dir():
-        return (PRISTINE / exercise.file).read_bytes()
-    from gradkit.stubs import stub  # which the learners' copy lacks
-
-    return stub(exercise).encode()
 
 
 def _with_stubs(path: Path, stub: bytes, names: list[str]) -> bytes:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from gradkit.handcalc.catalogue import CALCULATIONS
 from gradkit.learner.home import nearby
 from gradkit.learner.progress import Progress
 from gradkit.manifest import EXERCISES, Exercise, Task
@@ -21,6 +22,11 @@ def verdict(folder: Path, progress: Progress) -> str:
     if task is None:
         blocks.append(click.style(terminal.wrapped(DONE), fg="green", bold=True))
     else:
+        saved = dict.fromkeys(each.file for each in progress.saved)
+        if saved and task.file not in saved:
+            blocks.append(
+                click.style(terminal.wrapped(f"✓ {', '.join(saved)}: all passed."), fg="green")
+            )
         blocks.append(_exercise(EXERCISES[task.exercise], result))
         blocks.append(_problem(folder, task, result.functions[task.name]))
     return "\n\n".join([*blocks, *terminal.remarks(result)])
@@ -58,7 +64,11 @@ def _problem(folder: Path, task: Task, function: FunctionResult) -> str:
             f"{task.name} is missing from {task.file}. Get its stub back: gradkit reset {task.name}"
         )
     place = f"{nearby(folder / function.file)}:{function.line}"
-    return (
-        f"Next: write {click.style(task.name, bold=True)} in {place}\n"
-        "The lesson is at the top of that file."
-    )
+    number = task.exercise.partition("_")[0]
+    examples = (name for name, each in CALCULATIONS.items() if number in each.exercises)
+    lines = [
+        f"Next: write {click.style(task.name, bold=True)} in {place}",
+        "The lesson is at the top of that file.",
+        *(f"On paper first: gradkit handcalc show {name}" for name in examples),
+    ]
+    return "\n".join(lines)

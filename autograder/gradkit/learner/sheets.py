@@ -88,5 +88,5 @@ def new_sheet(name: str, practice: bool, out: Path | None) -> str:
     path = out or next(path for path in paths if not path.exists())
     if path.exists():
         raise UnusableInput(f"{path} is there already. Choose another --out.")
-    write_atomically(path, blank(calculation, given))
+    write_atomically(path, blank(calculation, given, practice=practice))
     return nearby(path)

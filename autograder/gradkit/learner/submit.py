@@ -50,7 +50,7 @@ def _sheets(folder: Path) -> tuple[dict[str, Path], list[str]]:
         rival = chosen.get(marked.sheet.name)
         if rival is marked or (marked.sheet.student and not marked.filled):
             remarks.append(f"{nearby(marked.path)}: {report.tally(marked.marks)}")
-        elif rival and marked.filled:
+        elif rival and marked.filled and not marked.sheet.is_practice:
             remarks.append(f"{nearby(marked.path)} is left out: {rival.path.name} takes its place.")
     for path in problems:
         name = f"handcalc/{path.name}"

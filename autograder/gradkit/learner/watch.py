@@ -21,6 +21,8 @@ from gradkit.load.work import read_folder
 
 QUIET_MS = 10  # an editor's save is several writes, which should be checked as one
 LOOK_MS = 500  # for file systems that send no events
+SLOW_SECONDS = 0.4
+CHECKING = "Checking…"
 KEYS = "h hint   l list   q quit"
 
 
@@ -28,12 +30,12 @@ class Watch:
     def __init__(self, folder: Path, progress: Progress) -> None:
         self._folder, self._progress = folder, progress
         self._has_keys = sys.stdin.isatty() and sys.stdout.isatty()
-        self._stop, self._drawing = threading.Event(), threading.Lock()
+        self._stop, self._lock = threading.Event(), threading.RLock()
         self._verdict = self._shown = ""
 
     def run(self) -> None:
         with contextlib.suppress(KeyboardInterrupt, EOFError):
-            self._show("Checking…")
+            self._show(CHECKING)
             if self._has_keys:
                 self._follow_saves_and_keys()
             else:
@@ -44,7 +46,8 @@ class Watch:
         follower.start()
         try:
             while follower.is_alive() and (key := click.getchar().lower()) not in ("q", ""):
-                self._press(key)
+                with self._lock:
+                    self._press(key)
         finally:
             self._stop.set()
             follower.join()
@@ -75,12 +78,24 @@ class Watch:
             return
         if work == progress.work and self._verdict:
             return
-        self._shown = ""  # a save gets an answer even when the verdict stays the same
-        for _ in progress.update(work):
-            self._verdict = screen.verdict(self._folder, progress)
-            self._show(self._verdict, again=False)
-        with contextlib.suppress(OSError):
+        if self._verdict:
+            self._shown = ""  # a save gets an answer even when the verdict stays the same
+        slow = threading.Timer(SLOW_SECONDS, self._say_checking)
+        slow.start()
+        try:
+            for _ in progress.update(work):
+                self._verdict = screen.verdict(self._folder, progress)
+                self._show(self._verdict, again=False)
+        finally:
+            slow.cancel()
+        with self._lock, contextlib.suppress(OSError):
             remember(self._folder, work, progress.current.name if progress.current else "")
+
+    def _say_checking(self) -> None:
+        """An old verdict must not pass for that of a save which is still running."""
+        with self._lock:
+            if not self._shown:
+                self._show(CHECKING)
 
     def _check_sheet(self, path: Path) -> None:
         try:
@@ -89,7 +104,7 @@ class Watch:
             self._show(str(error))
 
     def _press(self, key: str) -> None:
-        if not self._verdict:
+        if not self._verdict or self._shown == CHECKING:
             return
         if key == "h" and (task := self._progress.current):
             self._show(f"{self._verdict}\n\n{next_hint(self._folder, task)}")
@@ -99,7 +114,7 @@ class Watch:
             self._show(self._verdict)
 
     def _show(self, text: str, again: bool = True) -> None:
-        with self._drawing:
+        with self._lock:
             if text == self._shown and not again:
                 return
             self._shown = text

@@ -21,7 +21,7 @@ TEACHERS_ONLY = (
     *("handcalc/__main__", "handcalc/grading", "handcalc/handout"),
     *("cli/release", "cli/course", "cli/grade", "cli/gradescope", "cli/author"),
 )
-LEARNERS_DOCS = ("learners.md", "diagnosis.svg")
+LEARNERS_DOCS = ("learners.md", "diagnosis.svg", "house-model.md")
 IGNORED = ("__pycache__/", ".venv/", ".hypothesis/", ".pytest_cache/", ".gradkit/", "/model/")
 
 
