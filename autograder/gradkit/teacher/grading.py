@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -161,6 +162,8 @@ def _course_books(settings: Settings) -> "CourseBooks | None":
         if settings.assignment:
             raise UnusableInput("--assignment needs a course: run this inside the course's folder.")
         return None
+    # nbgrader brings in this optional checker of web addresses, which takes a second to load.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         from gradkit.teacher.course.assignment import Assignment
         from gradkit.teacher.course.grading import CourseBooks

@@ -14,7 +14,7 @@ from typing import Any
 from nbgrader.converters import GenerateAssignment
 from nbgrader.converters.base import NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import setenv, temp_attrs
+from nbgrader.utils import temp_attrs
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from gradkit.errors import UnusableInput
@@ -109,8 +109,9 @@ class Assignment:
         return released
 
     def _generate(self) -> None:
-        path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
-        with temp_attrs(self.course, assignment_id=self.name), setenv(PATH=path):  # for alembic
+        scripts = sysconfig.get_path("scripts")  # nbgrader starts alembic by name
+        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), scripts])
+        with temp_attrs(self.course, assignment_id=self.name):
             log = logging.getLogger(__name__)
             converter = GenerateAssignment(self.course, config=self.course.config, log=log)
             converter.force = True

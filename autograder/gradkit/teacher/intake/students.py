@@ -109,7 +109,8 @@ def _walk(root: Path, leave_out: Path | None = None) -> Iterator[Upload]:
         is_top = here == str(root)
         folders[:] = sorted(name for name in folders if _is_wanted(Path(here, name), leave_out))
         prefix = "" if is_top else f"{Path(here).relative_to(root).as_posix()}/"
-        for name in sorted(name for name in files if not names.is_clutter(name)):
+        links = [name for name in folders if Path(here, name).is_symlink()]
+        for name in sorted(name for name in (*files, *links) if not names.is_clutter(name)):
             yield Upload(archives.printable(prefix + name), Path(here, name))
 
 
@@ -160,7 +161,8 @@ def _plain_label(path: str) -> Label | None:
     folder, _, file = path.partition("/")
     if file:
         return None if folder == names.CHECKPOINTS else Label(folder, file)
-    owner = re.split(r"(?i)(?:^|[ _.-]+)ex\d\d", names.bare_stem(path))[0]
+    stem = re.sub(r"( ?\(\d+\))?\.\w+$", "", path)  # a -1 stays: it may tell two students apart
+    owner = re.split(r"(?i)(?:^|[ _.-]+)ex\d\d", stem)[0]
     return Label(owner, path) if owner and CODE.search(path) else None
 
 

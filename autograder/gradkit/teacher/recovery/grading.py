@@ -10,7 +10,8 @@ from gradkit.teacher.recovery.choice import Choice
 from gradkit.teacher.recovery.scripts import Kind, Script, Version
 
 Grade = Callable[[Work, Sequence[Task]], Result]
-MAX_EARLIER_VERSIONS = 3
+WORTH_TRYING = (Kind.ANSWER, Kind.RETYPED, Kind.ALIAS)
+MAX_OTHER_VERSIONS = 3
 
 
 @dataclass
@@ -63,7 +64,7 @@ class Recovery:
             return result
         version = script.best(task.name)
         if result.status == "failed":
-            version, result = self._with_earlier_versions(task, script, result)
+            version, result = self._with_other_versions(task, script, result)
         passed_over = script.versions[task.name][script.versions[task.name].index(version) + 1 :]
         if any(later.kind in (Kind.SCRATCH, Kind.BROKEN) for later in passed_over):
             self._doubt(script, task, "A later one is scratch work or broken, and was passed over")
@@ -72,22 +73,22 @@ class Recovery:
             self._found.faulty_lines[task.name] = result.line - version.lines.start + 1
         return result
 
-    def _with_earlier_versions(
+    def _with_other_versions(
         self, task: Task, script: Script, result: FunctionResult
     ) -> tuple[Version, FunctionResult]:
         """Cells run in any order, so a notebook's best version counts. In a file, the last does."""
         last = script.best(task.name)
-        answers = {v.body: v for v in script.versions[task.name] if v.kind == Kind.ANSWER}
+        answers = {v.body: v for v in script.versions[task.name] if v.kind in WORTH_TRYING}
         others = [version for version in answers.values() if version.body != last.body]
         tried = [(last, result)]
-        for version in others[-MAX_EARLIER_VERSIONS:]:
+        for version in others[-MAX_OTHER_VERSIONS:]:
             sources = self._sources | {script: script.source(**{task.name: version})}
             work = self._choice.work(script, sources)
             tried.append((version, self._grade(work, [task]).functions[task.name]))
         version, best = max(tried, key=lambda pair: pair[1].score)
         if version is last:
             return last, result
-        scores = f"The last earns {result.score:g} and an earlier one {best.score:g}"
+        scores = f"One earns {result.score:g} and another {best.score:g}"
         counts = "the better" if script.is_notebook else "the last, as in Python,"
         self._doubt(script, task, f"{scores}, and {counts} was graded")
         return (version, best) if script.is_notebook else (last, result)

@@ -3,7 +3,7 @@
 import ast
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
@@ -18,16 +18,20 @@ from gradkit.teacher.intake.reading import File
 
 IS_CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.I)
 LOOKS_LIKE_A_NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat\w*|worksheets)"')
+SHADOWING = re.compile(
+    rf"^from (?!ex)[\w.]+ import (?:\*|[\w ,]*\b(?:{'|'.join(TASKS)})\b[\w ,]*) *$", re.M
+)
 
 
 class Kind(IntEnum):
     """How much of an answer a definition is."""
 
-    STUB = 0
+    STUB = 0  # or, in a notebook, a variable of the same name
     SCRATCH = 1  # it uses none of its arguments
-    BROKEN = 2
-    RETYPED = 3  # it sits in a cell that is no longer a code cell
-    ANSWER = 4
+    ALIAS = 2  # loss = my_loss, in a notebook
+    BROKEN = 3
+    RETYPED = 4  # it sits in a cell that is no longer a code cell
+    ANSWER = 5
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Version:
     kind: Kind
     lines: range
     text: str
-    body: str  # without the docstring and the spacing, to compare versions
+    body: str  # without the docstring, comments and spacing, to compare versions
 
 
 @dataclass(eq=False)
@@ -82,7 +86,9 @@ def read_script(file: File) -> Script:
     if LOOKS_LIKE_A_NOTEBOOK.match(text) or _must_be_a_notebook(file, text):
         cells = read_cells(text)
         _limit(sum(len(cell.text) for cell in cells if cell.is_code or "def " in cell.text))
-        script = Script(_with_given_code(Listing.of_cells(file.name, cells)), file.attempt, cells)
+        script = Script(
+            _with_imports_first(Listing.of_cells(file.name, cells)), file.attempt, cells
+        )
     else:
         _limit(len(text))
         script = Script(Listing(Source(file.name, text)), file.attempt, None)
@@ -115,13 +121,11 @@ def _scan(script: Script, cell: Cell, offset: int) -> None:
             continue
         span = lines_of(statement)
         text = "\n".join(lines[span.start - 1 : span.stop - 1])
-        name, function = _defined(statement)
-        if name in TASKS and function:
-            kind = _kind(function)
+        name, kind, body = _defined(statement, lines, script.is_notebook)
+        if name in TASKS:
             kind = Kind.RETYPED if kind == Kind.ANSWER and not cell.is_code else kind
             span = range(span.start + offset, span.stop + offset)
-            version = Version(kind, span, text, _body(function, lines))
-            script.versions.setdefault(name, []).append(version)
+            script.versions.setdefault(name, []).append(Version(kind, span, text, body))
         elif not is_inert(statement):
             script.other_code.append(text)
     whole = {getattr(statement, "name", None) for statement in statements}
@@ -130,33 +134,30 @@ def _scan(script: Script, cell: Cell, offset: int) -> None:
             _note_broken(script, str(error.function), cell.text, offset)
 
 
-def _defined(statement: ast.stmt) -> tuple[str, ast.FunctionDef | ast.Lambda | None]:
+def _defined(statement: ast.stmt, lines: list[str], in_notebook: bool) -> tuple[str, Kind, str]:
+    """The name that a statement defines, if any, with the kind and the body of its version."""
     match statement:
         case ast.FunctionDef(name=name):
-            return name, statement
+            return name, *_judged(statement, without_docstring(statement), lines)
         case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda() as function):
-            return name, function
-    return "", None
+            return name, *_judged(function, [function.body], lines)
+        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Name(id=other)) if in_notebook:
+            return name, Kind.ALIAS, other
+        case ast.Assign(targets=[ast.Name(id=name)]) if in_notebook:
+            return name, Kind.STUB, ""
+    return "", Kind.STUB, ""
 
 
-def _statements(function: ast.FunctionDef | ast.Lambda) -> list[ast.stmt] | list[ast.expr]:
-    return [function.body] if isinstance(function, ast.Lambda) else without_docstring(function)
-
-
-def _kind(function: ast.FunctionDef | ast.Lambda) -> Kind:
-    body = _statements(function)
+def _judged(
+    function: ast.FunctionDef | ast.Lambda, body: Sequence[ast.stmt | ast.expr], lines: list[str]
+) -> tuple[Kind, str]:
     if all(isinstance(statement, ast.Raise) for statement in body):
-        return Kind.STUB
-    arguments = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
-    nodes = (node for statement in body for node in ast.walk(statement))
-    uses_one = any(isinstance(node, ast.Name) and node.id in arguments for node in nodes)
-    return Kind.ANSWER if uses_one else Kind.SCRATCH
-
-
-def _body(function: ast.FunctionDef | ast.Lambda, lines: list[str]) -> str:
-    body = _statements(function)
-    text = " ".join(lines[body[0].lineno - 1 : function.end_lineno]) if body else ""
-    return "".join(text.split())
+        return Kind.STUB, ""
+    text = "\n".join(lines[body[0].lineno - 1 : function.end_lineno])
+    words = re.findall(r"\w+|\S", re.sub("#.*", "", text.encode()[body[0].col_offset :].decode()))
+    given = (*function.args.posonlyargs, *function.args.args, function.args.vararg)
+    uses_one = {argument.arg for argument in given if argument}.intersection(words)
+    return Kind.ANSWER if uses_one else Kind.SCRATCH, " ".join(words)
 
 
 def _note_broken(script: Script, name: str, text: str, offset: int) -> None:
@@ -170,16 +171,17 @@ def _note_broken(script: Script, name: str, text: str, offset: int) -> None:
         versions.append(version)
 
 
-def _with_given_code(listing: Listing) -> Listing:
-    """Put back the imports and classes of a deleted cell, where the notebook needs them."""
-    text, needed = listing.source.text, list[str]()
+def _with_imports_first(listing: Listing) -> Listing:
+    """Put back a deleted cell's imports and classes, and move up imports that hide an answer."""
+    text, first = listing.source.text, SHADOWING.findall(listing.source.text)
     for name, code in reversed(_given_code().items()):
-        used = any(re.search(rf"{name}[.(\[)]", part) for part in (text, *needed))
+        used = any(re.search(rf"{name}[.(\[)]", part) for part in (text, *first))
         if used and code not in text and f"class {name}" not in text:
-            needed.insert(0, code)
-    if not needed:
+            first.insert(0, code)
+    if not first:
         return listing
-    return Listing.of_cells(listing.source.file, [Cell(0, "\n".join(needed)), *listing.cells])
+    cells = [replace(cell, text=SHADOWING.sub("", cell.text)) for cell in listing.cells]
+    return Listing.of_cells(listing.source.file, [Cell(0, "\n".join(first)), *cells])
 
 
 @functools.cache

@@ -44,6 +44,7 @@ class ManualGrades:
         self._entries: dict[str, tuple[float | None, str]] = {}
         for row in table.rows[1:]:
             student, score, comment = (table.cell(row, name) for name in MANUAL_COLUMNS)
+            student = student if student in students else student.removeprefix("'")
             if score and number(score) is None:
                 raise UnusableInput(f"{path}: {student}'s score {score!r} is not a number.")
             if student in self._entries:

@@ -1,0 +1,248 @@
+"""A course, with the real nbgrader."""
+
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import chdir
+from datetime import timedelta
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from nbgrader.api import Gradebook
+
+from corpus import SOLVED
+from gradkit.stubs import SOLUTION
+from submissions import LOSS, PREDICT, RIGHT, WRONG_LOSS, notebook, rows, scores, write, zipped
+
+GRADIENT = """def gradient(X, y, w, b):
+    np.log(np.zeros(1))  # a warning, which stock nbgrader would punish
+    r = predict(X, w, b) - y
+    return X.T @ r / len(y), r.sum()"""
+OUT = Path("graded/week")
+PENALTY = """
+from nbgrader.plugins import BasePlugin
+
+class PointAnHour(BasePlugin):
+    def late_submission_penalty(self, student_id, score, total_seconds_late):
+        return total_seconds_late / 3600
+
+c.AssignLatePenalties.plugin_class = PointAnHour
+"""
+
+
+def nbgrader(*words):
+    done = subprocess.run(["nbgrader", *words], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout + done.stderr
+
+
+def exported():
+    nbgrader("export")
+    return {
+        name: float(row["score"]) for name, row in rows(Path("grades.csv"), "student_id").items()
+    }
+
+
+def gradebook():
+    return Gradebook("sqlite:///gradebook.db", "course")
+
+
+def answered(**answers):
+    work = nbformat.read("release/week/week.ipynb", 4)
+    for cell in work.cells:
+        cell.source = answers.get(cell.id.removeprefix("answer_"), cell.source)
+    return work
+
+
+def submit(student, work, name="week.ipynb"):
+    write(
+        Path("submitted", student, "week"),
+        {name: work if isinstance(work, str) else json.dumps(work)},
+    )
+
+
+@pytest.fixture(scope="module")
+def released(gradkit, tmp_path_factory):
+    """`predict` is supplied, and the teacher has made `gradient` worth 10 in the notebook."""
+    root = tmp_path_factory.mktemp("released") / "course"
+    gradkit(
+        "course",
+        "init",
+        root,
+        "--assignment",
+        "week",
+        "--only",
+        "loss,gradient",
+        "--points",
+        "loss=5",
+    )
+    with chdir(root):
+        source = nbformat.read("source/week/week.ipynb", 4)
+        source.cells[-1].metadata.nbgrader.points = 10
+        nbformat.write(source, "source/week/week.ipynb")
+        nbgrader("generate_assignment", "week")
+    return root
+
+
+@pytest.fixture
+def course(released, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(released, tmp_path / "course"))
+    submit("student01", answered(loss=LOSS, gradient=GRADIENT))
+
+
+def test_the_three_ways_to_grade_agree_and_nothing_leaks(course, gradkit, tmp_path):
+    gradkit("grade", ".")
+    ours = float(scores(OUT)["student01"])
+    assert 5 <= ours < 15
+    pages = [Path("release/week/week.ipynb"), *Path("feedback").rglob("*.html")]
+    shown = [page.read_text("utf-8") for page in pages]
+    with chdir(shutil.copytree(".", tmp_path / "stock")):
+        write(Path(), {"nbgrader_config.py": 'c.CourseDirectory.course_id = "course"'})
+        assert "Sanitizing" in nbgrader("autograde", "week", "--force")
+        assert exported() == {"student01": ours}
+        shown.append(Path("autograded/student01/week/week.ipynb").read_text("utf-8"))
+    nbgrader("generate_feedback", "week", "--force")
+    shown.append(re.sub("<.*?>", "", pages[-1].read_text("utf-8")))
+    assert f"Score: {ours} / 15.0" in shown[-1]
+    secrets = [gradkit("course", "seed", ".").strip(), "SOLUTION", "errors = predict(X, w, b) - y"]
+    assert secrets[-1] in SOLVED["ex03_gradient"].text
+    assert not [secret for secret in secrets for text in shown if secret in text]
+
+
+def test_nbgrader_autograde_loses_no_submission(course):
+    duplicated, stripped, cheat = (answered(loss=LOSS) for _ in range(3))
+    duplicated.cells *= 2
+    for cell in stripped.cells:
+        cell.metadata = {}
+    cheat.cells[-1].source, cheat.cells[-1].metadata.nbgrader.points = "pass", 99
+    submit("duplicated", duplicated)
+    submit("stripped", stripped, "sub/Week (1).ipynb")
+    submit("cheat", cheat)
+    submit("script", RIGHT, "ex02_loss.py")
+    submit("crash", answered(loss=LOSS, gradient="import os\nos._exit(1)"))
+    submit("blank", answered())
+    submit("damaged", "{")
+    assert "damaged: week.ipynb cannot be read" in nbgrader("autograde", "week")
+    with gradebook() as book:
+        found = {one.student_id: one for one in book.assignment_submissions("week")}
+        recovered = ("duplicated", "stripped", "cheat", "script", "crash")
+        assert [found[name].score for name in (*recovered, "blank")] == [5, 5, 5, 5, 5, 0]
+        assert [name for name in found if found[name].needs_manual_grade] == ["damaged"]
+    for path in Path("autograded").rglob("*.ipynb"):
+        nbformat.validate(nbformat.read(path, 4))
+
+
+def test_a_regrade_keeps_manual_grades_comments_and_late_rules(course, gradkit):
+    with Path("nbgrader_config.py").open("a", encoding="utf-8") as config:
+        config.write(PENALTY)
+    submit("student01", "2027-01-01 15:00:00 UTC", "timestamp.txt")
+    gradkit("grade", ".")
+    with gradebook() as book:
+        book.update_or_create_assignment("week", duedate="2027-01-01 12:00:00 UTC")
+        book.add_student("absent")
+        book.find_submission("week", "student01").extension = timedelta(hours=1)
+        book.find_grade("check_loss", "week", "week", "student01").manual_score = 4.5
+        book.find_grade("check_gradient", "week", "week", "student01").extra_credit = 1
+        book.find_comment("answer_loss", "week", "week", "student01").manual_comment = "<b>Neat"
+        book.db.commit()
+    submit("student01", answered(loss=WRONG_LOSS, gradient=GRADIENT.replace("r.sum", "r.mean")))
+    said = gradkit("grade", ".")
+    assert "loss keeps its manual 4.5" in said and "1 missing" in said
+    assert exported()["student01"] == float(scores(OUT)["student01"]) == 4.5 + 10 + 1 - 2
+    assert "&lt;b&gt;Neat" in Path("feedback/student01/week/week.html").read_text("utf-8")
+    gradkit("grade", ".", "--only", "gradient", "--out", "part")
+    assert rows(Path("part/grades.csv"))["student01"]["max_score"] == "10"
+    with gradebook() as book:
+        submission = book.find_submission("week", "student01")
+        assert (submission.score, submission.late_submission_penalty) == (15.5, 2)
+
+
+def test_a_download_is_entered_under_the_gradebooks_ids(course, gradkit):
+    with gradebook() as book:
+        book.add_student("s7", lms_user_id="77")
+    write(Path(".."), {"c.zip": zipped({"seven_77_1_w.ipynb": notebook(PREDICT, LOSS)})})
+    gradkit("grade", "../c.zip")
+    with gradebook() as book:
+        assert book.find_submission("week", "s7").score == 5
+
+
+def test_a_teachers_own_cells_never_get_free_marks(gradkit):
+    gradkit("course", "init", ".", "--assignment", "week", "--only", "loss", "--handcalc", "l2=2")
+    source = nbformat.read("source/week/week.ipynb", 4)
+    marks = {"grade": True, "locked": False, "points": 3, "schema_version": 3, "task": False}
+    source.cells += [
+        nbformat.v4.new_markdown_cell("Because.", id="why"),
+        nbformat.v4.new_code_cell("assert False", id="mine"),
+    ]
+    for cell in source.cells[-2:]:
+        cell.metadata.nbgrader = marks | {"grade_id": cell.id, "solution": cell.id == "why"}
+    nbformat.write(source, "source/week/week.ipynb")
+    submit("student01", RIGHT, "ex02_loss.py")
+    gradkit("grade", ".")  # which generates the assignment
+    submit("student02", answered(loss=LOSS, why="It is <i>so."))
+    assert "why awaits a manual grade" in gradkit("grade", ".")
+    row = rows(OUT / "grades.csv")["student02"]
+    assert (row["score"], row["max_score"], row["status"]) == ("4", "12", "incomplete")
+    assert "It is &lt;i>so." in Path("autograded/student02/week/week.ipynb").read_text("utf-8")
+
+
+def test_points_that_were_not_released_are_refused(course, gradkit):
+    words = ("course", "init", ".", "--assignment", "week")
+    assert "may hold your edits" in gradkit(*words, status=2)
+    gradkit(*words, "--force")
+    assert "generate_assignment week --force" in gradkit("grade", ".", status=2)
+
+
+def test_the_whole_source_notebook_validates_and_has_every_answer_marked(gradkit):
+    gradkit("course", "init", ".")
+    cells = nbformat.read("source/regression/regression.ipynb", 4).cells
+    answers = [cell for cell in cells if SOLUTION.search(cell.source)]
+    assert len(answers) == 35 and all(cell.metadata.nbgrader.solution for cell in answers)
+    assert not [cell for cell in cells if "__file__" in cell.source]
+    assert "Success!" in nbgrader("validate", "source/regression/regression.ipynb")
+
+
+def test_a_student_checks_their_notebook_without_nbgrader(course):
+    work = answered(loss=LOSS, gradient=GRADIENT)
+    extra = ["import sys; sys.modules['nbgrader'] = None", "print(predict(np.eye(1), [2], 1))"]
+    work.cells.insert(0, nbformat.v4.new_code_cell(extra[0]))
+    work.cells.append(nbformat.v4.new_code_cell(extra[1]))
+    NotebookClient(work, allow_errors=True).execute()
+    passed, failed, supplied = (
+        cell.outputs[0] for cell in work.cells if cell.get("outputs") and "def " not in cell.source
+    )
+    assert (passed.text, supplied.text) == ("loss passed.\n", "[3.]\n")
+    assert failed.traceback[0].startswith("notebook, cell 6, line 4  gradient ")
+
+
+def test_formgrader_shows_a_graded_submission_and_saves_a_grade(course, gradkit, page, tmp_path):
+    gradkit("grade", ".")
+    with gradebook() as book:
+        graded = book.find_submission_notebook("week", "week", "student01").id
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    words = [sys.executable, "-m", "jupyter_server", "--allow-root", "--ip=127.0.0.1"]
+    words += [f"--port={port}", "--ServerApp.port_retries=0", "--IdentityProvider.token=t"]
+    env = os.environ | {"JUPYTER_RUNTIME_DIR": str(tmp_path), "JUPYTER_CONFIG_DIR": str(tmp_path)}
+    with subprocess.Popen(words, env=env) as server:
+        try:
+            while not any(tmp_path.glob("jpserver-*.json")) and server.poll() is None:
+                time.sleep(0.1)
+            page.set_extra_http_headers({"Authorization": "token t"})
+            page.goto(f"http://127.0.0.1:{port}/formgrader/submissions/{graded}/")
+            assert "loss passed." in page.inner_text("body")
+            page.wait_for_function("document.querySelector('#check_loss').placeholder == 5")
+            with page.expect_response(lambda response: response.request.method == "PUT"):
+                page.fill("#check_loss", "2")
+                page.keyboard.press("Tab")
+        finally:
+            server.terminate()
+    gradkit("grade", ".", "--force")
+    assert rows(OUT / "grades.csv")["student01"]["loss"] == "2"

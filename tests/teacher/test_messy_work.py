@@ -1,0 +1,253 @@
+"""Every function that can be recovered is graded, and what is doubtful is flagged."""
+
+import json
+
+import pytest
+
+from gradkit import kit
+from gradkit.manifest import select
+from gradkit.teacher.intake import reading
+from gradkit.teacher.intake.reading import Files
+from gradkit.teacher.intake.students import one_student
+from gradkit.teacher.marking import Marker
+from gradkit.teacher.rubric import Rubric
+from submissions import (
+    GRADIENT,
+    LOSS,
+    NUMPY,
+    PREDICT,
+    RIGHT,
+    STUB_LOSS,
+    WRONG,
+    WRONG_LOSS,
+    notebook,
+    script,
+    write,
+    zipped,
+)
+
+EX03 = script("from ex02_loss import predict", GRADIENT)
+ALL = script(PREDICT, LOSS, GRADIENT)
+CELLS = (NUMPY, PREDICT, LOSS, GRADIENT)
+BLANK = (kit.EXERCISES / "ex02_loss.py").read_text("utf-8")
+
+
+@pytest.fixture(scope="module")
+def marker():
+    marker = Marker(Rubric(tuple(select(["predict", "loss", "gradient"])), "a seed"))
+    yield marker
+    marker.close()
+
+
+@pytest.fixture
+def mark(marker, tmp_path):
+    def mark(files):
+        submission = one_student("student01", write(tmp_path / "student01", files))
+        return marker.mark(submission, Files.of(submission))
+
+    return mark
+
+
+NOTEBOOKS = {
+    "no metadata": CELLS,
+    "one cell": (ALL,),
+    "reordered": CELLS[::-1],
+    "duplicated": (*CELLS, LOSS, PREDICT),
+    "imports deleted": CELLS[1:],
+    "stub after the answer": (*CELLS, STUB_LOSS),
+    "mended later": (WRONG_LOSS, *CELLS),
+    "shadowed by a variable": (*CELLS, "loss = loss(np.eye(2), np.ones(2), np.ones(2), 0)"),
+    "shadowed by a loop": (*CELLS, "for loss in range(3):\n    gradient = loss"),
+    "shadowed by an import": (*CELLS, "from numpy import gradient"),
+    "shadowed by a star": (*CELLS, "from numpy import *"),
+    "shadowed by another function": (*CELLS, "predict = np.poly1d([1, 2])", "loss = print"),
+    "deleted": (*CELLS, "del loss"),
+    "magics": ("%matplotlib inline\n!pip install x\nfiles = !ls\nnp?\n" + NUMPY, *CELLS[1:]),
+    "timed cell": (NUMPY, PREDICT, "%%time\n" + LOSS, GRADIENT),
+    "magic in a function": (
+        *CELLS[:2],
+        LOSS.replace("return", "%time v =") + "\n    return v",
+        GRADIENT,
+    ),
+    "modulo at a line's start": ("!ls\nONE = (3\n% 2)", *CELLS[:2], LOSS + " * ONE", GRADIENT),
+    "shell cell": (*CELLS, "%%bash\necho 'def loss('"),
+    "open string in scratch": (NUMPY, 'x = """', PREDICT, LOSS, '"""', GRADIENT),
+    "indented scratch": (*CELLS[:3], "    print(1)\n  oops(", GRADIENT),
+    "indented answer": (*CELLS[:2], " " + LOSS.replace("\n", "\n "), GRADIENT),
+    "prose as code": ("It's a *loss* (see below", *CELLS),
+    "failing scratch": ("1 / 0", "import seaborn", "input()", *CELLS, "raise SystemExit"),
+    "crashing scratch": ("import os\nos._exit(1)", *CELLS),
+    "imports its own modules": (*CELLS[:3], "from ex02_loss import predict", GRADIENT),
+    "lambda": (NUMPY, "predict = lambda X, w, b: X @ w + b", LOSS, GRADIENT),
+    "windows line ends": tuple(cell.replace("\n", "\r\n") for cell in CELLS),
+    "an example in the text": (*CELLS, ("markdown", f"Not this:\n```\n{WRONG_LOSS}\n```")),
+}
+OLD_FORMAT = {"worksheets": [{"cells": [{"cell_type": "code", "input": [ALL]}]}]}
+FILES = {
+    **{name: {"work.ipynb": notebook(*cells)} for name, cells in NOTEBOOKS.items()},
+    "another kernel": {"w.ipynb": notebook(*CELLS, metadata={"kernelspec": {"name": "conda-x"}})},
+    "old format": {"w.ipynb": json.dumps(OLD_FORMAT)},
+    "renamed": {"作业 (1).IPYNB": notebook(*CELLS), "__MACOSX/._作业.ipynb": b"\0\5"},
+    "saved as text": {"w.ipynb.txt": "\ufeff" + notebook(*CELLS)},
+    "notebook named .py": {"w.py": notebook(*CELLS)},
+    "code named .ipynb": {"w.ipynb": ALL},
+    "old checkpoint": {
+        "w.ipynb": notebook(*CELLS),
+        ".ipynb_checkpoints/w-checkpoint.ipynb": notebook(WRONG),
+    },
+    "a notebook each": {"ex02.ipynb": notebook(RIGHT), "Ex3.ipynb": notebook(NUMPY, GRADIENT)},
+    "a notebook and a file": {"ex02_loss.py": RIGHT, "ex03.ipynb": notebook(EX03)},
+    "blank download": {"ex02_loss.py": RIGHT, "ex02_loss (1).py": BLANK, "ex03_gradient.py": EX03},
+    "blank files beside a notebook": {"ex02_loss.py": BLANK, "w.ipynb": notebook(*CELLS)},
+    "marked names": {"EX02_Loss-1.PY": RIGHT, "a/b/student01_ex03_gradient (2).py": EX03},
+    "one file": {"homework.py": ALL},
+    "one file named for an exercise": {"ex02_loss.py": ALL},
+    "a file each": {"a.py": script(PREDICT), "b.py": script(LOSS), "c.py": script(GRADIENT)},
+    "a helper": {
+        "ex02_loss.py": script("from my_tools import HALF", PREDICT, WRONG_LOSS + " * HALF"),
+        "my_tools-1.py": "HALF = 0.5",
+        "ex03_gradient.py": EX03,
+    },
+    "zips in zips": {
+        "a.zip": zipped({"x/b.ZIP": zipped({"ex02_loss.py": RIGHT}), "ex03.py": EX03})
+    },
+    "the whole kit": {
+        "kit/exercises/ex02_loss.py": RIGHT,
+        "kit/exercises/ex03_gradient.py": EX03,
+        "kit/autograder/gradkit/formulas/loss.py": WRONG,
+        "kit/.venv/lib/loss.py": WRONG,
+    },
+    "attempts": {"attempt2/w.py": ALL, "attempt1/w.py": WRONG},
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_right_work_gets_full_marks_without_a_flag(mark, name):
+    record = mark(FILES[name])
+    assert (record.score, record.problems) == (13, []), record.result
+
+
+DOUBTFUL = {
+    "retyped": ({"w.ipynb": notebook(*CELLS[:2], ("markdown", LOSS), GRADIENT)}, "not a code cell"),
+    "fenced": (
+        {"w.ipynb": notebook(STUB_LOSS, PREDICT, ("raw", f"Mine:\n```\n{LOSS}\n```"), GRADIENT)},
+        "not a code cell",
+    ),
+    "experiment": ({"w.ipynb": notebook(*CELLS, WRONG_LOSS)}, "defines loss more than once"),
+    "alias": (
+        {"w.ipynb": notebook(WRONG, GRADIENT, LOSS.replace("def loss", "def new"), "loss = new")},
+        "defines loss more than once",
+    ),
+    "scratch": ({"w.py": ALL + "def loss(X, y, w, b):\n    return 0"}, "more than once"),
+    "broken copy": ({"w.ipynb": notebook(*CELLS, LOSS + ")")}, "more than once"),
+    "copies": ({"w.py": WRONG, "w (1).py": ALL}, "w (1).py was graded, and w.py differs in loss"),
+    "tenth copy": ({"w-9.py": WRONG, "w-10.py": ALL}, "w-9.py differs in loss"),
+    "backup": ({"w.py": ALL, "w_old.py": WRONG}, "w_old.py differs in loss"),
+    "damaged twin": ({"w.py": ALL, "w.ipynb": "{"}, "w.ipynb cannot be read"),
+}
+
+
+@pytest.mark.parametrize("name", DOUBTFUL)
+def test_doubtful_work_is_graded_and_flagged(mark, name):
+    files, flag = DOUBTFUL[name]
+    record = mark(files)
+    assert (record.score, record.state) == (13, "graded")
+    assert flag in " ".join(record.problems)
+
+
+def test_in_a_file_the_last_real_definition_counts_as_it_does_for_pytest(mark):
+    record = mark({"ex02_loss.py": script(PREDICT, LOSS, WRONG_LOSS)})
+    assert record.result.functions["loss"].status == "failed"
+    assert "and another 4" in record.problems[0]
+
+
+def test_a_mistake_is_placed_in_its_cell_and_charged_once(mark):
+    wrong = "# mine\ndef predict(X, w, b):\n    p = X @ w\n    return p + bias"
+    record = mark({"w.ipynb": notebook(("markdown", "# Hi"), NUMPY, wrong, LOSS, GRADIENT, "1/0")})
+    assert record.result.named("failed") == ["predict"]
+    assert record.result.functions["predict"].place == "w.ipynb, cell 3, line 4"
+    assert record.code["predict"].split("\n")[record.faulty_lines["predict"] - 1].endswith("bias")
+    assert record.result.notes[0].startswith("w.ipynb, cell 6, line 1 ")
+
+
+def test_a_syntax_error_costs_only_its_function(mark):
+    record = mark({"w.ipynb": notebook(NUMPY, PREDICT, LOSS.replace("):", ")"), GRADIENT)})
+    assert record.score == 9
+    assert record.result.functions["loss"].mistakes == ["syntax-error"]
+
+
+def test_broken_scratch_work_is_not_blamed_on_a_stub(mark):
+    record = mark({"w.ipynb": notebook(NUMPY, PREDICT, STUB_LOSS, "what (is this")})
+    assert record.result.named("not_started") == ["loss", "gradient"]
+
+
+def test_importing_a_supplied_function_answers_nothing(mark):
+    record = mark({"w.ipynb": notebook(PREDICT, "from gradkit.views.notebook import loss")})
+    assert record.score == 3
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "while True: pass",
+        "import os; os._exit(0)",
+        "bytearray(1 << 36)",
+        "while 1: print('x' * 999)",
+    ],
+)
+def test_runaway_code_costs_only_its_function(mark, body):
+    loss = f"def loss(X, y, w, b):\n    X\n    {body}"
+    assert mark({"w.ipynb": notebook(NUMPY, PREDICT, loss, GRADIENT)}).score == 9
+
+
+def nested(depth):
+    return zipped({"in.zip": nested(depth - 1)} if depth else {"w.py": ALL})
+
+
+UNREADABLE = {
+    "cut short": ({"w.ipynb": notebook(*CELLS)[:-30]}, "damaged or cut short"),
+    "empty": ({"w.ipynb": ""}, "it is empty"),
+    "other JSON": ({"w.ipynb": "[1]"}, "does not hold a notebook"),
+    "deep JSON": ({"w.ipynb": "[" * 100_000}, "does not hold a notebook"),
+    "UTF-16": ({"ex02_loss.py": RIGHT.encode("utf-16")}, "not saved as UTF-8"),
+    "bad zip": ({"w.zip": zipped({"w.py": ALL})[:-9]}, "w.zip cannot be read: it is not a zip"),
+    "escape": ({"w.zip": zipped({"../../w.py": ALL})}, "'../../w.py' points outside"),
+    "windows escape": ({"w.zip": zipped({"..\\w.py": ALL})}, "points outside"),
+    "deep zip": ({"w.zip": nested(3)}, "a zip inside 3 others"),
+    "rar": ({"w.rar": "Rar!"}, "not a zip"),
+    "only a picture": ({"w.pdf": "%PDF"}, "Handed in: w.pdf"),
+    "other code": ({"hello.py": "print(1)"}, "holds an exercise"),
+    "too much code": ({"w.py": ALL + "#" * 10**6}, "characters of code"),
+}
+
+
+@pytest.mark.parametrize("name", UNREADABLE)
+def test_unreadable_work_has_a_cause_and_no_score(mark, name):
+    files, cause = UNREADABLE[name]
+    record = mark(files)
+    assert (record.state, record.to_json()["score"]) == ("unreadable", None)
+    assert cause in record.problems[0]
+
+
+def test_a_zip_past_the_limit_is_refused_by_name(mark, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_STUDENT_BYTES", 10**6)
+    record = mark({"w.zip": zipped({"w.py": ALL, "zeros": bytes(2 * 10**6)})})
+    assert record.problems == ["w.zip cannot be read: it unpacks to over 1 MB."]
+
+
+def test_a_lost_file_leaves_its_functions_ungraded(mark):
+    record = mark({"ex02_loss.py": RIGHT, "ex03_gradient.ipynb": "{"})
+    assert (record.state, record.scores) == (
+        "incomplete",
+        {"predict": 3, "loss": 4, "gradient": None},
+    )
+
+
+def test_a_link_to_other_work_is_not_followed(mark, tmp_path):
+    (write(tmp_path / "student01", {}) / "ex02_loss.py").symlink_to(kit.SOLUTIONS / "ex02_loss.py")
+    assert mark({}).problems == ["ex02_loss.py cannot be read: it is a link, and not a file."]
+
+
+def test_an_untouched_stub_is_an_earned_zero(mark):
+    record = mark({"ex02_loss.py": BLANK})
+    assert (record.state, record.score) == ("graded", 0)
