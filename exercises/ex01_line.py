@@ -63,8 +63,9 @@ fall. The best line through these points is 2.1·x + 0.7, and its loss is 0.19.
 
 ## How every exercise works
 
-Write a function, then run `pytest exercises`. If you are stuck, `gradkit hint line_loss` helps a
-little at a time. Lines that start with `>>>` are examples, each followed by what it prints, and
+Write a function, then run `pytest exercises`, or leave `gradkit watch` running to be checked each
+time you save. If you are stuck, `gradkit hint line_loss` helps a little at a time. Lines that
+start with `>>>` are examples, each followed by what it prints, and
 `python -m doctest exercises/ex01_line.py` runs them on your code. These rules hold throughout:
 
 - **Shapes count, types do not.** A list will do for a vector, and a plain loop is as right as an

@@ -178,7 +178,7 @@ def split(
     part has the rest. Each row lands in exactly one part, unchanged and with its own target, and
     every choice of test rows is equally likely. The order within a part is up to you.
 
-    `test_share` is from 0 to 1, so a part may be empty, with shapes (0, n) and (0,). Draw from
+    `test_share` is from 0 to 1, so a part may be empty: that is no error. Draw from
     `rng` and nothing else: the same seed gives the same partition. Do not shuffle X or y in place.
 
     >>> X, y = np.arange(20).reshape(10, 2), np.arange(10)

@@ -52,7 +52,8 @@ changes the training R², you had not arrived.
 Expect a training R² near 0.89, and a weight for area near 4.5: about 45,000 yuan for each m². The
 test R² rests on only 100 rows, so it moves by a few hundredths with the choice of rows.
 
-Then look at what the model gets wrong. Save this as `exercises/plot.py`, and run it likewise:
+Then look at what the model gets wrong. `gradkit train` draws these plots in its report. To draw
+one yourself, `pip install matplotlib`, save this as `exercises/plot.py`, and run it likewise:
 
     import matplotlib.pyplot as plt
     import numpy as np

@@ -53,7 +53,7 @@ def test_the_committed_exercises_are_not_stale():
 def test_a_fresh_clone_shows_progress_and_no_tracebacks(fresh):
     done = run("pytest", "exercises", cwd=fresh.parent)
     assert done.returncode == 1
-    assert "0 of 35 functions passed, 35 not started" in done.stdout
+    assert "0 of 35 functions passed; 0 of 100 points" in done.stdout
     assert "Next: write line_loss in ex01_line.py" in done.stdout
     assert "Error" not in done.stdout + done.stderr
     assert len(done.stdout.splitlines()) < 32

@@ -20,7 +20,7 @@ def values(name):
 
 def test_the_committed_folder_is_up_to_date():
     committed = {path.name: path.read_text("utf-8") for path in kit.HANDCALC.iterdir()}
-    assert committed == folder_files(), "run: python -m gradkit.handcalc handcalc"
+    assert committed == folder_files(), "run: gradkit author generate"
 
 
 def test_the_second_plain_iteration():

@@ -14,10 +14,6 @@ from gradkit.release import write_learners_copy, write_teachers_copy
 
 SEED = "f00dfeedf00dfeedf00dfeedf00dfeed"
 SHORTEST_TELLING = 16  # characters without spaces: `return w, b` gives nothing away
-SHARED_WITH_THE_ORACLE = {  # which ships, and was written apart from the solutions
-    ("autograder/gradkit/formulas/condense.py", "mean,covariance=mean_and_covariance(X,y)"),
-    ("autograder/gradkit/formulas/gradient.py", "forjinrange(len(theta)):"),
-}
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +74,7 @@ def leaks(folder):
 
 
 def test_no_file_holds_a_solution_a_hidden_check_or_the_seed(copy):
-    assert set(leaks(copy)) <= SHARED_WITH_THE_ORACLE
+    assert not set(leaks(copy))
 
 
 def test_the_search_finds_both_in_the_teachers_copy(tmp_path):

@@ -19,7 +19,7 @@ def problem(draw: Draw) -> Args:
 
 def strength(draw: Draw) -> float:
     """A value for λ, now and then 0 or an integer."""
-    if draw.style.zeros:
+    if draw.style.sign < 0:
         return 0.0
     return draw.integer(2, 3) if draw.style.kinds in ("s", "i") else draw.between(0.2, 0.9)
 

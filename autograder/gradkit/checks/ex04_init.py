@@ -32,10 +32,11 @@ class Sample:
     spread: float
     error: float
 
-    def has_spread(self, rule: Step) -> bool:
-        with suppress(ArithmeticError, ValueError):
-            return math.isclose(self.spread, rule(self.n_in), rel_tol=LIMIT * self.error + 1e-6)
-        return False
+
+def has_spread(self, rule: Step) -> bool:
+    with suppress(ArithmeticError, ValueError):
+        return math.isclose(self.spread, rule(self.n_in), rel_tol=LIMIT * self.error + 1e-6)
+    return False
 
 
 def known_exactly(n_in: int, rng: Rng, draws: np.ndarray) -> Sample | None:
@@ -137,7 +138,14 @@ def has_the_spread(rule: Choice, samples: list[Sample]) -> None:
     fitting = [slip for slip in rule.slips if all(s.has_spread(slip.step) for s in samples)]
     if len(fitting) == 1:
         raise Wrong(fitting[0].sentence, fitting[0].id)
-    n_in, spread = wrong[0].n_in, wrong[0].spread
+    is_a_bell_about_zero(samples)  # another distribution's spread says nothing more
+    n_in, spread = wrong[-1].n_in, wrong[-1].spread
+    factor = spread / rule(n_in)
+    if all(sample.has_spread(lambda n: factor * rule(n)) for sample in samples):
+        raise Wrong(
+            f"draws with {factor:.2f} times the rule's standard deviation for every n_in: a constant factor is wrong",
+            "constant-factor",
+        )
     raise Wrong(
         f"draws with standard deviation {spread:.3g} for n_in = {n_in}, and the rule gives {rule(n_in):.3g}"
     )

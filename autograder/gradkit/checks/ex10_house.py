@@ -13,14 +13,14 @@ from gradkit.judge.draw import Draw, Style
 from gradkit.judge.spec import Args, Case, Spec, close, expect
 from gradkit.run.calls import Table
 
-NAMES = ("size", "rent_before", "age", "rooms", "distance", "floor")
+NAMES = ("size", "rent", "net_rent_before", "age", "rooms", "floor")
 PARTS = ("w", "b", "r2_train", "r2_test", "y_test", "y_pred")
 VISIBLE_GAP, HIDDEN_GAP = 1e-5, 1e-3  # in R²: what passes on one table must pass on the next
 
 
 def with_target(draw: Draw, X: np.ndarray, y: np.ndarray, at: int) -> tuple[Table, str]:
     columns = list(zip(NAMES, X.T.copy(), strict=False))
-    target = "rent" if draw.n % 2 else "price"
+    target = "net_rent" if draw.n % 2 else "price"
     columns.insert(at, (target, y))
     return Table(columns), target
 
@@ -172,7 +172,11 @@ def ignores_the_test_rows(draw: Draw) -> Case:
             other = Trained((changed, *rest), again)
             expect({*other.test} == {*model.test}, ANOTHER_SOURCE, "ignores-rng", "generator")
             same = close(other.w, model.w, 1e-10) and close(other.b, model.b, 1e-10)
-            expect(same, "gives other weights when only the test rows change", "leak")
+            expect(
+                same,
+                "lets the test rows leak into training: when only they change, so do the weights",
+                "leak",
+            )
 
         return Case([(changed, *rest)], verify)
 

@@ -47,10 +47,10 @@ def many_rows(draw: Draw) -> Case:
     return Case([(X[:5], y[:5])], lambda short: long)  # an (m, m) result would fill the memory
 
 
-@mean_and_covariance.check(points=1, on=(Style(4, 1, "s"),), cause=LOSES_DIGITS)
+@mean_and_covariance.check(points=1, on=(Style(3, 1, "s"), Style(7, 2, "s")), cause=LOSES_DIGITS)
 def far_from_zero(draw: Draw) -> Args:
     """keeps its digits for a column whose mean is far larger than its spread"""
-    return draw.table() + np.arange(draw.m)[:, None] / 8 + 2.0**30, draw.array(draw.m)
+    return draw.table() + np.arange(draw.m)[:, None] / 7 + 3e5, draw.array(draw.m)
 
 
 @condense.check(points=2, on=(Style(6, 2, "d"), Style(20, 3)), cause=SINGULAR)

@@ -25,13 +25,16 @@ def any_sales(draw: Draw) -> Args:
 
 
 def any_residuals(draw: Draw) -> Args:
-    past, new = draw.array(draw.integer(3, 12)) ** 3, draw.array(draw.integer(2, 5)) ** 5 / 20
-    unit = 10 ** draw.between(-3, 0)
-    return (
-        unit * (past - draw.integer(0, 1) * np.abs(past).max()),
-        unit * new * 10 ** draw.between(-1.5, 1.5),
-        draw.between(1.2, 4),
-    )
+    """New residuals near the limit as one slip or another would see it."""
+    past = draw.array(draw.integer(3, 45)) ** 3 / 10 ** draw.integer(0, 3)
+    past -= draw.integer(0, 1) * np.abs(past).max()
+    new, factor = draw.array(draw.integer(2, 5)) ** 3, draw.between(1.2, 4)
+    steps = [
+        [c.right] * 4 + [slip.step for slip in c.slips] for c in (monitor.RARE, monitor.TYPICAL)
+    ]
+    rare, typical = (some[draw.integer(0, len(some) - 1)] for some in steps)
+    limit = abs(rare(past)) * (factor if draw.integer(0, 3) else draw.between(0.2, 3))
+    return past, new * limit / abs(typical(new)) * draw.between(0.98, 1.02), factor
 
 
 drift_alarm = Spec(monitor.drift_alarm, varied=any_drift, loops=None)

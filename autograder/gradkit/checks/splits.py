@@ -9,7 +9,7 @@ from gradkit.checks.chance import draws_from_rng
 from gradkit.formulas import prepare
 from gradkit.formulas.choice import Value
 from gradkit.judge.draw import Draw, Style
-from gradkit.judge.spec import Args, Case, Spec, Wrong, expect
+from gradkit.judge.spec import Args, Case, Spec, Wrong, expect, in_call
 from gradkit.run.calls import Call
 
 PARTS = ("X_train", "y_train", "X_test", "y_test")
@@ -95,6 +95,18 @@ def check_rows(X: np.ndarray, y: np.ndarray, parts: Value) -> None:
     expect(pairs == right, "loses rows: every row must land in one of the two parts", "rows-lost")
 
 
+def check_size(sizes: list[int], at: int) -> None:
+    """One size. The sizes of all the calls together tell which rule was used instead."""
+    (m, share), rule = SIZES[at], prepare.TEST_ROWS
+    if sizes[at] == rule(m, share):
+        return
+    for slip in rule.slips:
+        expect(sizes != [slip.step(*size) for size in SIZES], slip.sentence, slip.id)
+    raise Wrong(
+        f"holds out {sizes[at]} of {m} rows for a share of {share}, where it should be {rule(m, share)}"
+    )
+
+
 @split.check(points=0, on=ONCE)
 def uses_rng(draw: Draw) -> Case:
     """shuffles with rng, and with nothing else"""
@@ -104,13 +116,14 @@ def uses_rng(draw: Draw) -> Case:
 @split.check(points=2, on=ONCE)
 def is_a_partition(draw: Draw) -> Case:
     """puts every row, with its target, in exactly one part"""
-    tables = [numbered(draw, 40), numbered(draw, 5, 1), numbered(draw, 4, 4)]
+    tables = [numbered(draw, 5, 1), numbered(draw, 4, 4), numbered(draw, 40)]
     tables += [(draw.table(12), draw.integers(1, 99, (1,)) + np.arange(12))]
     tables += [(np.resize(draw.table(3), (12, 2)), np.resize(draw.array(3), 12))]  # repeated rows
 
     def verify(*results: Value) -> None:
-        for (X, y), parts in zip(tables, results, strict=True):
-            check_rows(X, y, parts)
+        for at, (X, y) in enumerate(tables):
+            with in_call(at):
+                check_rows(X, y, results[at])
 
     return Case([(X, y, 0.5 if len(y) % 2 == 0 else 0.4, draw.rng()) for X, y in tables], verify)
 
@@ -121,18 +134,12 @@ def holds_out_the_share(draw: Draw) -> Case:
     tables = [numbered(draw, m) for m, _ in SIZES]
 
     def verify(*results: Value) -> None:
-        for (X, _), parts in zip(tables, results, strict=True):
-            check_layout(X, parts)
-        sizes = [len(parts[2]) for parts in results]
-        rule = prepare.TEST_ROWS
-        for slip in rule.slips:
-            expect(sizes != [slip.step(*size) for size in SIZES], slip.sentence, slip.id)
-        for (m, share), size, (X, y), parts in zip(SIZES, sizes, tables, results, strict=True):
-            expect(
-                size == rule(m, share),
-                f"holds out {size} of {m} rows for a share of {share}, where it should be {rule(m, share)}",
-            )
-            check_rows(X, y, parts)
+        sizes = [len(np.atleast_1d(parts[2])) for parts in results]
+        for at, (X, y) in enumerate(tables):
+            with in_call(at):
+                check_layout(X, results[at])
+                check_size(sizes, at)
+                check_rows(X, y, results[at])
 
     return Case(
         [(*t, share, draw.rng()) for t, (_, share) in zip(tables, SIZES, strict=True)], verify

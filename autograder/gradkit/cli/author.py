@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import click
 
@@ -9,6 +10,24 @@ from gradkit.manifest import Task
 @click.group()
 def command() -> None:
     """Write exercises of your own."""
+
+
+@command.command()
+@click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
+def init(folder: Path) -> None:
+    """Write a copy of the whole kit, solutions included, for you to change."""
+    from gradkit.release import write_teachers_copy
+
+    write_teachers_copy(folder)
+    click.echo(f"Wrote the kit to {folder}. Make it the one that runs: pip install -e {folder}")
+
+
+@command.command()
+def generate() -> None:
+    """Write the kit's exercises/ and handcalc/ again, from solutions/ and the formulas."""
+    from gradkit.teacher.generate import regenerate
+
+    click.echo("\n".join(regenerate()) or "Nothing was out of date.")
 
 
 @command.command()

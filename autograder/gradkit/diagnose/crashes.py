@@ -2,8 +2,8 @@
 
 import re
 
-from gradkit.diagnose.evidence import Cause, Evidence
-from gradkit.judge.probe import Flaw
+from gradkit.diagnose.evidence import Cause, Evidence, Outcomes
+from gradkit.judge.probe import Flaw, Probe
 from gradkit.run.calls import Fault
 
 STOPS = {
@@ -130,7 +130,7 @@ LIKELY = [
     (
         r"IndexError.*(?:out of bounds|out of range)",
         "index-out-of-range",
-        "indexes past the end: positions run from 0 to one less than the length, with m rows and n columns",
+        "indexes past the end: positions run from 0 to one less than the length",
     ),
     (
         r"cannot be interpreted as an integer|indices must be integers|valid indices|used as indices|expected a sequence of integers",
@@ -182,7 +182,7 @@ LIKELY = [
     (
         r"KeyError: (.*)",
         "no-such-key",
-        "looks up {0}, which is not there: names come from the arguments, and pandas drops rows unless told columns",
+        "looks up the label {0}, which the table does not have: columns are named by the arguments, and row labels need not be positions",
     ),
 ]
 NOT_FINITE = [
@@ -235,11 +235,11 @@ def _look_up(meanings: list[tuple[str, str, str]], fault: Fault) -> Cause | None
     return None
 
 
-def not_finite(evidence: Evidence) -> Cause | None:
-    """Where the only fault is NaN or infinity, the step that first gives one."""
-    if set(evidence.examination.flaws.values()) != {Flaw.NOT_FINITE}:
+def not_finite(evidence: Evidence, wrong: list[Probe], outcomes: Outcomes) -> Cause | None:
+    """Where all that is wrong with these calls is NaN or infinity, the step that first gives one."""
+    if {probe.flaw_in_result(outcomes[probe]) for probe in wrong} != {Flaw.NOT_FINITE}:
         return None
-    fault = evidence.call(evidence.failing[:1], trap="floats")[0].fault
+    fault = evidence.call(wrong[:1], trap="floats")[0].fault
     return _look_up(NOT_FINITE, fault) if fault else None
 
 

@@ -54,4 +54,8 @@ def _details(evidence: Evidence, probe: Probe, causes: list[Cause]) -> list[str]
         )
     elif descent.is_a_descent(evidence) and causes[0].id != "keeps-state":
         details += descent.first_wrong_step(evidence, probe)
+    elif not probe.spec.exact:
+        told = [cause.sentence for cause in causes]
+        symptoms = (w for p, w in evidence.examination.wrongs if p is probe and not w.mistake)
+        details += [f"It {wrong.sentence}." for wrong in symptoms if wrong.sentence not in told][:1]
     return details + show.printed(outcome)

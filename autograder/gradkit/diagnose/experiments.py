@@ -4,12 +4,13 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
 from gradkit.diagnose.evidence import Cause, Evidence, Outcomes, most_telling
 from gradkit.diagnose.habits import same_outcome
-from gradkit.diagnose.slips import gives
+from gradkit.diagnose.slips import Mistakes, gives
 from gradkit.judge.probe import Probe
 
 Change = Callable[[np.ndarray], np.ndarray]
@@ -46,7 +47,6 @@ SIZES: dict[str, Callable[[int, int], float]] = {
 class Part:
     """One part of the result, on every call that gave it the right shape."""
 
-    name: str
     calls: list[tuple[Probe, np.ndarray, np.ndarray]]  # with what it gave, and what is right
 
     def follows(self, rule: Callable[..., np.ndarray]) -> bool:
@@ -55,35 +55,54 @@ class Part:
         except (ValueError, ArithmeticError):
             return False
 
-    @property
+    @cached_property
     def wrong(self) -> list[tuple[Probe, np.ndarray, np.ndarray]]:
         return [(p, got, right) for p, got, right in self.calls if not p.agree(got, right)]
 
 
-def patterns(evidence: Evidence, outcomes: Outcomes) -> list[Cause]:
-    """A cause for each wrong part, or one for them all."""
-    shaped = {
-        probe: outcome.arrays
-        for probe in most_telling(list(outcomes))
-        if (outcome := outcomes[probe]).arrays and [a.shape for a in outcome.arrays] == probe.shapes
+def patterns(outcomes: Outcomes, baseline: Mistakes = ()) -> dict[str, Cause | None]:
+    """For each wrong part, how it differs from the formula's (made with these mistakes)."""
+    parts: dict[str, Part] = {}
+    for probe in most_telling(list(outcomes)):
+        got, right = outcomes[probe].arrays or (), probe.with_mistakes(baseline) or ()
+        if [a.shape for a in got] == [a.shape for a in right] == probe.shapes:
+            for (name, theirs), ours in zip(
+                probe.viewed(got).items(), probe.viewed(right).values(), strict=True
+            ):
+                parts.setdefault(name, Part([])).calls.append((probe, theirs, ours))
+        elif baseline:
+            return {"": None}
+    wrong = {
+        name: part for name, part in parts.items() if len(part.calls) >= FEWEST_CALLS and part.wrong
     }
-    if len(shaped) < FEWEST_CALLS:
-        return []
-    parts = [
-        Part(name, [(p, p.viewed(arrays)[name], p.expected[name]) for p, arrays in shaped.items()])
-        for name in next(iter(shaped)).expected
-    ]
-    wrong = [part for part in parts if part.wrong]
-    if not wrong:
-        return []
     with np.errstate(all="ignore"):
-        found = {part.name: next(_patterns_of(part), None) for part in wrong}
+        return {name: next(_patterns_of(part), None) for name, part in wrong.items()}
+
+
+def as_causes(found: dict[str, Cause | None]) -> list[Cause]:
+    """Parts that share a pattern share a sentence."""
     names: dict[Cause, list[str]] = {}
     for name, cause in found.items():
         if cause:
             names.setdefault(cause, []).append(name)
-    causes = [Cause(c.id, c.sentence.format(part=" and ".join(n))) for c, n in names.items()]
-    return causes or list(filter(None, [_arguments_swapped(evidence, outcomes)]))
+    return [
+        Cause(cause.id, cause.sentence.format(part=" and ".join(n))) for cause, n in names.items()
+    ]
+
+
+def misplaced(wrong: list[Probe], outcomes: Outcomes) -> Cause | None:
+    """Every number of the result is right, and some stand in the wrong place."""
+
+    def is_a_shuffle(probe: Probe) -> bool:
+        both = (outcomes[probe].arrays or ([],), probe.right)
+        return probe.agree(*(np.sort(np.concatenate(parts, axis=None)) for parts in both))
+
+    if len(wrong) < FEWEST_CALLS or not all(map(is_a_shuffle, wrong)):
+        return None
+    return Cause(
+        "misplaced",
+        "computes the right numbers but returns some in the wrong places: check the order of entries, and each index or slice",
+    )
 
 
 def _patterns_of(part: Part) -> Iterator[Cause]:
@@ -93,7 +112,7 @@ def _patterns_of(part: Part) -> Iterator[Cause]:
     for mistake, change, sentence in TRANSFORMS:
         if part.follows(lambda _, right, change=change: change(right)):
             yield Cause(mistake, sentence)
-    for digits in range(13):
+    for digits in range(13) if np.array_equal(values, values.round(12)) else ():
         if part.follows(lambda _, right, digits=digits: right.round(digits)):
             yield Cause(
                 "rounded",
@@ -111,14 +130,15 @@ def _patterns_of(part: Part) -> Iterator[Cause]:
 
 def _clipped(part: Part, values: np.ndarray) -> Iterator[Cause]:
     low, high = values.min(), values.max()
-    if part.follows(lambda _, right: right.clip(low, high)):
-        rights = np.concatenate([right for _, _, right in part.wrong], axis=None)
-        limits = [f"below {low:g}"] * bool(rights.min() < low) + [f"above {high:g}"] * bool(
-            rights.max() > high
-        )
+    rights = np.concatenate([right for _, _, right in part.wrong], axis=None)
+    limits = {"below": low} if rights.min() < low else {}
+    limits |= {"above": high} if rights.max() > high else {}
+    typed = all(float(f"{limit:.3g}") == limit for limit in limits.values())  # by a person
+    if typed and part.follows(lambda _, right: right.clip(low, high)):
+        beyond = " or ".join(f"{side} {limit:g}" for side, limit in limits.items())
         yield Cause(
             "clipped",
-            f"clips {{part}} so that it never goes {' or '.join(limits)}, and the formula has no such limit",
+            f"clips {{part}} so that it never goes {beyond}, and the formula has no such limit",
         )
 
 
@@ -164,9 +184,10 @@ def _times(factor: float) -> str:
     )
 
 
-def _arguments_swapped(evidence: Evidence, outcomes: Outcomes) -> Cause | None:
+def arguments_swapped(evidence: Evidence, outcomes: Outcomes) -> Cause | None:
     probes = most_telling([probe for probe, outcome in outcomes.items() if outcome.arrays])
-    for i, j in itertools.combinations(range(min(len(probe.call.args) for probe in probes)), 2):
+    count = min((len(probe.call.args) for probe in probes), default=0)
+    for i, j in itertools.combinations(range(count), 2):
         if all(gives(_swap(probe, i, j), outcomes[probe], ()) for probe in probes):
             return Cause(
                 "arguments-swapped",

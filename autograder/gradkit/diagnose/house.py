@@ -34,7 +34,7 @@ class Uses:
     def descent(self) -> list[float]:
         """The rate, decay, steps and λ of its descent, where it called ours."""
         found = [sizes[4:] for name, _, sizes in self.calls if name == "gradient_descent"]
-        return [*found[0], 0.0][:4] if found and len(found[0]) >= 3 else []
+        return [*found[0], 0.0][:4] if len(found) == 1 and len(found[0]) >= 3 else []
 
 
 def house_causes(evidence: Evidence) -> list[Cause]:
@@ -104,7 +104,7 @@ def _weights(model: Trained, uses: Uses) -> Iterator[Cause]:
     if np.allclose(model.w, model.best[0], 1e-2, 0) and not near_best(model.w, model.b):
         yield Cause(
             "bias-not-unscaled",
-            "returns weights in real units with a bias that is not: the offsets move the bias too",
+            "returns the right weights with a wrong bias: b is not turned back into real units as it should be",
             uses.line("unscale"),
         )
     yield from _filling(model, uses)
@@ -218,7 +218,10 @@ def _stops_short(model: Trained, uses: Uses) -> Iterator[Cause]:
 def _reports(model: Trained, uses: Uses) -> Iterator[Cause]:
     own = model.filled @ model.w + model.b
     best = model.filled @ model.best[0] + model.best[1]
-    fitted = own if model.r_squared(model.train, model.w, model.b) > 0 else best
+    trusted = model.r_squared(model.train, model.w, model.b) > 0 or close(
+        model.y_pred, own[model.test]
+    )
+    fitted = own if trusted else best
     if np.isfinite(model.w).all() and not close(model.y_pred, fitted[model.test], 1e-2):
         yield from _predictions(model, uses, fitted[model.test])
         return

@@ -7,6 +7,7 @@ import numpy as np
 
 from gradkit.diagnose import show
 from gradkit.diagnose.evidence import Cause, Evidence, Outcomes, most_telling
+from gradkit.diagnose.slips import Search
 from gradkit.judge.probe import Flaw, Probe
 from gradkit.run.calls import Outcome
 
@@ -102,6 +103,9 @@ def _swapped(evidence: Evidence, outcomes: Outcomes) -> tuple[int, ...] | None:
 
     orders = list(itertools.permutations(range(len(spec.parts))))
     best = max(orders, key=merit)
+    if best == orders[0] and len(orders) == 2 and merit(orders[1])[0]:  # perhaps with a slip too
+        swapped = {probe: _in_order(outcome, orders[1]) for probe, outcome in outcomes.items()}
+        best = orders[1] if Search(spec, swapped).single() else best
     return None if best == orders[0] else best
 
 

@@ -75,6 +75,8 @@ SENTENCES = {
     "missing-step": "lacks {what} that the formula has",
     "not-flat": "keeps an extra axis, so a column is broadcast against a flat array",
 }
+# These can mend a function by cancelling its mistake, so a pattern of behaviour is told first.
+OFTEN_BY_CHANCE = ("name", "comparison", "special-case", "only-when", "constant", "extra-statement")
 
 
 def cause_of(edit: Edit) -> Cause:
@@ -84,14 +86,16 @@ def cause_of(edit: Edit) -> Cause:
 
 def mending_edit(evidence: Evidence, budget: int) -> Edit | None:
     """An edit after which every visible check passes."""
+    suite = evidence.examination.suite
     probe = most_telling(evidence.failing)[0]
+    probe = suite.probes[0] if probe.call.repeat else probe
     stumbling_blocks: list[Probe] = []  # what undid earlier edits, and will quickly undo most
 
     def mends(edit: Edit) -> bool:
         run = _runner(evidence, edit)
         if any(map(Probe.flaw, stumbling_blocks, run([each.call for each in stumbling_blocks]))):
             return False
-        examination = Examination(evidence.examination.suite, run)
+        examination = Examination(suite, run)
         stumbling_blocks.extend(most_telling(list(examination.flaws))[:1])
         return not examination.failed
 
@@ -99,9 +103,7 @@ def mending_edit(evidence: Evidence, budget: int) -> Edit | None:
         if probe.flaw(outcome):
             return False
         drawn = probe.spec.fixed_shapes and not probe.spec.exact  # then ask for the formula's draws
-        return not drawn or np.allclose(
-            (outcome.arrays or ())[0].flat[: probe.right[0].size], probe.right[0]
-        )
+        return not drawn or np.allclose(outcome.arrays or (), probe.right)
 
     return next(filter(mends, _candidates(evidence, probe, promising, budget)), None)
 

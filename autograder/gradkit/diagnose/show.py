@@ -46,10 +46,19 @@ def failing_call(probe: Probe, outcome: Outcome) -> list[str]:
     if outcome.fault and outcome.fault.kind[:1].isupper():
         lines.append(f"raised    {outcome.fault.kind}: {outcome.fault.text}".rstrip(": "))
     elif not outcome.fault and not probe.call.repeat:
-        lines.append(f"gave      {result(outcome.parts)}")
+        lines.append(f"gave      {_labelled(probe, outcome)}")
     if probe.spec.exact and not probe.spec.view and not probe.may_overflow:
         lines.append(f"expected  {result(probe.right)}")
     return lines + _difference(probe, outcome)
+
+
+def _labelled(probe: Probe, outcome: Outcome) -> str:
+    """A result of many parts is easier to read by name, and without its long arrays."""
+    names, arrays = probe.spec.parts, outcome.arrays or ()
+    if len(names) <= 3 or len(arrays) != len(names):
+        return result(outcome.parts)
+    brief = (value(a) if a.size <= 10 else f"<shape {a.shape}>" for a in arrays)
+    return ", ".join(f"{name}={text}" for name, text in zip(names, brief, strict=True))
 
 
 def _difference(probe: Probe, outcome: Outcome) -> list[str]:

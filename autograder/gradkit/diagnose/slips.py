@@ -14,8 +14,20 @@ from gradkit.judge.spec import Spec
 from gradkit.judge.suite import visible_suite
 from gradkit.run.calls import Call, Outcome
 
-MAX_PAIRS = 1200
+MAX_PAIRS = 6000
+MAX_PAIRS_OF_A_DESCENT = 1000  # each takes many times as long
 VARIED_CALLS = 150
+ODD_STYLES = [  # each shares one trait with a check's input, so that traits can be told apart
+    *(
+        Style(110, 3),
+        Style(5, 2, sign=1),
+        Style(3, 3, sign=-1),
+        Style(2, 6),
+        Style(1, 2),
+        Style(3, 1),
+    ),
+    *(Style(5, 2, "d", zeros=True), Style(4, 3, "s"), Style(4, 2, "1ddd"), Style(4, 2, "dd1d")),
+]
 Mistakes = tuple[Mistake, ...]
 
 
@@ -31,11 +43,13 @@ def known_mistakes(spec: Spec) -> list[Mistake]:
 
 @functools.cache
 def more_evidence(spec: Spec) -> list[Probe]:
-    """A yes or no says little, so it takes many calls to tell one slip from another."""
-    if spec.varied is None:
+    """Calls beyond the checks': many for a yes or no, which says little, and odd ones otherwise."""
+    build = spec.varied or spec.inputs
+    if build is None or "steps" in spec.params:
         return []
-    draws = [Draw(Style(4, 3), f"varied {number}") for number in range(VARIED_CALLS)]
-    return [Probe(spec, Call(spec.varied(draw)), draw) for draw in draws]
+    styles = [Style(4, 3)] * VARIED_CALLS if spec.varied else ODD_STYLES
+    draws = [Draw(style, f"more {number}") for number, style in enumerate(styles)]
+    return [Probe(spec, Call(build(draw)), draw) for draw in draws]
 
 
 def gives(probe: Probe, outcome: Outcome, mistakes: Mistakes) -> bool:
@@ -59,7 +73,7 @@ def _alike(probe: Probe, got: Arrays, predicted: Arrays) -> bool:
 
 class Search:
     def __init__(self, spec: Spec, outcomes: Outcomes) -> None:
-        self._known = known_mistakes(spec)
+        self._spec, self._known = spec, known_mistakes(spec)
         self._outcomes = outcomes
         answered = most_telling([probe for probe, outcome in outcomes.items() if not outcome.fault])
         self._right = [probe for probe in answered if gives(probe, outcomes[probe], ())]
@@ -69,12 +83,27 @@ class Search:
     def single(self) -> Mistakes:
         return self._best((mistake,) for mistake in self._known)
 
+    def for_one_part(self, name: str) -> Mistakes:
+        """A slip that explains this part of the result, and touches no other."""
+        at = self._spec.parts.index(name)
+
+        def explains(mistakes: Mistakes, probe: Probe) -> bool:
+            got = (self._outcomes[probe].arrays or ())[at : at + 1]
+            return gives(
+                probe, Outcome((*probe.right[:at], *got, *probe.right[at + 1 :])), mistakes
+            )
+
+        singles = ((mistake,) for mistake in self._known)
+        return next((one for one in singles if all(explains(one, p) for p in self._order)), ())
+
     def pair(self) -> Mistakes:
         possible = [mistake for mistake in self._known if self._wrong and self._may_be_one(mistake)]
         pairs = [(a, b) for a, b in itertools.combinations(possible, 2) if a[0] is not b[0]]
         rarity = {slip: choice.slips.index(slip) for choice, slip in possible}
         pairs.sort(key=lambda pair: rarity[pair[0][1]] + rarity[pair[1][1]])
-        return self._best(pairs[:MAX_PAIRS])
+        return self._best(
+            pairs[: MAX_PAIRS_OF_A_DESCENT if "steps" in self._spec.params else MAX_PAIRS]
+        )
 
     def _best(self, candidates: Iterable[Mistakes]) -> Mistakes:
         """The first that explains every result, or better, the first that explains crashes too."""

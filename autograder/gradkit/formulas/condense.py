@@ -56,6 +56,16 @@ COVARIANCE = Choice(
         lambda D: D.T @ D / D.shape[1],
         "divides the covariance by the number of columns instead of the m rows",
     ),
+    Slip(
+        "half-filled",
+        lambda D: np.triu(D.T @ D) / len(D),
+        "fills only one triangle of the covariance, and it is symmetric",
+    ),
+    Slip(
+        "half-filled",
+        lambda D: np.tril(D.T @ D) / len(D),
+        "fills only one triangle of the covariance, and it is symmetric",
+    ),
 )
 
 
@@ -150,7 +160,7 @@ TAKEN_APART = Choice(
 
 
 def condense(X: Value, y: Value) -> Value:
-    mean, covariance = mean_and_covariance(X, y)
-    spread, vectors = np.linalg.eigh(covariance)
-    reach = REACH(spread.clip(0), len(mean), len(y))
-    return TAKEN_APART(AROUND(mean, DIRECTIONS(vectors, reach)))
+    centre, scatter = mean_and_covariance(X, y)
+    spread, vectors = np.linalg.eigh(scatter)
+    reach = REACH(spread.clip(0), len(centre), len(y))
+    return TAKEN_APART(AROUND(centre, DIRECTIONS(vectors, reach)))

@@ -100,6 +100,11 @@ FACTOR = Choice(
         lambda k, t: (1 + k * t) ** -0.5,
         "decays with an inverse square root, and this schedule is exponential",
     ),
+    Slip(
+        "staircase",
+        lambda k, t: np.exp(-np.floor(k * t)),
+        "rounds the exponent down, so the rate falls in stairs",
+    ),
 )
 START = Choice(
     lambda lr0, factor: lr0 * factor,
@@ -195,6 +200,26 @@ DROP = Choice(
         "log-of-product",
         lambda first, last: LOGARITHM(first * last),
         "multiplies the rates, or adds their logarithms, and it needs their ratio",
+    ),
+    Slip(
+        "ratio-of-logs",
+        lambda first, last: LOGARITHM(last) / LOGARITHM(first),
+        "divides the two logarithms, and the logarithm of a ratio is their difference",
+    ),
+    Slip(
+        "ratio-of-logs",
+        lambda first, last: -LOGARITHM(last) / LOGARITHM(first),
+        "divides the two logarithms, and the logarithm of a ratio is their difference",
+    ),
+    Slip(
+        "ratio-of-logs",
+        lambda first, last: -LOGARITHM(first) / LOGARITHM(last),
+        "divides the two logarithms, and the logarithm of a ratio is their difference",
+    ),
+    Slip(
+        "relative-drop",
+        lambda first, last: 1 - last / first,
+        "uses the share of the rate that is lost, as for a straight-line decay, and an exponential needs the logarithm of the ratio",
     ),
 )
 PER_STEP = Choice(

@@ -360,6 +360,24 @@ RECORDED = Choice(
         lambda fit, penalty, m: penalty,
         "records the penalty without the loss",
     ),
+    Slip(
+        "records-penalty-twice",
+        lambda fit, penalty, m: fit + 2 * penalty,
+        "records twice the penalty: it lacks the ½, or is added twice",
+    ),
+)
+PENALISED_WEIGHTS = Choice(
+    lambda recorded, pulled, first: (recorded, pulled),
+    Slip(
+        "penalises-starting-w",
+        lambda recorded, pulled, first: (first, first),
+        "takes the penalty and its gradient from the starting w on every step, and not from the updated one",
+    ),
+    Slip(
+        "stale-penalty-gradient",
+        lambda recorded, pulled, first: (recorded, first),
+        "takes the penalty's gradient from the starting w on every step, and not from the updated one",
+    ),
 )
 MEASURED_AT = Choice(
     lambda old, new, first: (old, old),
@@ -510,14 +528,16 @@ def gradient_descent(
     path = _Path(gradient, X, y, first)
 
     def move(w: Value, b: Value, dw: Value, db: Value) -> Value:
-        dw = dw + PENALTY_STEP(l2_gradient(w, lam), w, dw, lam, rate, m)
+        pull = l2_gradient(PENALISED_WEIGHTS(w, w, first[0])[1], lam)
+        dw = dw + PENALTY_STEP(pull, w, dw, lam, rate, m)
         db = db + BIAS_PULL(b, w, lam)[0]
         for_w, for_b = UNDECAYED(lr0 / rate if rate else 1)
         w, b = update(rate, m, *MOVES_FROM(w, b, first), for_w * dw, for_b * db)
         return KEEP(w, first[0]), b
 
     def measure(fitted: Value, penalised: Value) -> Value:
-        penalty = l2_penalty(penalised[0], lam) + BIAS_PULL(penalised[1], penalised[0], lam)[1]
+        w, b = penalised
+        penalty = l2_penalty(PENALISED_WEIGHTS(w, w, first[0])[0], lam) + BIAS_PULL(b, w, lam)[1]
         return RECORDED(loss(X, y, *fitted), penalty, m)
 
     for t in STEPS(steps):

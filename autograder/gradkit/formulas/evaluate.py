@@ -326,6 +326,16 @@ REAL_BIAS = Choice(
         lambda b, w, o, s: np.sum(w * o) - b,
         "subtracts b from the correction, and it should be the other way round",
     ),
+    Slip(
+        "bias-ratio-of-sums",
+        lambda b, w, o, s: b - np.sum(w * s * o) / np.sum(s),
+        "divides the summed corrections by the summed scales, and each feature's is divided by its own",
+    ),
+    Slip(
+        "bias-product-of-sums",
+        lambda b, w, o, s: b - np.sum(w) * np.sum(o),
+        "multiplies the summed weights by the summed offsets, and each weight must meet its own offset",
+    ),
 )
 
 

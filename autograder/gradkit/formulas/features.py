@@ -216,6 +216,13 @@ QUARTILES = Choice(
         lambda v: np.sort(v)[[len(v) // 4, 3 * len(v) // 4]],
         "picks the quartiles by position without interpolating between neighbours",
     ),
+    Slip(
+        "quartiles-by-halves",
+        lambda v: [
+            np.median(h) for h in (np.sort(v)[: len(v) // 2], np.sort(v)[(len(v) + 1) // 2 :])
+        ],
+        "takes the medians of the two halves for the quartiles, as many schoolbooks do, and here they are interpolated",
+    ),
 )
 FENCES = Choice(
     lambda a, b, k, v: (a - k * (b - a), b + k * (b - a)),

@@ -79,6 +79,32 @@ WEIGHT_SUM = Choice(
         lambda X, r, w: np.append(0, (X.T @ r)[1:]),
         "never fills in the first entry of dw: features count from 0",
     ),
+    Slip(
+        "dw-centres-x",
+        lambda X, r, w: (X - X.mean(axis=0)).T @ r,
+        "subtracts each feature's mean for dw, as a covariance does, and the chain rule gives plain x",
+    ),
+    Slip(
+        "dw-own-feature-only",
+        lambda X, r, w: (X * (X * w - (X @ w - r)[:, None])).sum(axis=0),
+        "predicts from one feature alone for each entry of dw, and every error comes from the whole prediction",
+    ),
+    Slip(
+        "dw-reshaped",
+        lambda X, r, w: X.reshape(X.shape[::-1]) @ r,
+        "reshapes X where dw needs its transpose, which keeps the order of the cells and mixes the features",
+    ),
+    Slip(
+        "dw-first-feature",
+        lambda X, r, w: X[:, 0] @ r + 0 * w,
+        "uses the first feature for every entry of dw",
+    ),
+    Slip(
+        "dw-running-error",
+        lambda X, r, w: X.T @ np.cumsum(r),
+        "multiplies x by the running total of the errors for dw, and each sample has its own error",
+    ),
+    Slip("dw-absolute", lambda X, r, w: abs(X.T) @ r, "drops the features' signs in dw"),
 )
 BIAS_SUM = Choice(
     lambda X, r, b: ROWS(r).sum(),
@@ -221,6 +247,23 @@ STEP_SIZE = Choice(
         "scales the step by the size of the entry, and here it is eps as given",
     ),
 )
+NUDGE_SIZE = Choice(
+    same,
+    Slip(
+        "nudges-by-default",
+        lambda h: 1e-6,
+        "always nudges by the default 1e-6, while dividing by the eps that it is given",
+    ),
+    Slip("nudges-by-one", lambda h: 1, "nudges each entry by 1, never multiplying the step by eps"),
+)
+DIVISOR = Choice(
+    same,
+    Slip(
+        "divides-by-default",
+        lambda h: 1e-6,
+        "always divides by the default 1e-6, while nudging by the eps that it is given",
+    ),
+)
 NUDGE = Choice(
     lambda j, n: np.arange(n) == j,
     Slip(
@@ -327,6 +370,11 @@ DIFFERENCE = Choice(
         lambda up, here, down, h: (up - 2 * here() + down) / h**2,
         "takes a second difference, which measures curvature and not slope",
     ),
+    Slip(
+        "extra-half",
+        lambda up, here, down, h: (up - down) / (4 * h),
+        "gives half of each slope: the two points are 2·eps apart, and it divides by twice that or steps only half as far",
+    ),
 )
 ENTRIES = Choice(
     same,
@@ -369,9 +417,11 @@ def numerical_gradient(f: Callable[[Value], Value], theta: Value, eps: Value = 1
     def at(moved: Value) -> Value:
         return f(POINT(moved, theta))
 
-    for j in range(len(theta)):
-        h = STEP_SIZE(eps, theta[j])
-        step = h * NUDGE(j, len(theta))
-        found.append(DIFFERENCE(at(point + step), lambda p=point: at(p), at(point - step), h))
+    for j, entry in enumerate(theta):
+        h = STEP_SIZE(eps, entry)
+        step = NUDGE_SIZE(h) * NUDGE(j, len(theta))
+        found.append(
+            DIFFERENCE(at(point + step), lambda p=point: at(p), at(point - step), DIVISOR(h))
+        )
         point = LEFT_BEHIND(point, step)
     return ENTRIES(np.array(found), theta)

@@ -270,7 +270,7 @@ AVERAGE = Choice(
     Slip(
         "divides-by-m",
         lambda s, m, n: s / m,
-        "makes the loss twice too large: it divides by m, as the plain mean squared error does, and this course divides by 2m",
+        "divides the squared errors by m, as the plain mean squared error does, and the formula divides by 2m: the loss is twice too large",
     ),
     Slip(
         "not-averaged",

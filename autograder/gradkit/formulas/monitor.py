@@ -22,6 +22,7 @@ NOW = Choice(
         lambda X: X.mean(axis=1),
         "averages along the rows (the wrong axis), and each column needs its own mean",
     ),
+    Slip("latest-row", lambda X: X[-1], "compares the last row instead of each column's mean"),
 )
 MOVED = Choice(
     lambda now, then: abs(now - then),
@@ -44,6 +45,14 @@ MOVED = Choice(
         "compares-sizes",
         lambda now, then: abs(abs(now) - abs(then)),
         "compares the sizes of the two means, which misses a change of sign",
+    ),
+)
+AVERAGED = Choice(
+    lambda X, then: MOVED(NOW(X), then),
+    Slip(
+        "mean-of-distances",
+        lambda X, then: abs(X - then).mean(axis=0),
+        "averages each row's distance from the training mean, and the alarm is about the distance of the mean",
     ),
 )
 ALLOWED = Choice(
@@ -102,7 +111,7 @@ EACH = Choice(
 
 def drift_alarm(train_means: Value, X: Value, limit: Value = 0.15) -> Value:
     now = NOW(X)
-    return EACH(BEYOND(MOVED(now, train_means), ALLOWED(limit, now, train_means)))
+    return EACH(BEYOND(AVERAGED(X, train_means), ALLOWED(limit, now, train_means)))
 
 
 WINDOWS = Choice(
@@ -156,6 +165,11 @@ WINDOWS = Choice(
         "all-sales",
         lambda m, size: [(0, m)],
         "takes one R² over all the sales, and each of the last three windows needs its own",
+    ),
+    Slip(
+        "windows-one-short",
+        lambda m, size: [(m - size * back, size - 1) for back in (3, 2, 1)],
+        "leaves out each window's last sale: the end of a slice is not included",
     ),
 )
 FIT = Choice(
@@ -285,6 +299,11 @@ RARE = Choice(
         "fifth-percentile",
         lambda past: np.percentile(abs(past), 5),
         "compares with the 5th percentile, and the alarm uses the 95th",
+    ),
+    Slip(
+        "nearest-rank",
+        lambda past: np.percentile(abs(past), 95, method="inverted_cdf"),
+        "picks the percentile by position, and here it is interpolated between neighbours",
     ),
 )
 MARGIN = Choice(

@@ -68,6 +68,11 @@ PENALISED = Choice(
         lambda size: np.arange(size) > 0,
         "adds the penalty as a vector, which broadcasts over every row: it belongs on the diagonal",
     ),
+    Slip(
+        "penalty-everywhere",
+        lambda size: np.arange(size * size).reshape(size, size) > 0,
+        "makes D a matrix of ones, and the penalty belongs on the diagonal only",
+    ),
 )
 STRENGTH = Choice(
     lambda lam, m, n: m * lam,

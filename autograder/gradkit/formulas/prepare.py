@@ -96,7 +96,7 @@ MIDDLE = Choice(
     Slip(
         "not-sorted-upper",
         lambda v: v[len(v) // 2],
-        "takes the middle of the column without sorting it first",
+        "takes the middle of the column without sorting it first, and for an even count the upper of the two middle values",
     ),
     Slip(
         "mid-range",
@@ -299,6 +299,11 @@ LOW = Choice(
         lambda X: (X.min(axis=0) + X.max(axis=0)) / 2,
         "uses the middle of the range as the offset, and it should be the minimum",
     ),
+    Slip(
+        "minimum-of-table",
+        lambda X: X.min(),
+        "takes the minimum of the whole table, and each column needs its own: an axis is missing",
+    ),
 )
 RANGE = Choice(
     lambda X: X.max(axis=0) - X.min(axis=0),
@@ -341,6 +346,11 @@ RANGE = Choice(
         "largest-size",
         lambda X: abs(X).max(axis=0),
         "uses the largest absolute value as the scale (max-abs scaling), and min-max uses the range",
+    ),
+    Slip(
+        "maximum-starts-at-zero",
+        lambda X: X.max(axis=0).clip(0) - X.min(axis=0),
+        "starts its search for the maximum at 0, which is wrong for a column of negative values",
     ),
 )
 CENTRE = Choice(

@@ -14,6 +14,7 @@ import numpy as np
 from gradkit import kit, manifest
 from gradkit.errors import UnusableInput
 from gradkit.house.promises import PROMISES
+from gradkit.load.work import find_folder
 
 Shape = tuple[int, ...]  # -1 stands for any length
 
@@ -104,7 +105,8 @@ class Code:
     def _unwritten(self, name: str, sign: str) -> Unwritten:
         return Unwritten(
             f"This needs {name}, which is not written yet in {self.folder}: {sign}. "
-            "Write it, or name another folder with --using."
+            "Training runs your own code from ex01 to ex09: finish those first, or name another "
+            "folder with --using."
         )
 
 
@@ -123,7 +125,7 @@ def _array(name: str, result: object, shape: Shape) -> np.ndarray:
 @contextmanager
 def using(folder: Path | None = None) -> Iterator[Code]:
     """The folder's code, importable by bare name, with its prints kept off standard output."""
-    folder = (folder or (kit.SOLUTIONS if kit.SOLUTIONS.is_dir() else kit.EXERCISES)).resolve()
+    folder = (folder or (kit.SOLUTIONS if kit.SOLUTIONS.is_dir() else find_folder())).resolve()
     others = _forget_exercises()
     sys.path.insert(0, str(folder))
     try:

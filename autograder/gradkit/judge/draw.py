@@ -14,7 +14,7 @@ from gradkit.run.calls import Rng
 class Style:
     """A kind of input. Successive arrays and numbers take their types from `kinds` in turn:
 
-    s is a small integer, i a larger one, d has one decimal, and f has all of them.
+    s is a small integer, i a larger one, d has one decimal, f has all, and 1 is 1.
     """
 
     m: int
@@ -35,6 +35,7 @@ INTEGERS = (
 )
 DECIMALS = (Style(5, 3), Style(5, 3), Style(4, 4), Style(3, 5), Style(130, 2, sign=1))
 EDGES = (Style(1, 3), Style(6, 1), Style(4, 3, "d", zeros=True), Style(6, 2, sign=-1))
+ONES = (Style(3, 2, "1ddd"), Style(3, 2, "d1dd"), Style(3, 2, "dd1d"))
 EXTREMES = (Style(5, 2, size=1e-5), Style(6, 3, size=1e5))
 TYPICAL = (Style(3, 2, "d"), Style(5, 3))
 
@@ -61,6 +62,8 @@ class Draw:
     def array(self, *shape: int) -> np.ndarray:
         """Values of the style's next type, none of them 0 unless the style asks for zeros."""
         kind = next(self._kinds)
+        if kind == "1":
+            return np.ones(shape)
         if kind == "f":
             values = self.uniform(0.05, 6, *shape) * self.style.size
         else:

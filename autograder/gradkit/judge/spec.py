@@ -1,7 +1,8 @@
 """How the checks of one function are written."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,17 @@ from typing import Any
 import numpy as np
 
 from gradkit.formulas.choice import Step, Value
-from gradkit.judge.draw import DECIMALS, EDGES, EXTREMES, INTEGERS, SMALL, TYPICAL, Draw, Style
+from gradkit.judge.draw import (
+    DECIMALS,
+    EDGES,
+    EXTREMES,
+    INTEGERS,
+    ONES,
+    SMALL,
+    TYPICAL,
+    Draw,
+    Style,
+)
 from gradkit.run.calls import Call
 
 Args = tuple[Any, ...]
@@ -25,6 +36,17 @@ class Wrong(Exception):
     def __init__(self, sentence: str, mistake: str = "", look_for: str = "") -> None:
         super().__init__(sentence)
         self.sentence, self.mistake, self.look_for = sentence, mistake, look_for
+        self.call = 0  # which of the case's calls to show
+
+
+@contextmanager
+def in_call(position: int) -> Iterator[None]:
+    """Tie a Wrong that is raised here to one of the case's calls."""
+    try:
+        yield
+    except Wrong as wrong:
+        wrong.call = position
+        raise
 
 
 @dataclass(frozen=True)
@@ -100,13 +122,16 @@ class Spec:
         """Compare with the formula on every usual kind of input."""
         inputs = self.inputs
         assert inputs
-        edges = EDGES + (EXTREMES if extremes else ())
+        edges = EDGES + ONES + (EXTREMES if extremes else ())
         self.checks += [
             Check("matches the formula on small numbers", 1, SMALL, inputs, for_any_input=True),
             Check("matches it on decimals, in tables of many shapes", 2, DECIMALS, inputs),
             Check("matches it on arrays of integers", 1, INTEGERS, inputs),
             Check(
-                "matches it at the edges: one row, one column, zeros, any size", 1, edges, inputs
+                "matches it at the edges: one row, one column, zeros, ones, any size",
+                1,
+                edges,
+                inputs,
             ),
         ]
         for part in self.parts if len(self.parts) > 1 and not self.view else ():

@@ -114,7 +114,7 @@ class Examination:
             with np.errstate(all="ignore"):
                 then = case.verify(*(parts[0] if len(parts) == 1 else parts for parts in found))
         except Wrong as wrong:
-            self.wrongs.append((probes[0], wrong.with_traceback(None)))
+            self.wrongs.append((probes[wrong.call], wrong.with_traceback(None)))
             return False
         if then is None:
             return True

@@ -62,12 +62,16 @@ def _replace(path: Path, content: bytes, what: str) -> list[str]:
     if not path.exists():
         write_atomically(path, content)
         return [f"Restored {what}, which was missing."]
-    before = path.read_bytes()
-    if decode(before) == decode(content):
+    if decode(path.read_bytes()) == decode(content):
         return [f"Nothing to reset: {what} is still as it came."]
-    names = (f"{path.stem}-{count}.py" for count in itertools.count(1))
-    backups = (state_folder(path.parent) / "backups" / name for name in names)
-    backup = next(backup for backup in backups if not backup.exists())
-    write_atomically(backup, before)
+    backup = back_up(path)
     write_atomically(path, content)
     return [f"Reset {what}.", f"  Your version is kept as {nearby(backup)}"]
+
+
+def back_up(path: Path) -> Path:
+    names = (f"{path.stem}-{count}{path.suffix}" for count in itertools.count(1))
+    backups = (state_folder(path.parent) / "backups" / name for name in names)
+    backup = next(backup for backup in backups if not backup.exists())
+    write_atomically(backup, path.read_bytes())
+    return backup

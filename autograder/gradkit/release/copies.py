@@ -18,7 +18,7 @@ PACKAGE = "autograder/gradkit"
 PACKAGE_SUFFIXES = {".py", ".toml", ".typed", ".html", ".css", ".js", ".md", ".j2", ".sh", ""}
 TEACHERS_ONLY = (
     *("teacher", "release", "stubs", "judge/hidden"),
-    *("handcalc/__main__", "handcalc/grading", "handcalc/handout"),
+    *("handcalc/grading", "handcalc/handout"),
     *("cli/release", "cli/course", "cli/grade", "cli/gradescope", "cli/author"),
 )
 LEARNERS_DOCS = ("learners.md", "diagnosis.svg", "house-model.md")

@@ -39,7 +39,8 @@ class Table(dict[str, np.ndarray]):
 def data_frame(columns: dict[str, np.ndarray]) -> Any:
     import pandas as pd
 
-    return pd.DataFrame(columns)
+    rows = len(next(iter(columns.values())))
+    return pd.DataFrame(columns, index=np.arange(rows, 0, -1))  # as after sorting or filtering
 
 
 @dataclass(frozen=True, eq=False)

@@ -73,6 +73,8 @@ def _stack(results: list[Any], count: int) -> Parts:
 def _to_numbers(value: Any) -> np.ndarray | str:
     if isinstance(value, float):
         return np.array(value)
+    if isinstance(value, list) and any(item is value for item in value):
+        return "a list that holds itself"
     try:
         array = np.asarray(value)
     except (ValueError, TypeError):

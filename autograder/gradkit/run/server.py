@@ -26,6 +26,7 @@ from gradkit.run.results import Observer
 from gradkit.run.rules import Solvers, unpickle
 from gradkit.run.stand_ins import Function
 from gradkit.run.suspects import suspects
+from gradkit.run.tracer import Seen, recording
 
 LOAD_SECONDS = 3.0
 DEFINITIONS = (ast.FunctionDef, ast.Import, ast.ImportFrom)
@@ -93,6 +94,16 @@ class Server:
                     self._observed.append(observer.observe(function, *unpickle(call)[0]))
                     finished.append([index, edit.line, edit.kind, edit.what])
         self._reply({"edits": finished, "more": editor.count > stop})
+
+    def trace(self, call: bytes, **target: Any) -> None:
+        """Report the values that the function computes on its way, and their lines."""
+        seen: Seen = []
+        with self._checking(**target) as (task, _), contextlib.suppress(Exception):
+            self._clock.start(task.seconds)
+            with recording(self._modules.of(task), task.name) as seen:
+                self._modules.function(task)(*unpickle(call)[0][0])
+        self._observed = [({}, (value,)) for _, value in seen]
+        self._reply({"lines": [line for line, _ in seen]})
 
     def suspects(self, **target: Any) -> None:
         with self._checking(**target) as (task, _):

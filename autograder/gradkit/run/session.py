@@ -6,6 +6,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from gradkit.load.work import Work
 from gradkit.run import wire
 from gradkit.run.calls import Call, Facts, Fault, Outcome, packed
@@ -109,6 +111,14 @@ class Session:
             ]
             return list(zip(edits, outcomes, strict=True)), bool(report["more"])
         return [], False
+
+    def trace(self, target: Target, call: Call) -> list[tuple[int, np.ndarray]]:
+        """Each value that the function computes in this call, with its line."""
+        with suppress(Died), self._request("trace", call=packed(call), **vars(target)):
+            report, outcomes = self._reply()
+            values = [(outcome.arrays or ())[0] for outcome in outcomes]
+            return list(zip(map(int, report["lines"]), values, strict=True))
+        return []
 
     def suspects(self, target: Target) -> dict[str, list[int]]:
         with suppress(Died), self._request("suspects", **vars(target)):

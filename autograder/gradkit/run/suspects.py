@@ -16,6 +16,10 @@ CALLS = {
     "empty": re.compile(r"\w+\.empty(_like)?"),
     "in-place": re.compile(r".*\.(pop|insert|shuffle|sort)"),
 }
+BOOKKEEPING = re.compile(
+    r"(import|from) .*|print\(.*|return (float\()?\w+\)?|m = len\((X|x|y)\)|m = (X|x|y)\.shape\[0\]"
+    r"|m, n = X\.shape|(?P<name>\w+) = np\.(as)?array\((?P=name), (dtype=)?float\)"
+)
 GROWS = re.compile(r".*\.(append|extend|setdefault|update)")
 
 
@@ -30,8 +34,15 @@ def suspects(module: Module, name: str) -> dict[str, list[int]]:
         found["return"] = sorted(node.lineno for node in returns)
         found["early-return"] = found["return"][:-1]
         body = [statement for function in functions for statement in without_docstring(function)]
-        found["only-line"] = [body[0].lineno] if len(body) == 1 == len(found["return"]) else []
+        working = [statement for statement in body if not _is_bookkeeping(statement)]
+        simple = len(working) == 1 and isinstance(working[0], ast.Return | ast.Assign)
+        found["only-line"] = [working[0].lineno] if simple else []
     return {kind: sorted(lines) for kind, lines in found.items() if lines}
+
+
+def _is_bookkeeping(statement: ast.stmt) -> bool:
+    """A statement with no room for a mistake in it."""
+    return bool(BOOKKEEPING.fullmatch(ast.unparse(statement)))
 
 
 def _telling(

@@ -8,18 +8,17 @@ import click
 
 from gradkit.result import FunctionResult, Result
 
-BAR_WIDTH = 20
+BAR_WIDTH = 16
+DEBUG = "To stop at a breakpoint() in the first failing call: gradkit check --debug"
 
 
 def progress(result: Result) -> str:
     passed, total = len(result.named("passed")), len(result.functions)
     full = BAR_WIDTH * passed // max(total, 1)
     bar = click.style("█" * full, fg="green") + "░" * (BAR_WIDTH - full)
-    counts = [f"{passed} of {total} functions passed"]
-    for status, words in (("failed", "failed"), ("not_started", "not started")):
-        if count := len(result.named(status)):  # type: ignore[arg-type]
-            counts.append(f"{count} {words}")
-    return f"{bar}  {', '.join(counts)}; {result.score:g} of {result.max_score:g} points"
+    failed = f", {count} failed" if (count := len(result.named("failed"))) else ""
+    points = f"{result.score:g} of {result.max_score:g} points"
+    return f"{bar}  {passed} of {total} functions passed{failed}; {points}"
 
 
 def current(result: Result) -> str | None:
@@ -41,10 +40,7 @@ def failure(name: str, function: FunctionResult) -> str:
     headline = f"{function.place}  {function.headline(name)}"
     lines = [click.style(wrapped(headline), fg="red", bold=True)]
     lines += [wrapped(f"    {detail}") for detail in function.details]
-    debug = f", or step through it: gradkit check --only {name} --debug" if function.details else ""
-    return "\n".join(
-        [*lines, click.style(wrapped(f"    More: gradkit hint {name}{debug}"), dim=True)]
-    )
+    return "\n".join([*lines, click.style(f"    More: gradkit hint {name}", dim=True)])
 
 
 def remarks(result: Result) -> list[str]:
@@ -58,7 +54,9 @@ def report(result: Result) -> str:
 
 
 def summary(result: Result) -> list[str]:
-    return [*remarks(result), progress(result), next_step(result)]
+    shows_a_call = any(function.details for function in result.functions.values())
+    debug = [click.style(DEBUG, dim=True)] if shows_a_call else []
+    return [*remarks(result), *debug, progress(result), wrapped(next_step(result))]
 
 
 def wrapped(text: str) -> str:

@@ -1,0 +1,45 @@
+"""Two mistakes, of which the formula's table knows only one."""
+
+from gradkit.diagnose import crashes, experiments
+from gradkit.diagnose.conditions import what_they_share
+from gradkit.diagnose.evidence import Cause, Evidence, Outcomes, most_telling
+from gradkit.diagnose.slips import Mistakes, gives, known_mistakes
+
+FEWEST_EXPLAINED = 4
+Found = tuple[Mistakes, list[Cause]]
+
+
+def slip_and_more(evidence: Evidence, outcomes: Outcomes) -> Found:
+    answered = {probe: outcome for probe, outcome in outcomes.items() if outcome.arrays}
+    for search in (_slip_and_condition, _slip_and_pattern):
+        for mistake in known_mistakes(evidence.spec) if answered else ():
+            if others := search(evidence, answered, (mistake,)):
+                return (mistake,), others
+    return (), []
+
+
+def _slip_and_condition(evidence: Evidence, outcomes: Outcomes, slip: Mistakes) -> list[Cause]:
+    """The slip explains most calls, and the others have something in common."""
+    wrong = [p for p in most_telling(list(outcomes)) if p in evidence.examination.flaws]
+    if not any(gives(probe, outcomes[probe], slip) for probe in wrong[:3]):
+        return []
+    left = [probe for probe, outcome in outcomes.items() if not gives(probe, outcome, slip)]
+    explained = {*wrong} - {*left}
+    if not left or len(explained) < max(FEWEST_EXPLAINED, len(left)) or evidence.spec.varied:
+        return []
+    cause = crashes.not_finite(evidence, left, outcomes) or what_they_share(
+        evidence, left, outcomes
+    )
+    return (
+        [Cause(cause.id, cause.sentence.replace("only when", "in another way when"))]
+        if cause
+        else []
+    )
+
+
+def _slip_and_pattern(evidence: Evidence, outcomes: Outcomes, slip: Mistakes) -> list[Cause]:
+    """What the slip gives is off by a pattern, such as a constant factor."""
+    if "steps" in evidence.spec.params or evidence.spec.varied:
+        return []
+    found = experiments.patterns(outcomes, slip)
+    return experiments.as_causes(found) if all(found.values()) else []
