@@ -55,6 +55,9 @@ score from ex09, on which 1 is perfect):
     gradkit train --test-share 0 --init xavier --seed 1
     gradkit train --test-share 0 --init he --seed 2
 
+If your copy has no `solutions/` folder, `gradkit train` runs your own code, so come back to this
+experiment and those of the next lessons once ex09 passes.
+
 The rules are worth learning because you will need them as soon as a model has layers.
 """
 

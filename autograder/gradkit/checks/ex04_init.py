@@ -32,11 +32,10 @@ class Sample:
     spread: float
     error: float
 
-
-def has_spread(self, rule: Step) -> bool:
-    with suppress(ArithmeticError, ValueError):
-        return math.isclose(self.spread, rule(self.n_in), rel_tol=LIMIT * self.error + 1e-6)
-    return False
+    def has_spread(self, rule: Step) -> bool:
+        with suppress(ArithmeticError, ValueError):
+            return math.isclose(self.spread, rule(self.n_in), rel_tol=LIMIT * self.error + 1e-6)
+        return False
 
 
 def known_exactly(n_in: int, rng: Rng, draws: np.ndarray) -> Sample | None:

@@ -1,10 +1,11 @@
 """Put the methods together: the causes, the line, and the smallest failing call."""
 
+import warnings
 from dataclasses import dataclass, field
 
 from gradkit.diagnose import crashes, descent, show, source
 from gradkit.diagnose.evidence import Cause, Evidence
-from gradkit.diagnose.inquiry import Inquiry
+from gradkit.diagnose.inquiry import UNKNOWN, Inquiry
 from gradkit.judge.probe import Flaw, Probe
 
 MAX_CAUSES = 3
@@ -20,6 +21,15 @@ class Diagnosis:
 
 
 def diagnose(evidence: Evidence) -> Diagnosis:
+    """Learners' results can be anything, and a grade must not be lost for want of a diagnosis."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return investigate(evidence)
+    except (ValueError, TypeError, LookupError, ArithmeticError):
+        return Diagnosis([UNKNOWN], evidence.failing[0], details=[show.call(evidence.failing[0])])
+
+
+def investigate(evidence: Evidence) -> Diagnosis:
     if cause := source.cause_in_source(evidence):
         return Diagnosis([cause], evidence.failing[0], cause.line)
     for probe, outcome in evidence.examination.outcomes.items():

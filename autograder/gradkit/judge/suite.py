@@ -116,6 +116,11 @@ class Examination:
         except Wrong as wrong:
             self.wrongs.append((probes[wrong.call], wrong.with_traceback(None)))
             return False
+        except (ValueError, LookupError, ArithmeticError):  # a result too odd for the check to read
+            self.wrongs.append(
+                (probes[0], Wrong("returns something that is not of the stated form"))
+            )
+            return False
         if then is None:
             return True
         more = make_probes(self.suite.spec, then, probes[0].draw)
