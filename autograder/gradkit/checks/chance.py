@@ -21,10 +21,12 @@ def draws_from_rng(draw: Draw, args: Args) -> Case:
     one, another = (*args, draw.rng()), (*args, draw.rng())
 
     def verify(first: Value, again: Value, other: Value, twice: Value) -> None:
+        expect(np.concatenate([*first], axis=None).any(), "gives only zeros")
         expect(_same(first, again), ANOTHER_SOURCE, "ignores-rng", "generator")
         expect(not _same(first, other), SAME_FOR_ANY_SEED, "not-random", "generator")
-        stacked = twice[0] if isinstance(twice, tuple) else twice
-        expect(stacked.shape[:1] != (2,) or not _same(*stacked), SAME_AGAIN, "rng-not-advanced")
+        stacked = twice if isinstance(twice, tuple) else (twice,)
+        repeats = all(part.shape[:1] == (2,) and _same(*part) for part in stacked)
+        expect(not repeats, SAME_AGAIN, "rng-not-advanced")
 
     return Case([one, one, another, Call(one, repeat=2)], verify)
 

@@ -17,7 +17,6 @@ OF_NUMBERS: dict[str, Test] = {
     "is 0": lambda x: x == 0,
     "is 1": lambda x: x == 1,
     "is negative": lambda x: x < 0,
-    "is not 0": lambda x: x != 0,
     "is an integer": lambda x: isinstance(x, int),
 }
 OF_TABLES: dict[str, Test] = {
@@ -25,8 +24,6 @@ OF_TABLES: dict[str, Test] = {
     "has one column": lambda X: X.shape[1] == 1,
     "is square": lambda X: len(X) == X.shape[1] > 1,
     "has more columns than rows": lambda X: X.shape[1] > len(X),
-    "is not square": lambda X: len(X) != X.shape[1],
-    "has more than one column": lambda X: X.shape[1] > 1,
     "has a constant column": lambda X: (np.ptp(X, axis=0) == 0).any(),
     "has a column of ones": lambda X: (X == 1).all(axis=0).any(),
     "has a column with no positive value": lambda X: (X <= 0).all(axis=0).any(),
@@ -41,7 +38,6 @@ OF_ARRAYS: dict[str, Test] = {
     "holds a NaN": lambda a: np.isnan(a).any(),
     "holds a 0": lambda a: (a == 0).any(),
     "holds a 1": lambda a: (a == 1).any(),
-    "holds a negative value": lambda a: (a < 0).any(),
     "holds very small values": lambda a: 0 < np.abs(a).max() < 1e-2,
     "holds very large values": lambda a: np.abs(a).max() > 1e3,
     "holds a value twice": lambda a: len(np.unique(a)) < a.size,
@@ -69,7 +65,7 @@ def _narrowest(
         meets = partial(_meets, at, test)
         if all(map(meets, wrong)):
             count = sum(map(meets, probes))
-            if MOSTLY * count <= len(wrong) and count < len(probes):
+            if MOSTLY * count <= len(wrong) and count < len(probes) / 2:
                 fitting.append((count, at, words))
     best = [(at, words) for count, at, words in fitting if count == min(fitting)[0]]
     rivals = {at for at, words in best if not words.startswith(("has one", "is long"))}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from gradkit.diagnose import crashes, descent, show, source
 from gradkit.diagnose.evidence import Cause, Evidence
-from gradkit.diagnose.inquiry import UNKNOWN, Inquiry
+from gradkit.diagnose.inquiry import UNKNOWN, inquire
 from gradkit.judge.probe import Flaw, Probe
 
 MAX_CAUSES = 3
@@ -35,7 +35,7 @@ def investigate(evidence: Evidence) -> Diagnosis:
     for probe, outcome in evidence.examination.outcomes.items():
         if outcome.fault and (cause := crashes.stops_everything(outcome.fault)):
             return Diagnosis([cause], probe, cause.line, [show.call(probe), *show.printed(outcome)])
-    causes, line = Inquiry(evidence).conclude()
+    causes, line = inquire(evidence)
     probe = _smallest_failure(evidence)
     details = _details(evidence, probe, causes)
     curves = descent.curves(evidence) if descent.is_a_descent(evidence) else {}

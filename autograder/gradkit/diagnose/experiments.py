@@ -134,7 +134,7 @@ def _clipped(part: Part, values: np.ndarray) -> Iterator[Cause]:
     limits = {"below": low} if rights.min() < low else {}
     limits |= {"above": high} if rights.max() > high else {}
     typed = all(float(f"{limit:.3g}") == limit for limit in limits.values())  # by a person
-    if typed and part.follows(lambda _, right: right.clip(low, high)):
+    if limits and typed and part.follows(lambda _, right: right.clip(low, high)):
         beyond = " or ".join(f"{side} {limit:g}" for side, limit in limits.items())
         yield Cause(
             "clipped",

@@ -108,6 +108,10 @@ def mending_edit(evidence: Evidence, budget: int) -> Edit | None:
     return next(filter(mends, _candidates(evidence, probe, promising, budget)), None)
 
 
+def mends_everything(evidence: Evidence, edit: Edit) -> bool:
+    return not Examination(evidence.examination.suite, _runner(evidence, edit)).failed
+
+
 def partly_mending_edit(evidence: Evidence, mistakes: Mistakes) -> Edit | None:
     """With two mistakes, an edit that removes one of these and leaves the values of the rest."""
     outcomes = evidence.examination.outcomes

@@ -136,8 +136,8 @@ def _regrouped(node: ast.BinOp | ast.Call) -> Iterator[ast.expr]:
 
 
 def _role(node: ast.Constant, parent: ast.AST) -> str:
-    if isinstance(parent, ast.keyword) and (parent.arg == "axis" or isinstance(node.value, bool)):
-        return "axis" if parent.arg == "axis" else "keyword"
+    if isinstance(parent, ast.keyword) and isinstance(node.value, bool):
+        return "keyword"
     if isinstance(parent, ast.Subscript):
         return "dimension" if getattr(parent.value, "attr", "") == "shape" else "index"
     return "range" if called(parent) == "range" else "constant"
@@ -174,6 +174,8 @@ def _other_arguments(node: ast.Call) -> Iterator[Option]:
         rest = [other for other in node.keywords if other is not keyword]
         kind = "axis" if keyword.arg == "axis" else "keyword"
         yield like(node, keywords=rest), kind, keyword.arg or ""
+        for axis in (0, 1) if keyword.arg == "axis" else ():
+            yield like(node, keywords=[*rest, ast.keyword("axis", ast.Constant(axis))]), "axis", ""
     axes = [{"axis": 0}, {"axis": 1}] if name in REDUCTIONS else []
     for setting in (*axes, *SETTINGS.get(name, ())):
         if not any(keyword.arg in setting for keyword in node.keywords):

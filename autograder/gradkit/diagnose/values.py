@@ -1,0 +1,64 @@
+"""Why a function with one right answer gives another: the methods, most trusted first."""
+
+from gradkit.diagnose import compound, crashes, descent, experiments, habits, layout
+from gradkit.diagnose.conditions import what_they_share
+from gradkit.diagnose.findings import Findings
+from gradkit.diagnose.slips import Search, more_evidence
+
+
+def explain_values(found: Findings) -> None:
+    evidence = found.evidence
+    if more := more_evidence(evidence.spec):
+        found.outcomes |= zip(more, evidence.call(more), strict=True)
+    if found.add(descent.stops_early(evidence)):
+        return
+    if not _one_slip_or_none(found):
+        _look_closer(found)
+    if _mostly_raises(found):  # the few calls that got through prove nothing
+        found.slips = ()
+
+
+def _look_closer(found: Findings) -> None:
+    evidence = found.evidence
+    if found.add(habits.not_repeatable(evidence)) or _mostly_raises(found):
+        return
+    for put_right in (habits.with_floats, layout.straighten):
+        cause, found.outcomes = put_right(evidence, found.outcomes)
+        found.add(cause)
+    if _one_slip_or_none(found):
+        return
+    patterns = experiments.patterns(found.outcomes)
+    if not any(cause and cause.id == "constant" for cause in patterns.values()):
+        found.slips = Search(evidence.spec, found.outcomes).pair()
+    if found.slips or found.add(crashes.not_finite(evidence, found.wrong, found.outcomes)):
+        return
+    for name in list(patterns) if len(patterns) > 1 and not evidence.spec.view else ():
+        if slips := Search(evidence.spec, found.outcomes).for_one_part(name):
+            found.slips += slips
+            del patterns[name]
+    if not found.add(*experiments.as_causes(patterns)) and not found.slips:
+        swapped = experiments.arguments_swapped(evidence, found.outcomes)
+        found.add(swapped or experiments.misplaced(found.wrong, found.outcomes))
+
+
+def _one_slip_or_none(found: Findings) -> bool:
+    found.slips = Search(found.evidence.spec, found.outcomes).single()
+    return bool(found.slips) or not found.wrong
+
+
+def _mostly_raises(found: Findings) -> bool:
+    fault = found.fault
+    mostly = len(found.crashed) > len(found.evidence.examination.outcomes) / 2
+    return mostly and fault is not None and not crashes.certain(fault)
+
+
+def explain_by_behaviour(found: Findings, one_mistake: bool) -> None:
+    """The last resort: when it goes wrong, or what it ignores."""
+    evidence, wrong = found.evidence, found.wrong
+    if (
+        found.add(what_they_share(evidence, wrong, found.outcomes) if wrong else None)
+        or one_mistake
+    ):
+        return
+    found.slips, others = compound.slip_and_more(evidence, found.outcomes)
+    found.add(*others or [experiments.ignored_arguments(evidence)])
