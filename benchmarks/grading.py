@@ -42,10 +42,12 @@ class Course:
     def grade_with_gradkit(self) -> tuple[float, float]:
         """The seconds, and the megabytes of the largest process."""
         start = time.perf_counter()
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen(["gradkit", "grade", "."], cwd=self.root, env=self.env, **quiet)
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0
+        with tempfile.TemporaryFile() as said:
+            options = {"cwd": self.root, "env": self.env, "stdout": said, "stderr": said}
+            process = subprocess.Popen(["gradkit", "grade", "."], **options)
+            _, status, usage = os.wait4(process.pid, 0)
+            said.seek(0)
+            assert status == 0, said.read()
         return time.perf_counter() - start, usage.ru_maxrss / 1024
 
     def check_the_grades(self) -> None:

@@ -37,9 +37,9 @@ c.AssignLatePenalties.plugin_class = PointAnHour
 """
 
 
-def nbgrader(*words):
+def nbgrader(*words, status=0):
     done = subprocess.run(["nbgrader", *words], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == status, done.stderr
     return done.stdout + done.stderr
 
 
@@ -129,7 +129,7 @@ def test_nbgrader_autograde_loses_no_submission(course):
     submit("crash", answered(loss=LOSS, gradient="import os\nos._exit(1)"))
     submit("blank", answered())
     submit("damaged", "{")
-    assert "damaged: week.ipynb cannot be read" in nbgrader("autograde", "week")
+    assert "damaged: week.ipynb cannot be read" in nbgrader("autograde", "week", status=1)
     with gradebook() as book:
         found = {one.student_id: one for one in book.assignment_submissions("week")}
         recovered = ("duplicated", "stripped", "cheat", "script", "crash")
@@ -159,6 +159,7 @@ def test_a_regrade_keeps_manual_grades_comments_and_late_rules(course, gradkit):
     assert "&lt;b&gt;Neat" in Path("feedback/student01/week/week.html").read_text("utf-8")
     gradkit("grade", ".", "--only", "gradient", "--out", "part")
     assert rows(Path("part/grades.csv"))["student01"]["max_score"] == "10"
+    assert "np.mean((predict" in Path("autograded/student01/week/week.ipynb").read_text("utf-8")
     with gradebook() as book:
         submission = book.find_submission("week", "student01")
         assert (submission.score, submission.late_submission_penalty) == (15.5, 2)
@@ -191,6 +192,19 @@ def test_a_teachers_own_cells_never_get_free_marks(gradkit):
     row = rows(OUT / "grades.csv")["student02"]
     assert (row["score"], row["max_score"], row["status"]) == ("4", "12", "incomplete")
     assert "It is &lt;i>so." in Path("autograded/student02/week/week.ipynb").read_text("utf-8")
+
+
+def test_another_notebook_of_the_assignment_is_graded_by_stock_nbgrader(course):
+    cell = nbformat.v4.new_code_cell("assert True")
+    marks = {"grade": True, "solution": False, "locked": True, "schema_version": 3}
+    cell.metadata.nbgrader = marks | {"grade_id": "extra", "points": 2}
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), "source/week/extra.ipynb")
+    nbgrader("generate_assignment", "week", "--force")
+    submit("student01", answered(loss=LOSS))
+    shutil.copy("release/week/extra.ipynb", "submitted/student01/week")
+    nbgrader("autograde", "week")
+    with gradebook() as book:
+        assert book.find_submission("week", "student01").score == 7
 
 
 def test_points_that_were_not_released_are_refused(course, gradkit):
@@ -242,7 +256,10 @@ def test_formgrader_shows_a_graded_submission_and_saves_a_grade(course, gradkit,
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 page.fill("#check_loss", "2")
                 page.keyboard.press("Tab")
+            regrade = f"http://127.0.0.1:{port}/formgrader/api/submission/week/student01/autograde"
+            answer = page.request.post(regrade, headers={"Authorization": "token t"}).json()
+            assert answer["success"] and "gradkit graded 1" in answer["log"]
         finally:
             server.terminate()
-    gradkit("grade", ".", "--force")
+    gradkit("grade", ".")
     assert rows(OUT / "grades.csv")["student01"]["loss"] == "2"

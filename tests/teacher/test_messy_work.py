@@ -90,6 +90,9 @@ FILES = {
     "renamed": {"作业 (1).IPYNB": notebook(*CELLS), "__MACOSX/._作业.ipynb": b"\0\5"},
     "saved as text": {"w.ipynb.txt": "\ufeff" + notebook(*CELLS)},
     "notebook named .py": {"w.py": notebook(*CELLS)},
+    "code named .txt": {"w.txt": ALL, "notes.txt": "I liked it."},
+    "marked after the ending": {"w.ipynb (1)": notebook(*CELLS)},
+    "imported as renamed": {"My_ex02.py": RIGHT, "ex03.py": EX03.replace("ex02_loss", "My_ex02")},
     "code named .ipynb": {"w.ipynb": ALL},
     "old checkpoint": {
         "w.ipynb": notebook(*CELLS),
@@ -142,6 +145,7 @@ DOUBTFUL = {
     "broken copy": ({"w.ipynb": notebook(*CELLS, LOSS + ")")}, "more than once"),
     "copies": ({"w.py": WRONG, "w (1).py": ALL}, "w (1).py was graded, and w.py differs in loss"),
     "tenth copy": ({"w-9.py": WRONG, "w-10.py": ALL}, "w-9.py differs in loss"),
+    "versions": ({"w_v9.py": ALL.replace(LOSS, WRONG_LOSS), "w_v10.py": RIGHT}, "v9.py differs"),
     "backup": ({"w.py": ALL, "w_old.py": WRONG}, "w_old.py differs in loss"),
     "damaged twin": ({"w.py": ALL, "w.ipynb": "{"}, "w.ipynb cannot be read"),
 }

@@ -6,6 +6,7 @@ import pytest
 
 from gradkit.errors import UnusableInput
 from gradkit.teacher.reports.platforms import PlatformSheet
+from gradkit.teacher.reports.tables import number
 from gradkit.teacher.standing import Standing
 from submissions import RIGHT, WRONG, rows, write, zipped
 
@@ -54,6 +55,11 @@ def test_a_moodle_sheet(gradkit):
     ]
     assert "locked the grade" in said
     assert rows(OUT / "grades.csv")["Student Één_7"]["late"] == "yes"
+
+
+def test_numbers_as_platforms_write_them():
+    written = ["7", "7.5", "7,5", "1,000.00", "1.000,50", "100.00000", "1,000", "EX", "-1", "nan"]
+    assert [*map(number, written)] == [7, 7.5, 7.5, 1000, 1000.5, 100, None, None, None, None]
 
 
 SAVED = {

@@ -15,7 +15,7 @@ from gradkit.teacher.intake.reading import File, Files
 from gradkit.teacher.intake.students import Submission
 from gradkit.teacher.record import Record, stored_fingerprint
 from gradkit.teacher.recovery.grading import Recovery
-from gradkit.teacher.recovery.scripts import IS_CODE, Script, read_script
+from gradkit.teacher.recovery.scripts import Script, is_code, read_script
 from gradkit.teacher.rubric import SHEET_ID, Rubric
 from gradkit.teacher.sheets import grade_sheets
 
@@ -86,8 +86,8 @@ class Marker:
         found = Recovery(scripts, self.rubric.tasks, self._grade).run()
         record.result, record.faulty_lines = found.result, found.faulty_lines
         record.problems += found.doubts
-        record.code = {name: version.text for name, (_, version) in found.graded.items()}
-        for script in dict.fromkeys(script for script, _ in found.graded.values()):
+        record.code = {name: version.text for name, (_, version) in found.answers.items()}
+        for script in dict.fromkeys(script for script, _ in found.answers.values()):
             record.other_code += script.other_code
             cells = [cell for cell in script.cells or () if cell.grade_id]
             record.written |= {
@@ -114,7 +114,7 @@ class Marker:
 def _scripts(files: list[File], unreadable: dict[str, str]) -> list[Script]:
     scripts: dict[str, Script] = {}
     for file in files:
-        if IS_CODE.search(file.name):
+        if is_code(file):
             name = file.name
             while name in scripts:  # the same name in another attempt
                 name = f"again/{name}"

@@ -4,7 +4,7 @@ from gradkit.handcalc.grading import SheetGrade, grade_sheet, sheet_name
 from gradkit.load.work import MAX_FILE_BYTES, decode
 from gradkit.teacher.intake.reading import File
 from gradkit.teacher.intake.students import Submission
-from gradkit.teacher.recovery.scripts import IS_CODE
+from gradkit.teacher.recovery.scripts import is_code
 from gradkit.teacher.rubric import Rubric
 
 
@@ -14,7 +14,7 @@ def grade_sheets(
     """Each sheet's best copy in the latest attempt that has one, since another may be the blank."""
     found: dict[str, list[tuple[int, SheetGrade]]] = {}
     for file in files if rubric.sheets else ():
-        if len(file.content) > MAX_FILE_BYTES or IS_CODE.search(file.name):
+        if len(file.content) > MAX_FILE_BYTES or is_code(file):
             continue
         text = decode(file.content)
         if (name := sheet_name(text) or "") in rubric.sheets:

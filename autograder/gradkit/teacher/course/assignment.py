@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from jupyter_core.paths import jupyter_config_path
 from nbgrader.converters import GenerateAssignment
 from nbgrader.converters.base import NbGraderException
 from nbgrader.coursedir import CourseDirectory
@@ -22,7 +23,7 @@ from gradkit.files import write_atomically
 from gradkit.handcalc.grading import NAMES as SHEET_NAMES
 from gradkit.manifest import TASKS
 from gradkit.teacher.course.autograded import autograded_notebook, marks_of
-from gradkit.teacher.course.creating import CONFIG_FILE
+from gradkit.teacher.course.creating import CONFIG_FILE, is_our_notebook
 from gradkit.teacher.intake.students import TIMESTAMP, Intake, Submission, one_student
 from gradkit.teacher.record import Record
 from gradkit.teacher.rubric import SHEET_ID, Rubric, kept_seed
@@ -51,10 +52,9 @@ class Assignment:
         if name is None and len(names) == 1:
             name = names[0]
         if name not in names:
+            listed = ", ".join(names)
             raise UnusableInput(
-                f"Name one of the assignments of {root} with --assignment: {', '.join(names)}."
-                if names
-                else f"{root} has no gradkit assignment. Add one with gradkit course init."
+                f"Name one of the course's assignments with --assignment: {listed}."
             )
         return cls(course, name)
 
@@ -134,8 +134,7 @@ def source_notebooks(course: CourseDirectory, assignment: str) -> list[Path]:
 
 
 def our_notebooks(course: CourseDirectory, assignment: str) -> list[Path]:
-    paths = source_notebooks(course, assignment)
-    return [path for path in paths if b"gradkit.views.notebook" in path.read_bytes()]
+    return [*filter(is_our_notebook, source_notebooks(course, assignment))]
 
 
 def _matching(pattern: Path) -> dict[str, Path]:
@@ -147,11 +146,15 @@ def _matching(pattern: Path) -> dict[str, Path]:
 
 
 def _configuration(root: Path) -> Config:
-    try:
-        with contextlib.chdir(root):
-            config: Config = PyFileConfigLoader(CONFIG_FILE, str(root)).load_config()
-    except Exception as error:
-        raise UnusableInput(f"{root / CONFIG_FILE} does not run: {error!r}") from error
+    """The system's and the user's settings, and then the course's own, as nbgrader reads them."""
+    config = Config()
+    for path in (Path(folder, CONFIG_FILE) for folder in (*jupyter_config_path()[::-1], str(root))):
+        if path.is_file():
+            try:
+                with contextlib.chdir(root):
+                    config.merge(PyFileConfigLoader(path.name, str(path.parent)).load_config())
+            except Exception as error:
+                raise UnusableInput(f"{path} does not run: {error!r}") from error
     return config
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from gradkit.errors import UnusableInput
 from gradkit.files import write_atomically
 from gradkit.manifest import Task
-from gradkit.teacher.course.notebooks import source_notebook
+from gradkit.teacher.course.notebooks import IMPORT, source_notebook
 from gradkit.teacher.rubric import kept_seed
+from gradkit.views.notebook import SEED_FILE
 
 CONFIG_FILE = "nbgrader_config.py"
 USE_GRADKIT = "from gradkit.teacher.course.autograde import use_gradkit\n\nuse_gradkit(c)\n"
@@ -50,8 +51,15 @@ def uses_gradkit(root: Path) -> bool:
     return b"use_gradkit" in (root / CONFIG_FILE).read_bytes()
 
 
+def is_our_notebook(path: Path) -> bool:
+    return IMPORT.format("check").encode() in path.read_bytes()
+
+
 def course_around(path: Path) -> Path | None:
-    """The root of the nbgrader course that holds this path."""
+    """The root of the course that holds this path, if it has an assignment of gradkit's."""
     here = path.resolve()
-    roots = (folder for folder in (here, *here.parents) if (folder / CONFIG_FILE).is_file())
-    return next((root for root in roots if (root / "source").is_dir()), None)
+    for folder in (here, *here.parents):
+        is_a_root = (folder / CONFIG_FILE).is_file() or (folder / SEED_FILE).is_file()
+        if is_a_root and any(map(is_our_notebook, folder.glob("source/*/*.ipynb"))):
+            return folder
+    return None

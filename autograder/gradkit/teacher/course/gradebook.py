@@ -190,6 +190,8 @@ class Gradebook:
 
     def _seconds_late(self, submission: Row[Any], standing: Standing) -> float:
         due: datetime | None = self._assignment.duedate
+        if due and standing.late and not submission.timestamp:
+            standing.problems.append("It is marked late but has no time, so no late rule applies.")
         if not due or not submission.timestamp:
             return 0.0
         due = due + submission.extension if submission.extension else due

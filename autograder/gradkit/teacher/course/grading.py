@@ -34,6 +34,8 @@ class CourseBooks:
                 folder = self.assignment.folder("submitted", "STUDENT")
                 raise UnusableInput(f"Nothing is submitted yet: there is no folder like {folder}.")
             return intake
+        if source.resolve().is_relative_to(submitted):
+            raise UnusableInput(f"{source} is part of the class. Name the course's own folder.")
         intake = find_students(source, out)
         matched = roster.match(intake.submissions, self.people)
         known = [
@@ -62,6 +64,7 @@ def autograde(assignment: Assignment, log: logging.Logger, force: bool, create: 
         raise UnusableInput(f"The gradebook has no student {', '.join(sorted(strangers))}.")
     graded = sum(update_all(submissions, rubric, books.out, None, force))
     log.info("gradkit graded %d, and %d had not changed", graded, len(submissions) - graded)
+    ungraded = []
     with books.open():
         for submission in submissions:
             record = Record.load(books.out, submission.student)
@@ -69,3 +72,7 @@ def autograde(assignment: Assignment, log: logging.Logger, force: bool, create: 
             books.enter(submission, record, standing)
             for problem in standing.problems:
                 log.warning("%s: %s", submission.student, problem)
+            if standing.status == "unreadable":
+                ungraded.append(submission.student)
+    if ungraded:
+        raise UnusableInput(f"Everyone is graded but {', '.join(ungraded)}, for the causes above.")

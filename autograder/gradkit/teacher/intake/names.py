@@ -16,11 +16,12 @@ MOODLE = re.compile(
 BLACKBOARD = re.compile(
     r"(?P<name>[^/]+)_attempt_(?P<stamp>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
+CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json| ?\(\d+\)|-\d+)?$", re.I)
 NOT_WORK = {"__macosx", "__pycache__", "site-packages", "node_modules", "venv", "autograder"}
 NOT_WORK |= {"thumbs.db", "desktop.ini"}
 CHECKPOINTS = ".ipynb_checkpoints"
 COPY = re.compile(r"(?: ?\((\d{1,3})\)|(?<!ex)-(\d{1,3}))$", re.I)
-ATTEMPT = re.compile(r"(?:attempt|submission|try|version|\bv)[ _-]?(\d{1,3})(?!\d)", re.I)
+ATTEMPT = re.compile(r"(?<![a-z])(?:attempt|submission|try|version|v)[ _-]?(\d{1,3})(?!\d)", re.I)
 SPARE = re.compile(
     r"(?<![a-z])(old|backup|bak|copy|scratch|draft|checkpoints?|solutions)(?![a-z])", re.I
 )
@@ -72,15 +73,15 @@ def has_clutter(path: str) -> bool:
 
 
 def bare_stem(path: str) -> str:
-    """A file's name without its folder, its endings and the mark of a copy."""
-    stem = re.sub(r"(\.(py|ipynb|txt|json|zip))+$", "", PurePosixPath(path).name, flags=re.I)
-    return COPY.sub("", COPY.sub("", stem)).strip()
+    """A file's name without its folder, its ending and the mark of a copy."""
+    return COPY.sub("", COPY.sub("", CODE.sub("", PurePosixPath(path).name))).strip()
 
 
 def copy_number(path: str) -> int:
-    """2 for `loss (2).py`, `loss-2.py` or a file in `work (2).zip`, and 0 for an original."""
-    marks = (COPY.search(part.split(".")[0]) for part in path.split("/"))
-    return max((int(mark[1] or mark[2]) for mark in marks if mark), default=0)
+    """2 for `w (2).py`, `w-2.py`, `w_v2.py` or a file in `w (2).zip`, and 0 for an original."""
+    marks = [COPY.search(part.split(".")[0]) for part in path.split("/")] + [COPY.search(path)]
+    numbers = [*(mark[1] or mark[2] for mark in marks if mark), *ATTEMPT.findall(path)]
+    return max(map(int, numbers), default=0)
 
 
 def attempt_number(path: str) -> int:

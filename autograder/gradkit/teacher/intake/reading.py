@@ -16,9 +16,9 @@ MAX_BYTES = 50_000_000  # one file: a notebook's pictures can be large
 MAX_STUDENT_BYTES = 200_000_000
 MAX_FILES = 500
 MAX_DEPTH = 3
-WANTED = re.compile(r"\.(zip|(py|ipynb)(\.txt|\.json)?|txt|md|csv)$", re.I)
+WANTED = re.compile(rf"\.(zip|txt|md)$|{names.CODE.pattern}", re.I)
 OTHER_ARCHIVE = re.compile(r"\.(rar|7z|tar|tgz|gz|bz2|xz)$", re.I)
-KIT_FILE = re.compile(r"(^|/)(test_ex\d\d[^/]*|conftest)\.py$|(^|/)(docs|data)/[^/]*\.(md|csv)$")
+KIT_FILE = re.compile(r"(^|/)(test_ex\d\d[^/]*|conftest)\.py$|(^|/)docs/[^/]*\.md$")
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,8 @@ class Intake:
 def find_students(source: Path, leave_out: Path | None = None) -> Intake:
     if not source.exists():
         raise UnusableInput(f"{source} does not exist. Name a folder of students, or a zip.")
+    if (source / "source").is_dir() and (source / "submitted").is_dir():  # nbgrader's folders
+        source /= "submitted"
     uploads = _unwrapped(_contents(source, leave_out))
     intake = _sorted_by_student(uploads)
     if not intake.submissions or ("exercises" in {one.student for one in intake.submissions}):
@@ -181,7 +183,7 @@ def _safe(student: str) -> str:
 def _timed(submission: Submission) -> Submission:
     """Read the time that nbgrader's exchange wrote beside the files."""
     stamps = [u for u in submission.uploads if u.path.name == TIMESTAMP and u.name.count("/") < 2]
-    if stamps and not submission.platform_id and not submission.time:
+    if stamps and stamps[0].path.is_file() and not submission.platform_id and not submission.time:
         try:
             with stamps[0].path.open(encoding="utf-8-sig") as file:
                 submission.time = parse_time(file.read(100))

@@ -36,7 +36,7 @@ class Choice:
     def work(self, script: Script | None, sources: dict[Script, Source]) -> Work:
         """The modules to load when a function of this script is checked."""
         plain = [one for one in sorted(self.scripts, key=_recency) if not one.is_notebook]
-        modules = {names.bare_stem(one.name): one for one in plain if not one.exercise}
+        modules = {names.bare_stem(one.name): one for one in plain}
         for name, exercise in EXERCISES.items():
             used = [self.files[task.name] for task in exercise.tasks if task.name in self.files]
             if script and (script in used or _stands_alone(script, name, bool(used))):

@@ -17,7 +17,7 @@ MAX_OTHER_VERSIONS = 3
 @dataclass
 class Recovered:
     result: Result
-    graded: dict[str, tuple[Script, Version]] = field(default_factory=dict)  # by function
+    answers: dict[str, tuple[Script, Version]] = field(default_factory=dict)  # by function
     doubts: list[str] = field(default_factory=list)
     faulty_lines: dict[str, int] = field(default_factory=dict)  # counted within the function
 
@@ -30,7 +30,9 @@ class Recovery:
         self._choice = Choice.among(scripts, tasks)
         self._sources = {script: script.source() for script in self._choice.scripts}
         doubts = [f"{doubt} {', '.join(names)}." for doubt, names in self._choice.doubts.items()]
-        self._found = Recovered(Result({}), doubts=doubts)
+        written = {name: one for name, one in self._choice.files.items() if name in one.versions}
+        answers = {name: (script, script.best(name)) for name, script in written.items()}
+        self._found = Recovered(Result({}), answers, doubts)
 
     def run(self) -> Recovered:
         results = [self._grade(work, tasks) for work, tasks in self._batches()]
@@ -68,7 +70,7 @@ class Recovery:
         passed_over = script.versions[task.name][script.versions[task.name].index(version) + 1 :]
         if any(later.kind in (Kind.SCRATCH, Kind.BROKEN) for later in passed_over):
             self._doubt(script, task, "A later one is scratch work or broken, and was passed over")
-        self._found.graded[task.name] = script, version
+        self._found.answers[task.name] = script, version
         if result.line and result.status == "failed":
             self._found.faulty_lines[task.name] = result.line - version.lines.start + 1
         return result

@@ -9,14 +9,13 @@ from enum import IntEnum
 
 from gradkit import kit
 from gradkit.errors import UnusableInput
-from gradkit.load.notebook import Cell, Listing, lines_of, read_cells, statements_of
+from gradkit.load.notebook import DEFINES_A_TASK, Cell, Listing, lines_of, read_cells, statements_of
 from gradkit.load.statements import Broken, bound_names, is_inert, without_docstring
 from gradkit.load.work import MAX_FILE_BYTES, Source, decode
 from gradkit.manifest import EXERCISES, TASKS
 from gradkit.teacher.intake import names
 from gradkit.teacher.intake.reading import File
 
-IS_CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.I)
 LOOKS_LIKE_A_NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat\w*|worksheets)"')
 SHADOWING = re.compile(
     rf"^from (?!ex)[\w.]+ import (?:\*|[\w ,]*\b(?:{'|'.join(TASKS)})\b[\w ,]*) *$", re.M
@@ -77,6 +76,14 @@ class Script:
             return source
         lines = enumerate(source.text.split("\n"), 1)
         return replace(source, text="\n".join(line * (at not in dropped) for at, line in lines))
+
+
+def is_code(file: File) -> bool:
+    """By its name or, since some platforms refuse .py files, by what a .txt file holds."""
+    is_text = file.name.lower().endswith(".txt")
+    return bool(
+        names.CODE.search(file.name) or (is_text and DEFINES_A_TASK.search(decode(file.content)))
+    )
 
 
 def read_script(file: File) -> Script:

@@ -58,7 +58,9 @@ class PlatformSheet:
                 "--replace-grades overwrites numbers."
             )
         else:
-            row[self._column] = figure(grade).replace(".", "," if "," in out_of else ".")
+            row[self._column] = figure(grade).replace(
+                ".", "," if re.search(r",\d*$", out_of) else "."
+            )
 
     def _take(self, at: int, row: list[str]) -> None:
         cell, width = self.table.cell, len(self.table.rows[0])

@@ -15,6 +15,9 @@ from gradkit.files import write_atomically
 MAX_BYTES = 50_000_000
 HEADER_ROWS = 30
 BOM = "\ufeff"
+NUMBER = re.compile(
+    r"\+?(?P<whole>\d+|\d{1,3}(?:[.,\s]\d{3})+(?=[.,]))(?:[.,](?P<part>\d*))?", re.A
+)
 FORMULA = re.compile(r"\s*(?![-+]?[\d.,]*$)[-=+@]")
 
 
@@ -58,10 +61,11 @@ def key(name: str) -> str:
 
 
 def number(text: str) -> float | None:
-    """A grade such as 7.5 or 7,5."""
-    return (
-        float(text.replace(",", ".")) if re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)", text) else None
-    )
+    """A grade such as 7.5, 7,5 or 1,000.00. None for anything else, and for the ambiguous 1,000."""
+    found = NUMBER.fullmatch(text)
+    if found is None or re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        return None
+    return float(f"{re.sub(r'[^0-9]', '', found['whole'])}.{found['part'] or 0}")
 
 
 def _rows(text: str, separator: str) -> list[list[str]]:
