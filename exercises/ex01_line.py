@@ -71,7 +71,8 @@ start with `>>>` are examples, each followed by what it prints, and
 - **Shapes count, types do not.** A list will do for a vector, and a plain loop is as right as an
   array operation. But `(m, 1)` is not `(m,)`, and an array of shape `(1,)` is not a number.
 - **Inputs may be integers**, and there may be just one point. An integer array drops the fraction
-  of anything stored in it; `np.array(a, dtype=float)` makes a copy that does not.
+  of anything stored in it; `np.array(a, dtype=float)` makes a copy that does not. The checks'
+  integers are small enough never to overflow.
 - **Change no argument.** `a -= 1` and `a[0] = 1` alter the caller's array. `a - 1` is a new one.
 - **Keep no state** between calls, and take random numbers only from the `rng` you are given.
 - **Return what the formula gives**, with no rounding, clipping or tiny number added for safety.

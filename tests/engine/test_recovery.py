@@ -2,7 +2,9 @@
 
 import pytest
 
-from gradkit.load.work import read_folder
+from gradkit.engine import Grader
+from gradkit.load.work import Source, read_folder
+from gradkit.manifest import select
 
 PREDICT = "import numpy as np\n\ndef predict(X, w, b):\n    return X @ w + b\n\n"
 LOSS = "def loss(X, y, w, b):\n    return np.mean((predict(X, w, b) - y) ** 2) / 2\n"
@@ -143,3 +145,18 @@ def test_utf_16_is_named_as_the_cause(grade_ex02, tmp_path):
     (tmp_path / "ex02_loss.py").write_bytes((PREDICT + LOSS).encode("utf-16"))
     result = grade_ex02(read_folder(tmp_path)["ex02_loss"].text)
     assert "not saved as UTF-8" in result.functions["loss"].causes[0]
+
+
+@pytest.mark.parametrize("importing", ["import pandas as pd", "pd = __import__('pandas')"])
+def test_pandas_can_be_imported_in_any_exercise(importing):
+    text = loss_with(importing, "return (pd.Series(X @ w + b - y) ** 2).mean() / 2")
+    with Grader(tasks=select(["loss"])) as grader:
+        assert grader.grade({"ex02_loss": Source("ex02_loss.py", text)}).passed
+
+
+def test_a_cache_keyed_by_identity_is_caught(grade_ex02):
+    text = "seen = {}\n" + loss_with(
+        "key = id(X), X.shape",
+        "return seen.setdefault(key, np.mean((X @ w + b - y) ** 2) / 2)",
+    )
+    assert grade_ex02(text).functions["loss"].mistakes == ["keeps-state"]

@@ -104,7 +104,7 @@ def is_normal(sample: Sample) -> None:
     z = np.sort((sample.draws.ravel() - sample.mean) / sample.spread)
     tails = float(np.mean(z**4))
     expect(
-        len(np.unique(z)) > 0.9 * len(z),
+        len(np.unique(z)) > 0.9 * len(z) and (sample.draws != sample.draws.round(8)).any(),
         "rounds its draws, or picks from a few values, and they must be continuous",
         "rounded-draws",
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from gradkit.errors import UnusableInput
+from gradkit.errors import CannotStart, UnusableInput
 from gradkit.views.console import tolerate_any_console
 
 COMMANDS = (
@@ -32,7 +32,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except UnusableInput as error:
+        except (UnusableInput, CannotStart) as error:
             raise Refusal(str(error)) from error
         except OSError as error:
             if error.filename is None:

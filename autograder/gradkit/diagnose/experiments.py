@@ -72,9 +72,8 @@ def patterns(outcomes: Outcomes, baseline: Mistakes = ()) -> dict[str, Cause | N
                 parts.setdefault(name, Part([])).calls.append((probe, theirs, ours))
         elif baseline:
             return {"": None}
-    wrong = {
-        name: part for name, part in parts.items() if len(part.calls) >= FEWEST_CALLS and part.wrong
-    }
+    enough = max(FEWEST_CALLS, len(outcomes) / 2)
+    wrong = {name: part for name, part in parts.items() if len(part.calls) >= enough and part.wrong}
     with np.errstate(all="ignore"):
         return {name: next(_patterns_of(part), None) for name, part in wrong.items()}
 
@@ -94,7 +93,7 @@ def misplaced(wrong: list[Probe], outcomes: Outcomes) -> Cause | None:
     """Every number of the result is right, and some stand in the wrong place."""
 
     def is_a_shuffle(probe: Probe) -> bool:
-        both = (outcomes[probe].arrays or ([],), probe.right)
+        both = (outcomes[probe].arrays or (np.empty(0),), probe.right)
         return probe.agree(*(np.sort(np.concatenate(parts, axis=None)) for parts in both))
 
     if len(wrong) < FEWEST_CALLS or not all(map(is_a_shuffle, wrong)):

@@ -31,7 +31,10 @@ def straighten(evidence: Evidence, outcomes: Outcomes) -> Straightened:
         return None, outcomes
     cause = _wrong_shape(misshapen[0], outcomes[misshapen[0]])
     affected = answered if cause.id == "transposed" else misshapen  # a square one is transposed too
-    return cause, outcomes | {probe: _reshaped(probe, outcomes[probe]) for probe in affected}
+    reshaped = {probe: _reshaped(probe, outcomes[probe]) for probe in affected}
+    if any(probe.flaw_in_result(outcome) is Flaw.SHAPE for probe, outcome in reshaped.items()):
+        return cause, outcomes
+    return cause, outcomes | reshaped
 
 
 def varying_size(evidence: Evidence) -> Cause | None:

@@ -28,15 +28,17 @@ def _look_closer(found: Findings) -> None:
     if _one_slip_or_none(found):
         return
     patterns = experiments.patterns(found.outcomes)
-    if not any(cause and cause.id == "constant" for cause in patterns.values()):
-        found.slips = Search(evidence.spec, found.outcomes).pair()
+    search = Search(evidence.spec, found.outcomes)
+    several = len(patterns) > 1 and not evidence.spec.view
+    by_part = {name: search.for_one_part(name) for name in patterns if several}
+    constant = any(cause and cause.id == "constant" for cause in patterns.values())
+    if not constant and not (by_part and all(by_part.values())):
+        found.slips = search.pair()
     if found.slips or found.add(crashes.not_finite(evidence, found.wrong, found.outcomes)):
         return
-    for name in list(patterns) if len(patterns) > 1 and not evidence.spec.view else ():
-        if slips := Search(evidence.spec, found.outcomes).for_one_part(name):
-            found.slips += slips
-            del patterns[name]
-    if not found.add(*experiments.as_causes(patterns)) and not found.slips:
+    found.slips = tuple(slip for slips in by_part.values() for slip in slips)
+    unexplained = {name: cause for name, cause in patterns.items() if not by_part.get(name)}
+    if not found.add(*experiments.as_causes(unexplained)) and not found.slips:
         swapped = experiments.arguments_swapped(evidence, found.outcomes)
         found.add(swapped or experiments.misplaced(found.wrong, found.outcomes))
 
@@ -61,4 +63,5 @@ def explain_by_behaviour(found: Findings, one_mistake: bool) -> None:
     ):
         return
     found.slips, others = compound.slip_and_more(evidence, found.outcomes)
-    found.add(*others or [experiments.ignored_arguments(evidence)])
+    if not found.add(*others):
+        found.add(experiments.ignored_arguments(evidence))

@@ -532,7 +532,8 @@ def gradient_descent(
         dw = dw + PENALTY_STEP(pull, w, dw, lam, rate, m)
         db = db + BIAS_PULL(b, w, lam)[0]
         for_w, for_b = UNDECAYED(lr0 / rate if rate else 1)
-        w, b = update(rate, m, *MOVES_FROM(w, b, first), for_w * dw, for_b * db)
+        w, b = MOVES_FROM(w, b, first)
+        w, b = update(rate, m, w, b, for_w * dw, for_b * db)
         return KEEP(w, first[0]), b
 
     def measure(fitted: Value, penalised: Value) -> Value:

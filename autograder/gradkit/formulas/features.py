@@ -101,7 +101,7 @@ EDGES = Choice(
         Slip(
             "floor-in-no-band",
             lambda hot, floor, lost=lost: hot * ~np.isin(floor, lost)[:, None],
-            f"leaves floor {' and '.join(map(str, lost))} in no band: both ends of a band belong to it",
+            f"leaves some floors in no band ({', '.join(map(str, lost))}): both ends belong to a band",
         )
         for lost in (
             [11],

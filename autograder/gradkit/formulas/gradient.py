@@ -105,6 +105,11 @@ WEIGHT_SUM = Choice(
         "multiplies x by the running total of the errors for dw, and each sample has its own error",
     ),
     Slip("dw-absolute", lambda X, r, w: abs(X.T) @ r, "drops the features' signs in dw"),
+    Slip(
+        "dw-mean-of-features",
+        lambda X, r, w: np.mean(X.T @ r) * len(r),
+        "takes the mean of the features' sums, which leaves one number: dw divides each feature's own sum by m",
+    ),
 )
 BIAS_SUM = Choice(
     lambda X, r, b: ROWS(r).sum(),

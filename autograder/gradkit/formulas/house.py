@@ -33,6 +33,11 @@ FEATURES = Choice(
         lambda names, target: [n for n in names if target not in n],
         "drops every column whose name contains the target's",
     ),
+    Slip(
+        "drops-similar-names",
+        lambda names, target: [n for n in names if n not in target],
+        "drops every column whose name is part of the target's: `in` on a string looks for a substring",
+    ),
 )
 TARGET = Choice(
     lambda names, target: target,

@@ -122,6 +122,7 @@ BIAS = Choice(
         "passes the prediction through a sigmoid, which belongs to logistic regression",
     ),
 )
+BROADCAST = "subtracts a flat array from a column or the reverse, so broadcasting compares every prediction with every target in an (m, m) table"
 RESIDUAL = Choice(
     lambda p, y: p - y,
     Slip(
@@ -142,7 +143,7 @@ RESIDUAL = Choice(
     Slip(
         "broadcast-residual",
         lambda p, y: p[:, None] - y,
-        "subtracts a flat array from a column or the reverse, so broadcasting compares every prediction with every target in an (m, m) table",
+        BROADCAST,
     ),
     Slip(
         "absolute-residual",
@@ -169,6 +170,9 @@ RESIDUAL = Choice(
         lambda p, y: p - np.mean(y),
         "compares each prediction with the mean of y instead of its own target",
     ),
+    Slip(
+        "broadcast-residual", lambda p, y: (p[:, None] - y) / len(y) ** 0.5, BROADCAST
+    ),  # its mean
 )
 SQUARES = Choice(
     lambda r, y: r * r,

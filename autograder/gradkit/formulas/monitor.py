@@ -171,6 +171,11 @@ WINDOWS = Choice(
         lambda m, size: [(m - size * back, size - 1) for back in (3, 2, 1)],
         "leaves out each window's last sale: the end of a slice is not included",
     ),
+    Slip(
+        "newest-window-empty",
+        lambda m, size: [(m, 0)],
+        "never raises the alarm, as when a window is empty: a slice that ends at −0 holds nothing",
+    ),
 )
 FIT = Choice(
     lambda y, p, everything: 1 - np.mean((y - p) ** 2) / np.var(y),

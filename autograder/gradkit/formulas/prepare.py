@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gradkit.formulas.choice import Choice, Slip, Step, Value, same
+from gradkit.formulas.choice import Choice, Slip, Value, same
 
 OVER = Choice(
     lambda measure, X: measure(X),
@@ -225,11 +225,6 @@ CONSTANT = Choice(
         "gives a constant column a scale of 0, which scaling would divide by: its scale must be 1",
     ),
     Slip(
-        "std-equals-zero",
-        lambda flat, scale: np.where(scale == 0, 1, scale),
-        "looks for a standard deviation of exactly 0, which rounding hides for a constant such as 0.1: a constant column is one whose maximum equals its minimum",
-    ),
-    Slip(
         "scale-at-least-one",
         lambda flat, scale: np.maximum(scale, 1),
         "raises every scale below 1 to 1, and only a constant column gets 1",
@@ -352,6 +347,11 @@ RANGE = Choice(
         lambda X: X.max(axis=0).clip(0) - X.min(axis=0),
         "starts its search for the maximum at 0, which is wrong for a column of negative values",
     ),
+    Slip(
+        "scale-is-maximum",
+        lambda X: X.max(axis=0) * (np.ptp(X, axis=0) > 0),
+        "uses the maximum as the scale, and the range is the maximum less the minimum",
+    ),
 )
 CENTRE = Choice(
     lambda X: X.sum(axis=0) / len(X),
@@ -421,18 +421,30 @@ SPREAD = Choice(
 )
 
 
-def _fit(offset_of: Step, scale_of: Step, X: Value) -> Value:
-    X = np.asarray(X)
-    flat = OVER(lambda table: table.max(axis=0) == table.min(axis=0), X)
-    return CONSTANT_OFFSET(OVER(offset_of, X), flat), CONSTANT(flat, OVER(scale_of, X))
+FLAT = Choice(
+    lambda X, spread: OVER(lambda table: np.ptp(table, axis=0) == 0, X),
+    Slip(
+        "std-equals-zero",
+        lambda X, spread: spread == 0,
+        "looks for a standard deviation of exactly 0, which rounding hides for a constant such as 0.1: a constant column is one whose maximum equals its minimum",
+    ),
+)
+
+
+def _guarded(offset: Value, scale: Value, flat: Value) -> Value:
+    return CONSTANT_OFFSET(offset, flat), CONSTANT(flat, scale)
 
 
 def fit_minmax(X: Value) -> Value:
-    return _fit(LOW, RANGE, X)
+    X = np.asarray(X)
+    width = OVER(RANGE, X)
+    return _guarded(OVER(LOW, X), width, width == 0)
 
 
 def fit_zscore(X: Value) -> Value:
-    return _fit(CENTRE, SPREAD, X)
+    X = np.asarray(X)
+    spread = OVER(SPREAD, X)
+    return _guarded(OVER(CENTRE, X), spread, FLAT(X, spread))
 
 
 SCALED = Choice(

@@ -18,6 +18,7 @@ from gradkit.manifest import TASKS, Task
 
 CAN_FORK = hasattr(os, "fork") and hasattr(socket, "send_fds")
 STATUS = struct.Struct("<i")
+WITH_PANDAS = b"p"
 HOMES = ("HOME", "USERPROFILE", "APPDATA")  # where Python finds a user's own packages
 INHERITED = ("PATH", "PYTHON", "SYSTEM", "WINDIR", "LD_", "DYLD_", "OPENBLAS_", "CONDA_", *HOMES)
 ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
@@ -74,11 +75,11 @@ class Launcher:
         self._control: socket.socket | None = None
         self._start()
 
-    def child(self) -> Child:
+    def child(self, with_pandas: bool = False) -> Child:
         self._empty_scratch()
         if self._next is None or self._next.poll() is not None:
             self._start()
-        return self._forked() if CAN_FORK else self._spawned()
+        return self._forked(WITH_PANDAS if with_pandas else b"+") if CAN_FORK else self._spawned()
 
     def close(self) -> None:
         if self._control:
@@ -104,12 +105,12 @@ class Launcher:
         words = [sys.executable, "-P", "-c", START, str(kit.PACKAGE.parent), mode, *self._preload]
         return subprocess.Popen(words, env=env, cwd=self._scratch, start_new_session=True, **pipes)
 
-    def _forked(self) -> Child:
+    def _forked(self, request: bytes) -> Child:
         control = self._control
         assert control
         ours, theirs = socket.socketpair()
         with theirs:
-            socket.send_fds(control, [b"+"], [theirs.fileno()])
+            socket.send_fds(control, [request], [theirs.fileno()])
 
         def kill() -> int:
             try:

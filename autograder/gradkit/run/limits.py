@@ -17,6 +17,7 @@ except ImportError:  # Windows
 MEMORY_BYTES = 1 << 30
 FILE_BYTES = 16 << 20
 PRINTED_CHARACTERS = 2000
+IMPORT_SECONDS = 20
 SLEEP_SECONDS = 60
 BLOCKED_SECONDS = 5
 TICK = 0.1
@@ -29,6 +30,7 @@ class Clock:
         self._on_timeout = on_timeout
         self._deadline = math.inf
         self._backstop = 0
+        self._allowed_for = False
         self._slept = 0.0
         threading.Thread(target=self._watch, args=(time.sleep,), daemon=True).start()
         time.sleep = self._count_sleep  # type: ignore[assignment]
@@ -40,6 +42,12 @@ class Clock:
         if backstop != self._backstop:  # one long operation in C never lets _watch run
             self._backstop = backstop
             _limit("RLIMIT_CPU", backstop, for_good=False)
+
+    def allow_for_an_import(self) -> None:
+        """Importing a library can take seconds, which are not the learner's."""
+        if self._deadline < math.inf and not self._allowed_for:
+            self.start(IMPORT_SECONDS)
+            self._allowed_for = True
 
     def stop(self) -> None:
         self._deadline = math.inf

@@ -49,10 +49,15 @@ class Modules:
     `may_run` is asked before each top-level statement, with its file and line.
     """
 
-    def __init__(self, work: Work, may_run: Callable[[str, ast.stmt], bool]) -> None:
+    def __init__(
+        self,
+        work: Work,
+        may_run: Callable[[str, ast.stmt], bool],
+        before_pandas: Callable[[], None] = lambda: None,
+    ) -> None:
         self.stand_ins = StandIns()
         self.faults: list[Fault] = []
-        self._may_run = may_run
+        self._may_run, self._before_pandas = may_run, before_pandas
         sources = {task.exercise: Source(task.file, "") for task in TASKS.values()} | dict(work)
         shared = {source: Module(name, source) for name, source in sources.items()}
         self._modules = {name: shared[source] for name, source in sources.items()}
@@ -77,6 +82,8 @@ class Modules:
         bare = name.removeprefix(f"{PACKAGE}.")
         if bare in self._modules and bare not in rules.ALLOWED:
             return ModuleSpec(name, self, origin=bare)  # type: ignore[arg-type]
+        if name == "pandas":
+            self._before_pandas()
         if path is None:
             rules.check_import(name)
         return None

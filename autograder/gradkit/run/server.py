@@ -59,7 +59,7 @@ class Server:
                 self._clock.start(LOAD_SECONDS)
             return True
 
-        self._modules = Modules(work, may_run)
+        self._modules = Modules(work, may_run, self._clock.allow_for_an_import)
         for name in names:
             for task in (*TASKS[name].needs, name):
                 self._modules.of(TASKS[task])
@@ -75,11 +75,11 @@ class Server:
                 undo.enter_context(np.errstate(divide="raise", invalid="raise"))
             function = self._modules.function(task)
             for args, repeat in unpickle(calls):
-                for arg in args if trap == "writes" else ():
-                    if isinstance(arg, np.ndarray):
-                        arg.flags.writeable = False
                 self._clock.start(task.seconds)
-                self._observed.append(self._attempt(observer, function, args, repeat))
+                writable = trap != "writes"
+                self._observed.append(
+                    self._attempt(observer, function, _anew(args, writable), repeat)
+                )
         self._reply({})
 
     def try_edits(self, call: bytes, start: int, stop: int, **target: Any) -> None:
@@ -161,6 +161,14 @@ class Server:
         fault = locate("timeout", "", frames, self._modules.sources, self._path)
         self._reply({"last_words": {"fault": asdict(fault), "prints": self.prints.take()}})
         os._exit(1)
+
+
+def _anew(args: tuple[Any, ...], writable: bool) -> tuple[Any, ...]:
+    """Arrays that live for one call only, as in real use: a cache keyed by id() then shows."""
+    args = tuple([arg.copy() if type(arg) is np.ndarray else arg for arg in args])
+    for array in () if writable else (arg for arg in args if type(arg) is np.ndarray):
+        array.flags.writeable = False
+    return args
 
 
 def _time(function: Function, call: bytes) -> float:

@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from gradkit.errors import CannotStart
 from gradkit.load.work import Work
+from gradkit.manifest import TASKS
 from gradkit.run import wire
 from gradkit.run.calls import Call, Facts, Fault, Outcome, packed
 from gradkit.run.launcher import Child, Launcher
@@ -45,10 +47,6 @@ class Died(Exception):
 
     def __init__(self, outcome: Outcome, finished: Sequence[Outcome] | None = None) -> None:
         self.outcome, self.finished = outcome, finished
-
-
-class CannotStart(RuntimeError):
-    """The child failed before any of the learner's code ran, so no grade can be given."""
 
 
 class Session:
@@ -141,7 +139,8 @@ class Session:
                 self.work = {}
 
     def _try_to_load(self) -> bool:
-        self._child = self._launcher.child()
+        own = (self.work.get(TASKS[name].exercise) for name in self._names)
+        self._child = self._launcher.child(any("import pandas" in s.text for s in own if s))
         skip = {(fault.file, fault.line) for fault in self._fatal}
         bare = len(self._fatal) >= MAX_SKIPPED
         running = None
@@ -153,7 +152,7 @@ class Session:
                 self.faults = [*self._fatal, *map(wire.unpack_fault, head.get("faults", ()))]
         except Died as death:
             if running is None or death.outcome.fault is None:
-                raise CannotStart("the process that runs the exercises did not start") from death
+                raise CannotStart("The process that runs the exercises did not start.") from death
             fault = death.outcome.fault
             self._fatal.append(replace(running, kind=fault.kind, text=fault.text))
             return False

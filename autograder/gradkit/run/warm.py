@@ -9,7 +9,7 @@ import traceback
 
 from gradkit.run import child
 from gradkit.run.confine import Confinement
-from gradkit.run.launcher import STATUS
+from gradkit.run.launcher import STATUS, WITH_PANDAS
 
 SIGKILL = 9
 
@@ -30,7 +30,12 @@ def main() -> None:
 
 
 def _fork_on_request(control: socket.socket, confinement: Confinement) -> None:
-    while pipes := socket.recv_fds(control, 1, 1)[1]:
+    while True:
+        request, pipes = socket.recv_fds(control, 1, 1)[:2]
+        if not pipes:
+            return
+        if request == WITH_PANDAS:
+            importlib.import_module("pandas")
         pid = os.fork()
         if pid == 0:
             control.close()

@@ -185,7 +185,11 @@ def _other_arguments(node: ast.Call) -> Iterator[Option]:
                 "no-axis" if "axis" in setting else "default",
                 name,
             )
-    yield from ((like(node, args=swapped), "arguments", name) for swapped in swaps(node.args))
+    yield from (
+        (like(node, args=swapped), "arguments", name)
+        for swapped in swaps(node.args)
+        if name != "reshape"
+    )
 
 
 def _conditions(node: ast.Compare | ast.BoolOp) -> Iterator[Option]:

@@ -101,8 +101,8 @@ def _across_loops(block: list[ast.stmt]) -> Iterator[Move]:
 def _merged(block: list[ast.stmt]) -> Iterator[Move]:
     """Two assignments made at once, so that the second does not see the first."""
     for position, pair in enumerate(itertools.pairwise(block)):
-        plain = [next(_not_in_place(s))[0] if isinstance(s, ast.AugAssign) else s for s in pair]
-        if all(isinstance(statement, ast.Assign) for statement in plain):
+        either = [next(_not_in_place(s))[0] if isinstance(s, ast.AugAssign) else s for s in pair]
+        if len(plain := [s for s in either if isinstance(s, ast.Assign)]) == 2:
             targets = ast.Tuple([statement.targets[0] for statement in plain], ast.Store())
             both = assign(targets, ast.Tuple([statement.value for statement in plain], ast.Load()))
             yield [*block[:position], both, *block[position + 2 :]], pair[1], "sees-new-value"
