@@ -3,13 +3,20 @@ from pathlib import Path
 
 import click
 
+from gradkit import kit
 from gradkit.cli import options
+from gradkit.errors import UnusableInput
 from gradkit.manifest import Task
 
 
 @click.group()
-def command() -> None:
+@click.pass_context
+def command(context: click.Context) -> None:
     """Write exercises of your own."""
+    here = Path.cwd().resolve()
+    another_kit = (here / "autograder" / "gradkit").is_dir() and here != kit.ROOT
+    if another_kit and context.invoked_subcommand != "init":
+        raise UnusableInput("The gradkit that runs is not the one in this folder: pip install -e .")
 
 
 @command.command()
