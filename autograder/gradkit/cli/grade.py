@@ -45,9 +45,12 @@ def _time(context: click.Context, option: click.Parameter, text: str | None) -> 
 @click.option("--force", is_flag=True, help="Regrade even what has not changed.")
 def command(**given: Any) -> None:
     """Grade a course, a folder of students, or a zip from Canvas, Moodle or Blackboard."""
+    from gradkit.run.kernel import is_enforced
     from gradkit.teacher.grading import Grading, Settings
 
     grading = Grading(Settings(**given))
+    if not is_enforced():
+        click.echo("Only Python confines submissions here: see docs/submissions.md.", err=True)
     graded = _with_progress(grading)
     report = grading.report()
 
