@@ -164,7 +164,7 @@ def test_the_pages_in_a_browser(gradkit, page):
     assert markup in page.inner_text("body") and page.locator("img").count() == 0
     assert page.locator("#late + div").inner_text() == "e_1"
     assert "w.ipynb cannot be read" in page.locator("#look + div").inner_text()
-    commonest = page.locator("tr", has=page.locator("details")).first
+    commonest = page.locator(".mistake").first
     assert commonest.get_by_role("link").all_inner_texts() == ["a & #b", "c"]
     commonest.get_by_role("link").first.click()
     assert markup in page.inner_text("body") and page.locator("img").count() == 0

@@ -1,9 +1,12 @@
 """Every function that can be recovered is graded, and what is doubtful is flagged."""
 
 import json
+import re
+from contextlib import closing
 
 import pytest
 
+from corpus import SOLVED
 from gradkit import kit
 from gradkit.manifest import select
 from gradkit.teacher.intake import reading
@@ -61,8 +64,11 @@ NOTEBOOKS = {
     "shadowed by an import": (*CELLS, "from numpy import gradient"),
     "shadowed by a star": (*CELLS, "from numpy import *"),
     "shadowed by another function": (*CELLS, "predict = np.poly1d([1, 2])", "loss = print"),
+    "a builtin shadowed": (*CELLS, "len = 3"),
+    "a variable like a command": ("ls = [2]", *CELLS[:2], WRONG_LOSS + " / ls[0]", GRADIENT),
     "deleted": (*CELLS, "del loss"),
     "magics": ("%matplotlib inline\n!pip install x\nfiles = !ls\nnp?\n" + NUMPY, *CELLS[1:]),
+    "many magics": ("!ls\n%pwd\n" * 30 + ALL,),
     "timed cell": (NUMPY, PREDICT, "%%time\n" + LOSS, GRADIENT),
     "magic in a function": (
         *CELLS[:2],
@@ -172,6 +178,17 @@ def test_a_mistake_is_placed_in_its_cell_and_charged_once(mark):
     assert record.result.functions["predict"].place == "w.ipynb, cell 3, line 4"
     assert record.code["predict"].split("\n")[record.faulty_lines["predict"] - 1].endswith("bias")
     assert record.result.notes[0].startswith("w.ipynb, cell 6, line 1 ")
+
+
+def test_the_whole_course_as_one_notebook_an_exercise_or_in_any_order(tmp_path):
+    texts = {name: re.sub(r"(?m)^from ex\d.*", "", one.text) for name, one in SOLVED.items()}
+    cells = [cell for text in texts.values() for cell in text.split("\n\n\n")]
+    layouts = [{f"{name}.ipynb": notebook(text) for name, text in texts.items()}]
+    layouts.append({"w.ipynb": notebook(*cells[::-1])})
+    with closing(Marker(Rubric(tuple(select()), "a seed"))) as marker:
+        for at, files in enumerate(layouts):
+            submission = one_student("student01", write(tmp_path / str(at), files))
+            assert marker.mark(submission, Files.of(submission)).score == 100
 
 
 def test_a_syntax_error_costs_only_its_function(mark):

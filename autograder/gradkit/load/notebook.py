@@ -2,6 +2,7 @@
 
 import ast
 import bisect
+import contextlib
 import functools
 import json
 import re
@@ -12,18 +13,20 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gradkit.errors import UnusableInput
-from gradkit.load.statements import Broken, parse
+from gradkit.load.statements import UNPARSABLE, Broken, parse
 from gradkit.load.work import Source, Work
 from gradkit.manifest import EXERCISES, TASKS
 from gradkit.result import FunctionResult, Result
 
 CHECKING = re.compile(r"""^(from gradkit\.views\.notebook import .*|check\(["']\w+["']\))""", re.M)
-TIMED = re.compile(r"^(\s*)%time +")
-MAGIC = re.compile(r"(\s*)(?:(?:[\w, ]+= *)?[%!?].*|[\w.]+\?\??\s*|(?:pip|conda|cd|ls) .*)")
+TIMED = re.compile(r"^( *)%time +", re.M)
+MAGIC = re.compile(
+    r"^( *+)(?:(?:[\w,]+ *= *)?(?:%\w|!(?!=)|\?).*|[\w.]+\?\??|(?:pip|conda) install .*)$", re.M
+)
 CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 STILL_PYTHON = {"time", "timeit", "capture", "prun", "writefile", "file", "python", "python3"}
 DEFINES_A_TASK = re.compile(rf"^def +({'|'.join(TASKS)}) *\(", re.M)
-MAX_MAGICS = 100
+MAX_CELLS = 10_000
 
 
 @dataclass(frozen=True)
@@ -106,6 +109,8 @@ def read_cells(text: str) -> list[Cell]:
         notebook = json.loads(text, strict=False)
         sheets = notebook.get("worksheets") or [notebook]
         stored = [cell for sheet in sheets for cell in sheet["cells"]]
+        if len(stored) > MAX_CELLS:
+            raise UnusableInput(f"it has over {MAX_CELLS:,} cells")
         return [_cell(at, cell) for at, cell in enumerate(stored, 1) if isinstance(cell, dict)]
     except json.JSONDecodeError as error:
         cause = f"it is damaged or cut short, and is not JSON from line {error.lineno} on"
@@ -147,22 +152,13 @@ def as_python(text: str, is_code: bool) -> str:
 
 
 def _without_magics(text: str) -> str:
-    """Only lines that Python rejects are replaced: a line may also start with % as an operator."""
-    lines = text.split("\n")
-    for _ in range(MAX_MAGICS):
-        errors = [found for found in statements_of(text) if isinstance(found, Broken)]
-        magics = [error.line - 1 for error in errors if _is_magic(lines[error.line - 1])]
-        if not magics:
-            break
-        for at in magics:
-            untimed, count = TIMED.subn(r"\1", lines[at])
-            lines[at] = untimed if count else re.sub(r"\S.*", "pass", lines[at])
-        text = "\n".join(lines)
-    return text
-
-
-def _is_magic(line: str) -> bool:
-    return bool(MAGIC.fullmatch(line[:200]))
+    """A cell that is Python already stays as it is: a line may start with % as an operator."""
+    plain = MAGIC.sub(r"\1pass", TIMED.sub(r"\1", text))
+    if plain != text:
+        with contextlib.suppress(*UNPARSABLE), warnings.catch_warnings(action="ignore"):
+            ast.parse(text)
+            return text
+    return plain
 
 
 def _only_definitions(text: str, statements: list[ast.stmt | Broken]) -> str:

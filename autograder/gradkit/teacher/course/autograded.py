@@ -6,6 +6,8 @@ from gradkit.teacher.course.notebooks import ANSWER_ID, Cell, new_cell
 from gradkit.teacher.record import Record
 from gradkit.views.notebook import CHECK_ID, verdict
 
+MOST_SHOWN = 1000  # statements outside the answers
+
 
 def marks_of(cell: Cell) -> dict[str, Any]:
     marks: dict[str, Any] = cell["metadata"].get("nbgrader", {})
@@ -25,7 +27,7 @@ def autograded_notebook(released: Cell, record: Record) -> Cell:
         for cell in released["cells"]
     ]
     given = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-    added = [code for code in dict.fromkeys(record.other_code) if code not in given]
+    added = [code for code in dict.fromkeys(record.other_code[:MOST_SHOWN]) if code not in given]
     remarks = [*record.problems, *record.result.notes]
     if added or remarks:
         comments = [f"# {remark}" for remark in remarks]

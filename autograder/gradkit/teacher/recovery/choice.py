@@ -1,5 +1,6 @@
 """Decide which of a student's files answers each function, and what it may import."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -120,7 +121,8 @@ def _stands_alone(script: Script, exercise: str, answered_elsewhere: bool) -> bo
     if script.exercise and not script.is_notebook:
         return False
     defines = any(task.name in script.versions for task in EXERCISES[exercise].tasks)
-    return defines or not answered_elsewhere or exercise not in script.listing.source.text
+    imports = re.search(rf"(?m)^ *(from|import) +[\w.]*{exercise}", script.listing.source.text)
+    return defines or not answered_elsewhere or not imports
 
 
 def _answers(script: Script, task: Task) -> bool:

@@ -20,6 +20,9 @@ LOOKS_LIKE_A_NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat\w*|worksh
 SHADOWING = re.compile(
     rf"^from (?!ex)[\w.]+ import (?:\*|[\w ,]*\b(?:{'|'.join(TASKS)})\b[\w ,]*) *$", re.M
 )
+HIDES_A_BUILTIN = re.compile(
+    r"^(sum|len|min|max|abs|round|range|list|all|any) *=(?! *lambda)", re.M
+)
 
 
 class Kind(IntEnum):
@@ -93,9 +96,7 @@ def read_script(file: File) -> Script:
     if LOOKS_LIKE_A_NOTEBOOK.match(text) or _must_be_a_notebook(file, text):
         cells = read_cells(text)
         _limit(sum(len(cell.text) for cell in cells if cell.is_code or "def " in cell.text))
-        script = Script(
-            _with_imports_first(Listing.of_cells(file.name, cells)), file.attempt, cells
-        )
+        script = Script(_repaired(Listing.of_cells(file.name, cells)), file.attempt, cells)
     else:
         _limit(len(text))
         script = Script(Listing(Source(file.name, text)), file.attempt, None)
@@ -178,17 +179,19 @@ def _note_broken(script: Script, name: str, text: str, offset: int) -> None:
         versions.append(version)
 
 
-def _with_imports_first(listing: Listing) -> Listing:
-    """Put back a deleted cell's imports and classes, and move up imports that hide an answer."""
-    text, first = listing.source.text, SHADOWING.findall(listing.source.text)
+def _repaired(listing: Listing) -> Listing:
+    """Undo what deleted, reordered and scratch cells do to the names that answers rely on."""
+    text = listing.source.text
+    first = SHADOWING.findall(text)
     for name, code in reversed(_given_code().items()):
         used = any(re.search(rf"{name}[.(\[)]", part) for part in (text, *first))
-        if used and code not in text and f"class {name}" not in text:
+        if used and f"class {name}" not in text:
             first.insert(0, code)
-    if not first:
-        return listing
+    hidden = dict.fromkeys(name for name in HIDES_A_BUILTIN.findall(text) if f"{name}(" in text)
+    last = [f"del {name}" for name in hidden]
     cells = [replace(cell, text=SHADOWING.sub("", cell.text)) for cell in listing.cells]
-    return Listing.of_cells(listing.source.file, [Cell(0, "\n".join(first)), *cells])
+    cells = [Cell(0, "\n".join(first)), *cells, Cell(0, "\n".join(last))]
+    return Listing.of_cells(listing.source.file, cells)
 
 
 @functools.cache

@@ -1,5 +1,7 @@
 """Self-contained HTML: a page for each student, and one for the class."""
 
+import functools
+import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -16,7 +18,8 @@ from gradkit.teacher.reports.grades import figure
 from gradkit.teacher.rubric import SHEET_ID
 from gradkit.teacher.standing import Standing
 
-UNNAMED = "is wrong in a way that the grader could not name"
+Mistake = tuple[str, str]  # the function, and what it does wrong
+PLACE = re.compile(r" \((cell \d+, )?line \d+\)")
 MOST_MISTAKES = 25
 
 _templates = jinja2.Environment(
@@ -31,13 +34,6 @@ _templates.filters["figure"] = figure
 
 
 @dataclass
-class Mistake:
-    function: str
-    sentence: str
-    students: list[str] = field(default_factory=list)
-
-
-@dataclass
 class ClassReport:
     """What the class page shows. It holds no code, so it stays small for any class."""
 
@@ -45,7 +41,7 @@ class ClassReport:
     standings: list[Standing] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     unmatched: list[str] = field(default_factory=list)
-    mistakes: dict[tuple[str, str], Mistake] = field(default_factory=dict)
+    mistakes: dict[Mistake, list[str]] = field(default_factory=lambda: defaultdict(list))
     statuses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
     def add(self, record: Record, standing: Standing) -> None:
@@ -53,9 +49,8 @@ class ClassReport:
         for name, function in record.result.functions.items():
             if name not in record.unsettled:
                 self.statuses[name][function.status] += 1
-            for mistake, sentence in _mistakes(function):
-                entry = self.mistakes.setdefault((name, mistake), Mistake(name, sentence))
-                entry.students.append(record.student)
+            for cause in function.causes:
+                self.mistakes[name, PLACE.sub("", cause)].append(record.student)
 
     @property
     def needing_a_look(self) -> list[Standing]:
@@ -68,16 +63,6 @@ class ClassReport:
     @property
     def scores(self) -> list[float]:
         return [one.score or 0 for one in self.standings if one.is_final]
-
-
-def _mistakes(function: FunctionResult) -> list[tuple[str, str]]:
-    if function.status != "failed":
-        return []
-    if len(function.mistakes) == len(function.causes):
-        return [*dict(zip(function.mistakes, function.causes, strict=True)).items()]
-    return [(mistake, mistake.replace("-", " ")) for mistake in function.mistakes] or [
-        ("", UNNAMED)
-    ]
 
 
 def student_page(title: str, record: Record, standing: Standing) -> str:
@@ -102,25 +87,19 @@ def _curves(function: FunctionResult) -> list[str]:
     """The two curves side by side, each on its own scale, since a wrong one may explode."""
     yours, right = function.curves["yours"], function.curves["right"]
     explodes = bool(yours) and min(yours) > 0 and max(yours) > 100 * max(right)
-    labels = {"x_label": "step", "y_label": "loss"}
+    chart = functools.partial(charts.chart, x_label="step", y_label="loss")
+    own = charts.Line(range(len(yours)), yours, "yours")
+    guide = charts.Guide(range(len(right)), right, "right")
     return [
-        charts.chart(
-            charts.Line(range(len(yours)), yours, "yours"),
-            charts.Guide(range(len(right)), right, "right"),
-            title="Your loss curve",
-            log_y=explodes,
-            **labels,
-        ),
-        charts.chart(
-            charts.Line(range(len(right)), right), title="The right curve", log_y=False, **labels
-        ),
+        chart(own, guide, title="Your loss curve", log_y=explodes),
+        chart(charts.Line(guide.x, guide.y), title="The right curve"),
     ]
 
 
 def class_page(report: ClassReport) -> str:
     scores = report.scores
     max_score = max((standing.max_score for standing in report.standings), default=0)
-    commonest = sorted(report.mistakes.values(), key=lambda mistake: -len(mistake.students))
+    commonest = sorted(report.mistakes.items(), key=lambda entry: -len(entry[1]))
     return _templates.get_template("class.html").render(
         report=report,
         max_score=max_score,
