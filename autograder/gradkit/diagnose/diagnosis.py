@@ -56,7 +56,7 @@ def _details(evidence: Evidence, probe: Probe, causes: list[Cause]) -> list[str]
     if outcome.fault:
         details += crashes.what_the_names_held(outcome.fault)
         meaning = crashes.certain(outcome.fault) or crashes.likely(outcome.fault)
-        if meaning.id and meaning not in causes:
+        if meaning.id and meaning.id not in [cause.id for cause in causes]:
             details.append(f"There it {meaning.sentence}.")
     elif outcome.changed:
         details.append(

@@ -48,8 +48,15 @@ class Findings:
 
     @property
     def fault(self) -> Fault | None:
-        crashed = [] if self.is_final else self.crashed
-        return self.evidence.examination.outcomes[crashed[0]].fault if crashed else None
+        """The exception that most of those calls raise."""
+        outcomes = self.evidence.examination.outcomes
+        faults = [fault for probe in self.crashed if (fault := outcomes[probe].fault)]
+        gists = [(fault.kind, fault.line, fault.text[:5]) for fault in faults]
+        return (
+            faults[gists.index(max(gists, key=gists.count))]
+            if faults and not self.is_final
+            else None
+        )
 
     def has(self, *mistakes: str) -> bool:
         return any(cause.id in mistakes for cause in self.causes)

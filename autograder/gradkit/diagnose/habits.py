@@ -76,7 +76,9 @@ def not_repeatable(evidence: Evidence) -> Cause | None:
 
 def with_floats(evidence: Evidence, outcomes: Outcomes) -> tuple[Cause | None, Outcomes]:
     """Repeat the failing calls with their integers as floats, and use those results instead."""
-    twins = {p: twin for p in outcomes if p in evidence.examination.flaws and (twin := _floated(p))}
+    twins = {
+        p: twin for p, outcome in outcomes.items() if p.flaw(outcome) and (twin := _floated(p))
+    }
     results = dict(zip(twins, evidence.call(list(twins.values())), strict=True))
     better = {
         probe: replace(result, changed=[])

@@ -54,13 +54,21 @@ def _edit(found: Findings) -> Edit | None:
 
 
 def _last_resorts(found: Findings, edit: Edit | None) -> None:
-    if not edit or edit.kind in repair.OFTEN_BY_CHANCE:
-        if fault := found.fault:
-            found.add(crashes.likely(fault))
-        elif found.evidence.spec.exact:
-            explain_by_behaviour(found, one_mistake=bool(edit and edit.kind != "special-case"))
+    if fault := found.fault:
+        found.add(_exception_or_edit(crashes.likely(fault), edit))
+    elif found.evidence.spec.exact and (not edit or edit.kind in repair.OFTEN_BY_CHANCE):
+        explain_by_behaviour(found, one_mistake=bool(edit and edit.kind != "special-case"))
     if edit and not found.named:
         found.add(repair.cause_of(edit))
+
+
+def _exception_or_edit(meaning: Cause, edit: Edit | None) -> Cause:
+    if edit and edit.kind == "name" and meaning.id:
+        return Cause(
+            meaning.id,
+            f"uses {edit.what} where another variable belongs, and so {meaning.sentence}",
+        )
+    return repair.cause_of(edit) if edit and edit.kind in repair.EXPLAIN_AN_EXCEPTION else meaning
 
 
 def _line(found: Findings) -> int | None:

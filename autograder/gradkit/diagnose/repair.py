@@ -77,6 +77,27 @@ SENTENCES = {
 }
 # These can mend a function by cancelling its mistake, so a pattern of behaviour is told first.
 OFTEN_BY_CHANCE = ("name", "comparison", "special-case", "only-when", "constant", "extra-statement")
+# These say more than the exception that they mend.
+EXPLAIN_AN_EXCEPTION = (
+    "range",
+    "axis",
+    "no-axis",
+    "dimension",
+    "transpose",
+    "operands",
+    "operator",
+    "arguments",
+    "swap",
+    "brackets",
+    "sign",
+    "order",
+    "in-loop",
+    "after-loop",
+    "before-loop",
+    "overwritten",
+    "floor-division",
+    "caret",
+)
 
 
 def cause_of(edit: Edit) -> Cause:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from gradkit.diagnose.evidence import Outcomes, most_telling
-from gradkit.formulas.choice import Mistake, slipping
+from gradkit.formulas.choice import Choice, Mistake, Slip, slipping
 from gradkit.judge.draw import Draw, Style
 from gradkit.judge.probe import Arrays, Probe
 from gradkit.judge.spec import Spec
@@ -98,12 +98,17 @@ class Search:
 
     def pair(self) -> Mistakes:
         possible = [mistake for mistake in self._known if self._wrong and self._may_be_one(mistake)]
+        rarity = {slip: self._rarity(choice, slip) for choice, slip in possible}
         pairs = [(a, b) for a, b in itertools.combinations(possible, 2) if a[0] is not b[0]]
-        rarity = {slip: choice.slips.index(slip) for choice, slip in possible}
         pairs.sort(key=lambda pair: rarity[pair[0][1]] + rarity[pair[1][1]])
         return self._best(
             pairs[: MAX_PAIRS_OF_A_DESCENT if "steps" in self._spec.params else MAX_PAIRS]
         )
+
+    def _rarity(self, choice: Choice, slip: Slip) -> int:
+        """Learners mostly call a prerequisite, and so cannot make its slips."""
+        homes = {getattr(each.step, "__module__", "") for each in choice.slips}
+        return choice.slips.index(slip) + (0 if self._spec.formula.__module__ in homes else 4)
 
     def _best(self, candidates: Iterable[Mistakes]) -> Mistakes:
         """The first that explains every result, or better, the first that explains crashes too."""
@@ -120,12 +125,18 @@ class Search:
         return all(gives(probe, self._outcomes[probe], mistakes) for probe in probes)
 
     def _may_be_one(self, mistake: Mistake) -> bool:
-        """One of two mistakes leaves alone whatever the learner has right."""
-        if not self._explains((mistake,), self._right[:3]):
-            return False
+        """One of two mistakes leaves alone each part that the learner always has right."""
+        if self._spec.view:
+            return True
         probe = self._wrong[0]
-        got, predicted = self._outcomes[probe].arrays or (), probe.with_mistakes((mistake,))
-        if predicted is None or not len(got) == len(predicted) == len(probe.right):
-            return predicted is not None
-        parts = zip(got, predicted, probe.right, strict=True)
-        return all(probe.agree(p, right) or not probe.agree(g, right) for g, p, right in parts)
+        predicted = probe.with_mistakes((mistake,)) or probe.right
+        spoilt = (not probe.agree(*pair) for pair in zip(predicted, probe.right, strict=False))
+        return not any(bad and at in self._sound_parts for at, bad in enumerate(spoilt))
+
+    @functools.cached_property
+    def _sound_parts(self) -> set[int]:
+        sound = set(range(len(self._spec.parts)))
+        for probe in self._wrong:
+            pairs = zip(self._outcomes[probe].arrays or (), probe.right, strict=False)
+            sound &= {at for at, pair in enumerate(pairs) if probe.agree(*pair)}
+        return sound

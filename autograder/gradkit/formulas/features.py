@@ -124,43 +124,38 @@ def floor_bands(floor: Value) -> Value:
     return EDGES(ONE_HOT(np.searchsorted(TOPS(), floor), floor), floor)
 
 
-SQUARED = Choice(
-    lambda X, j: X[:, j] * X[:, j],
-    Slip(
-        "doubles-for-square",
-        lambda X, j: 2 * X[:, j],
-        "doubles the column instead of squaring it: a power is written with two stars",
-    ),
+PICKED = Choice(
+    lambda X, j: X[:, j],
     Slip(
         "column-counts-from-one",
-        lambda X, j: X[:, j - 1] ** 2,
-        "squares the column before the one asked for: `column` counts from 0",
+        lambda X, j: X[:, j - 1],
+        "takes the column before the one asked for: `column` counts from 0",
     ),
     Slip(
         "always-first-column",
-        lambda X, j: X[:, 0] ** 2,
-        "always squares the first column, ignoring `column`",
+        lambda X, j: X[:, 0],
+        "always takes the first column, ignoring `column`",
     ),
     Slip(
         "always-last-column",
-        lambda X, j: X[:, -1] ** 2,
-        "always squares the last column, ignoring `column`",
+        lambda X, j: X[:, -1],
+        "always takes the last column, ignoring `column`",
     ),
-    Slip("squares-a-row", lambda X, j: X[j] ** 2, "picks a row of X where a column is asked for"),
-    Slip("not-squared", lambda X, j: X[:, j], "appends the column without squaring it"),
+    Slip("squares-a-row", lambda X, j: X[j], "picks a row of X where a column is asked for"),
+    Slip("squares-every-column", same, "appends the square of every column, ignoring `column`"),
+)
+SQUARED = Choice(
+    lambda values: values * values,
     Slip(
-        "squares-every-column",
-        lambda X, j: X**2,
-        "appends the square of every column, ignoring `column`",
+        "doubles-for-square",
+        lambda values: 2 * values,
+        "doubles the column instead of squaring it: a power is written with two stars",
     ),
-    Slip(
-        "root-for-square",
-        lambda X, j: np.sqrt(X[:, j]),
-        "takes the square root of the column instead of its square",
-    ),
+    Slip("not-squared", same, "appends the column without squaring it"),
+    Slip("root-for-square", np.sqrt, "takes the square root of the column instead of its square"),
     Slip(
         "centres-first",
-        lambda X, j: (X[:, j] - X[:, j].mean()) ** 2,
+        lambda values: (values - values.mean()) ** 2,
         "subtracts the column's mean before squaring it",
     ),
 )
@@ -196,7 +191,7 @@ PLACED = Choice(
 
 
 def add_square(X: Value, column: int) -> Value:
-    return PLACED(X, SQUARED(X, column), column)
+    return PLACED(X, SQUARED(PICKED(X, column)), column)
 
 
 QUARTILES = Choice(

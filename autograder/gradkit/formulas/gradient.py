@@ -308,6 +308,14 @@ POINT = Choice(
         "nudges a copy of theta that is still an integer array, so the small step is truncated",
     ),
 )
+PASSED = Choice(
+    same,
+    Slip(
+        "passes-one-entry",
+        lambda point, j: point[j],
+        "gives f a single entry, and f takes the whole vector with one entry nudged",
+    ),
+)
 DIFFERENCE = Choice(
     lambda up, here, down, h: (up - down) / (2 * h),
     Slip(
@@ -417,10 +425,11 @@ ENTRIES = Choice(
 
 
 def numerical_gradient(f: Callable[[Value], Value], theta: Value, eps: Value = 1e-6) -> Value:
-    found, point = [], theta + 0.0
+    found: list[Value] = []
+    point = theta + 0.0
 
     def at(moved: Value) -> Value:
-        return f(POINT(moved, theta))
+        return f(PASSED(POINT(moved, theta), len(found)))
 
     for j, entry in enumerate(theta):
         h = STEP_SIZE(eps, entry)
