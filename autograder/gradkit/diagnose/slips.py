@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from gradkit.diagnose.evidence import Outcomes, most_telling
-from gradkit.formulas.choice import Choice, Mistake, Slip, slipping
+from gradkit.formulas.choice import Mistake, slipping
 from gradkit.judge.draw import Draw, Style
 from gradkit.judge.probe import Arrays, Probe
 from gradkit.judge.spec import Spec
@@ -15,7 +15,7 @@ from gradkit.judge.suite import visible_suite
 from gradkit.run.calls import Call, Outcome
 
 MAX_PAIRS = 6000
-MAX_PAIRS_OF_A_DESCENT = 1000  # each takes many times as long
+MAX_PAIRS_OF_A_DESCENT = 800  # each takes many times as long
 VARIED_CALLS = 150
 ODD_STYLES = [  # each shares one trait with a check's input, so that traits can be told apart
     *(
@@ -98,17 +98,35 @@ class Search:
 
     def pair(self) -> Mistakes:
         possible = [mistake for mistake in self._known if self._wrong and self._may_be_one(mistake)]
-        rarity = {slip: self._rarity(choice, slip) for choice, slip in possible}
+        rarity = {mistake[1]: self._rarity(mistake) for mistake in possible}
         pairs = [(a, b) for a, b in itertools.combinations(possible, 2) if a[0] is not b[0]]
         pairs.sort(key=lambda pair: rarity[pair[0][1]] + rarity[pair[1][1]])
         return self._best(
             pairs[: MAX_PAIRS_OF_A_DESCENT if "steps" in self._spec.params else MAX_PAIRS]
         )
 
-    def _rarity(self, choice: Choice, slip: Slip) -> int:
+    def _rarity(self, mistake: Mistake) -> int:
         """Learners mostly call a prerequisite, and so cannot make its slips."""
+        choice, slip = mistake
         homes = {getattr(each.step, "__module__", "") for each in choice.slips}
-        return choice.slips.index(slip) + (0 if self._spec.formula.__module__ in homes else 4)
+        rarity = choice.slips.index(slip) + (0 if self._spec.formula.__module__ in homes else 4)
+        return (
+            rarity - 100 if any(self._fits_a_part(p, mistake) for p in self._isolating) else rarity
+        )
+
+    @functools.cached_property
+    def _isolating(self) -> list[Probe]:
+        """Wrong calls with different settings at 0, in which one mistake may act alone."""
+        by_zeros = {}
+        for probe in reversed(self._wrong):
+            settings = [arg for arg in probe.call.args if isinstance(arg, int | float)]
+            by_zeros[tuple(arg == 0 for arg in settings)] = probe
+        return list(by_zeros.values())[:4]
+
+    def _fits_a_part(self, probe: Probe, mistake: Mistake) -> bool:
+        got, predicted = self._outcomes[probe].arrays or (), probe.with_mistakes((mistake,)) or ()
+        parts = zip(got, predicted, probe.right, strict=False)
+        return any(probe.agree(g, p) and not probe.agree(g, right) for g, p, right in parts)
 
     def _best(self, candidates: Iterable[Mistakes]) -> Mistakes:
         """The first that explains every result, or better, the first that explains crashes too."""
