@@ -5,9 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import Comparison, command, side_by_side
-
 from gradkit import kit
+from timing import Comparison, command, side_by_side
 
 EMPTY_TEST = "import hypothesis, numpy, pandas\n\ndef test_nothing():\n    pass\n"
 PYTEST = (sys.executable, "-m", "pytest")

@@ -126,7 +126,8 @@ class Grader:
         told = {(function.file, function.line) for function in functions.values()}
         notes = [
             _readable(
-                f"{fault.file}:{fault.line}  This line was skipped: it {source.what_it_does(fault)}."
+                f"{fault.file}:{fault.line}  This line was skipped: "
+                f"it {source.what_it_does(fault)}."
             )
             for fault in session.faults
             if fault.kind != "NotImplementedError" and (fault.file, fault.line) not in told

@@ -20,7 +20,7 @@ EQUIVALENT = {
         r"without w = np.array": "w is never updated in place",
     },
     "train_house_model": {
-        r"lr0, steps = |k = decay_constant|start, -?1.0, lr0": "another start or schedule that converges",
+        r"lr0, steps = |k = decay_constant|start, -?1.0, lr0": "these converge too",
     },
     "mean_and_covariance": {
         r"^(sample|origin) = ": "any origin gives the same moments",

@@ -81,7 +81,8 @@ def test_hypothesis_shrinks_a_failure_that_the_scored_checks_miss(solved):
     write(
         solved,
         "predict",
-        "def predict(X, w, b):\n    return X @ w + b + (X.shape == (1, 1) and X[0, 0] == w[0] == b)",
+        "def predict(X, w, b):\n    return X @ w + b + (X.shape == (1, 1) and X[0, "
+        "0] == w[0] == b)",
     )
     done = run("pytest", "-k", "predict", cwd=solved)
     assert done.returncode == 1
@@ -111,7 +112,8 @@ def test_without_fork_resource_or_signals(solved, tmp_path):
     write(
         solved,
         "he_init",
-        "def he_init(n, rng):\n    import os; assert not hasattr(os, 'fork')\n    return rng.normal(0, (2 / n) ** 0.5, n)",
+        "def he_init(n, rng):\n    import os; assert not hasattr(os, "
+        "'fork')\n    return rng.normal(0, (2 / n) ** 0.5, n)",
     )
     done = run(
         "gradkit", "check", "--hidden", "--json", cwd=solved, PYTHONPATH=str(tmp_path / "site")

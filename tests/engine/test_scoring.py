@@ -7,7 +7,7 @@ from corpus import SOLVED, with_function
 from gradkit import kit
 from gradkit.checks import spec_of
 from gradkit.engine import Grader
-from gradkit.formulas import descent, worked
+from gradkit.formulas import stepping, worked
 from gradkit.judge.suite import visible_suite
 from gradkit.load.work import read_folder
 from gradkit.manifest import TASKS, select
@@ -147,7 +147,7 @@ def test_the_oracle_gives_the_known_values():
         "187/100",
         "19/200",
     ]
-    line = descent.fit_line(np.arange(1, 6), np.array([3, 5, 6, 10, 11]), 0.01, 1000)
+    line = stepping.fit_line(np.arange(1, 6), np.array([3, 5, 6, 10, 11]), 0.01, 1000)
     assert line == pytest.approx((2.1056062480285425, 0.6797596657640954), rel=1e-12)
 
 

@@ -11,7 +11,10 @@ ANOTHER_SOURCE = (
     "gives different results for the same seed: it draws from NumPy's global generator or from "
     "one of its own, and all randomness must come from `rng`"
 )
-SAME_FOR_ANY_SEED = "gives the same result whatever the seed: it never uses a draw from `rng`, or has a fixed seed of its own"
+SAME_FOR_ANY_SEED = (
+    "gives the same result whatever the seed: it never uses a draw from `rng`, "
+    "or has a fixed seed of its own"
+)
 SAME_AGAIN = (
     "gives the same result when called again with the same `rng`, which should have moved on"
 )

@@ -6,7 +6,7 @@ import numpy as np
 
 from gradkit.formulas import worked
 from gradkit.formulas.choice import Step, Value
-from gradkit.formulas.gradient import numerical_gradient
+from gradkit.formulas.differences import numerical_gradient
 from gradkit.judge.draw import Draw
 from gradkit.judge.spec import Args, Case, close, expect
 

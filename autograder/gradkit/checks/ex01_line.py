@@ -1,7 +1,7 @@
 import numpy as np
 
 from gradkit.checks.common import BY_HAND, grows_as_a_square, is_the_slope_of, stable_rate
-from gradkit.formulas import descent, gradient, loss, worked
+from gradkit.formulas import gradient, loss, stepping, worked
 from gradkit.judge.draw import Draw, Style
 from gradkit.judge.spec import Args, Case, Spec
 
@@ -17,7 +17,7 @@ def descent_on_a_line(draw: Draw) -> Args:
 
 line_loss = Spec(loss.line_loss, points).with_usual_checks()
 line_gradient = Spec(gradient.line_gradient, points, ("dw", "db")).with_usual_checks()
-fit_line = Spec(descent.fit_line, descent_on_a_line, ("w", "b"), loops=1).with_usual_checks()
+fit_line = Spec(stepping.fit_line, descent_on_a_line, ("w", "b"), loops=1).with_usual_checks()
 
 X, Y, STEPS = worked.LINE.X[:, 0], worked.LINE.y, worked.iterate(worked.LINE)
 line_loss.example(BY_HAND, *(((X, Y, s.w[0], s.b), s.loss) for s in STEPS))

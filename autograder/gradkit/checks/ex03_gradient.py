@@ -3,6 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gradkit.checks.common import BY_HAND, is_the_slope_of, problem, worked_steps
+from gradkit.formulas import differences
 from gradkit.formulas import gradient as formulas
 from gradkit.formulas.choice import Value
 from gradkit.formulas.loss import loss
@@ -55,7 +56,9 @@ def curve_and_point(draw: Draw) -> Args:
     return Curve(), draw.array(draw.n), draw.between(0.1, 0.5)
 
 
-numerical_gradient = Spec(formulas.numerical_gradient, curve_and_point, tolerance=1e-6, loops=None)
+numerical_gradient = Spec(
+    differences.numerical_gradient, curve_and_point, tolerance=1e-6, loops=None
+)
 numerical_gradient.with_usual_checks(extremes=False)
 
 

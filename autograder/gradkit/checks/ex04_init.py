@@ -73,7 +73,8 @@ def is_a_bell_about_zero(samples: list[Sample]) -> None:
         is_normal(samples[-1])
     if all(math.isclose(sample.spread, 1) and sample.mean > 1e-6 for sample in samples):
         raise Wrong(
-            "passes the spread where the mean belongs: a normal draw takes the mean first, then the standard deviation",
+            "passes the spread where the mean belongs: a normal draw takes the mean first, "
+            "then the standard deviation",
             "spread-as-mean",
         )
     for sample in samples:
@@ -110,7 +111,8 @@ def is_normal(sample: Sample) -> None:
     )
     expect(
         abs(tails - 1.8) > 0.1,
-        "draws from a uniform distribution, as one variant of the rule does, and these weights are normal",
+        "draws from a uniform distribution, as one variant of the rule does, "
+        "and these weights are normal",
         "uniform",
     )
     expect(
@@ -142,11 +144,13 @@ def has_the_spread(rule: Choice, samples: list[Sample]) -> None:
     factor = spread / rule(n_in)
     if all(sample.has_spread(lambda n: factor * rule(n)) for sample in samples):
         raise Wrong(
-            f"draws with {factor:.2f} times the rule's standard deviation for every n_in: a constant factor is wrong",
+            f"draws with {factor:.2f} times the rule's standard deviation for every n_in: "
+            "a constant factor is wrong",
             "constant-factor",
         )
     raise Wrong(
-        f"draws with standard deviation {spread:.3g} for n_in = {n_in}, and the rule gives {rule(n_in):.3g}"
+        f"draws with standard deviation {spread:.3g} for n_in = {n_in}, "
+        f"and the rule gives {rule(n_in):.3g}"
     )
 
 

@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 
 from gradkit.checks.splits import split
-from gradkit.formulas import prepare
+from gradkit.formulas import filling, scaling
 from gradkit.judge.draw import Draw, Style
 from gradkit.judge.spec import Args, Case, Spec
 
@@ -13,7 +13,7 @@ CONSTANT = (
     "constant-column",
     "mishandles a constant column, one whose maximum equals its minimum: its scale is 1",
 )
-NARROW = "constant-by-tolerance", prepare.BY_TOLERANCE
+NARROW = "constant-by-tolerance", scaling.BY_TOLERANCE
 
 
 def with_gaps(draw: Draw) -> np.ndarray:
@@ -40,11 +40,11 @@ def table_to_scale(draw: Draw) -> Args:
     return X, offset, np.where(scale == 0, 2, scale)
 
 
-fit_medians = Spec(prepare.fit_medians, lambda draw: (with_gaps(draw),), loops=1)
-fill_missing = Spec(prepare.fill_missing, table_to_fill, returns_copy=True, loops=1)
-fit_minmax = Spec(prepare.fit_minmax, varied_table, ("offset", "scale"), loops=1)
-fit_zscore = Spec(prepare.fit_zscore, varied_table, ("offset", "scale"), loops=1)
-apply_scale = Spec(prepare.apply_scale, table_to_scale)
+fit_medians = Spec(filling.fit_medians, lambda draw: (with_gaps(draw),), loops=1)
+fill_missing = Spec(filling.fill_missing, table_to_fill, returns_copy=True, loops=1)
+fit_minmax = Spec(scaling.fit_minmax, varied_table, ("offset", "scale"), loops=1)
+fit_zscore = Spec(scaling.fit_zscore, varied_table, ("offset", "scale"), loops=1)
+apply_scale = Spec(scaling.apply_scale, table_to_scale)
 for spec in (fit_medians, fill_missing, fit_minmax, fit_zscore, apply_scale):
     spec.with_usual_checks()
 

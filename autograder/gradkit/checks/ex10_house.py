@@ -8,7 +8,7 @@ from gradkit.checks.chance import ANOTHER_SOURCE
 from gradkit.formulas import house
 from gradkit.formulas.choice import Value
 from gradkit.formulas.evaluate import r_squared
-from gradkit.formulas.prepare import fill_missing, fit_medians
+from gradkit.formulas.filling import fill_missing, fit_medians
 from gradkit.judge.draw import Draw, Style
 from gradkit.judge.spec import Args, Case, Spec, close, expect
 from gradkit.run.calls import Table
@@ -76,7 +76,7 @@ class Trained:
         self.test = np.abs(self.y - self.y_test[:, None]).argmin(axis=1)
         known = close(self.y[self.test], self.y_test) and len({*self.test}) == held
         expect(known, "returns a y_test that is not the targets of the held-out rows", "y-test")
-        self.train = np.setdiff1d(np.arange(len(self.y)), self.test)
+        self.train = np.delete(np.arange(len(self.y)), self.test)
 
     @cached_property
     def filled(self) -> Value:
@@ -108,13 +108,14 @@ def reaches_least_squares(draw: Draw) -> Case:
         near = best - reached <= (HIDDEN_GAP if draw.hidden else VISIBLE_GAP)
         expect(
             near,
-            f"returns w and b whose training R² is {reached:.6g}, and least squares reaches {best:.6g}",
+            f"returns w and b whose training R² is {reached:.6g}, "
+            f"and least squares reaches {best:.6g}",
         )
 
     return Case([args], verify)
 
 
-@train_house_model.check(points=1, on=TWO_TABLES)
+@train_house_model.check(points=1, on=ONE_TABLE)
 def holds_out_the_share(draw: Draw) -> Case:
     """holds out a random round(m * test_share) of the rows"""
     args = sales(draw)
@@ -123,7 +124,8 @@ def holds_out_the_share(draw: Draw) -> Case:
         test, wanted = Trained(args, result).test, round(draw.m * args[2])
         expect(
             len(test) == wanted,
-            f"does not hold out round(m * test_share) rows: it takes {len(test)} of {draw.m} for a share of {args[2]}",
+            "does not hold out round(m * test_share) rows: "
+            f"it takes {len(test)} of {draw.m} for a share of {args[2]}",
             "test-size",
         )
         expect(

@@ -117,13 +117,13 @@ def near_the_limit(draw: Draw, factor: float) -> list[Args]:
     return [(past, (limit * by * np.array(s)).round(3)) for by in (0.99, 1.01) for s in shapes]
 
 
-@residual_alarm.check(points=2, on=SEVERAL)
+@residual_alarm.check(points=2, on=SEVERAL[1:])
 def twice_the_rare_error(draw: Draw) -> Case:
     """fires when the median miss is over twice the past 95th percentile"""
     return Case(near_the_limit(draw, 2))
 
 
-@residual_alarm.check(points=1, on=SEVERAL[:2])
+@residual_alarm.check(points=1, on=ONCE)
 def another_factor(draw: Draw) -> Case:
     """uses the factor that it is given, and is quiet exactly at the limit"""
     factor, size = draw.integer(3, 5), draw.integer(1, 9)

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from gradkit.checks.chance import draws_from_rng
-from gradkit.formulas import prepare
+from gradkit.formulas import splitting
 from gradkit.formulas.choice import Value
 from gradkit.judge.draw import Draw, Style
 from gradkit.judge.spec import Args, Case, Spec, Wrong, expect, in_call
@@ -27,7 +27,7 @@ SIZES = (
 REPEATS = 240
 ONCE = (Style(1, 2),)
 
-split = Spec(prepare.split, parts=PARTS, exact=False, fixed_shapes=False, loops=None)
+split = Spec(splitting.split, parts=PARTS, exact=False, fixed_shapes=False, loops=None)
 
 
 def numbered(draw: Draw, m: int, n: int = 2) -> Args:
@@ -42,7 +42,8 @@ def check_layout(X: np.ndarray, parts: Value) -> None:
         convention = "as scikit-learn does, " if dimensions == [2, 2, 1, 1] else ""
         if all(part.size for part in parts):
             raise Wrong(
-                f"returns its results in another order, {convention}and here it is {', '.join(PARTS)}",
+                "returns its results in another order, "
+                f"{convention}and here it is {', '.join(PARTS)}",
                 "results-swapped",
             )
     for name, part, tail in zip(PARTS, parts, [X.shape[1:], ()] * 2, strict=True):
@@ -84,7 +85,8 @@ def check_rows(X: np.ndarray, y: np.ndarray, parts: Value) -> None:
         repeats = len({*y_test}) < len(y_test) or len({*y_train}) < len(y_train)
         expect(
             not repeats,
-            "picks some rows more than once: it draws with replacement, and a partition uses each row once",
+            "picks some rows more than once: it draws with replacement, "
+            "and a partition uses each row once",
             "with-replacement",
         )
         expect(
@@ -97,13 +99,14 @@ def check_rows(X: np.ndarray, y: np.ndarray, parts: Value) -> None:
 
 def check_size(sizes: list[int], at: int) -> None:
     """One size. The sizes of all the calls together tell which rule was used instead."""
-    (m, share), rule = SIZES[at], prepare.TEST_ROWS
+    (m, share), rule = SIZES[at], splitting.TEST_ROWS
     if sizes[at] == rule(m, share):
         return
     for slip in rule.slips:
         expect(sizes != [slip.step(*size) for size in SIZES], slip.sentence, slip.id)
     raise Wrong(
-        f"holds out {sizes[at]} of {m} rows for a share of {share}, where it should be {rule(m, share)}"
+        f"holds out {sizes[at]} of {m} rows for a share of {share}, "
+        f"where it should be {rule(m, share)}"
     )
 
 
@@ -160,7 +163,8 @@ def is_fair(draw: Draw) -> Case:
         fair = len(seen) == choices and max(seen.values()) < 2.1 * REPEATS / choices
         expect(
             fair,
-            "favours some choices of test rows, such as neighbouring ones, and all must be equally likely",
+            "favours some choices of test rows, such as neighbouring ones, "
+            "and all must be equally likely",
             "not-uniform",
         )
 

@@ -10,11 +10,13 @@ from gradkit.run.calls import Fault
 STOPS = {
     "timeout": (
         "never-finishes",
-        "does not finish: it runs past its time limit, as a loop does whose condition never becomes false",
+        "does not finish: it runs past its time limit, "
+        "as a loop does whose condition never becomes false",
     ),
     "input": (
         "asks-for-input",
-        "calls input(), and nobody is there to type: all that it needs comes in through its arguments",
+        "calls input(), and nobody is there to type: "
+        "all that it needs comes in through its arguments",
     ),
     "SystemExit": ("exits", "calls exit(), which ends the program instead of returning a result"),
     "MemoryError": (
@@ -63,7 +65,7 @@ def _look_up(meanings: list[tuple[str, str, str]], fault: Fault) -> Cause | None
 
 
 def not_finite(evidence: Evidence, wrong: list[Probe], outcomes: Outcomes) -> Cause | None:
-    """Where all that is wrong with these calls is NaN or infinity, the step that first gives one."""
+    """Where these calls are wrong only by NaN or infinity, the step that first gives one."""
     if {probe.flaw_in_result(outcomes[probe]) for probe in wrong} != {Flaw.NOT_FINITE}:
         return None
     fault = evidence.call(wrong[:1], trap="floats")[0].fault

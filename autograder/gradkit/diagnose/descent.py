@@ -63,7 +63,10 @@ def stops_early(evidence: Evidence) -> Cause | None:
     flaws = evidence.examination.flaws
     ordinary = [probe for probe in evidence.examination.outcomes if probe.call.args[at] > 1]
     if any(probe not in flaws for probe in ordinary) and all(map(from_an_earlier_step, flaws)):
-        sentence = "stops early, and it must take exactly `steps` steps whether the loss has settled or is exploding"
+        sentence = (
+            "stops early, and it must take exactly `steps` steps whether the loss has settled or "
+            "is exploding"
+        )
         return Cause("stops-early", sentence, line)
     return None
 

@@ -100,7 +100,8 @@ def misplaced(wrong: list[Probe], outcomes: Outcomes) -> Cause | None:
         return None
     return Cause(
         "misplaced",
-        "computes the right numbers but returns some in the wrong places: check the order of entries, and each index or slice",
+        "computes the right numbers but returns some in the wrong places: "
+        "check the order of entries, and each index or slice",
     )
 
 
@@ -150,7 +151,8 @@ def _factor(part: Part) -> Iterator[Cause]:
     if part.follows(lambda _, right: factor * right):
         yield Cause(
             "constant-factor",
-            f"gives {{part}} {_times(factor)} the right value: a constant factor or divisor is wrong",
+            f"gives {{part}} {_times(factor)} the right value: "
+            "a constant factor or divisor is wrong",
         )
     if part.follows(lambda _, right: right + offset):
         yield Cause(
@@ -190,7 +192,8 @@ def arguments_swapped(evidence: Evidence, outcomes: Outcomes) -> Cause | None:
         if all(gives(_swap(probe, i, j), outcomes[probe], ()) for probe in probes):
             return Cause(
                 "arguments-swapped",
-                f"uses {evidence.param(i)} where {evidence.param(j)} belongs, and the other way round",
+                f"uses {evidence.param(i)} where {evidence.param(j)} belongs, "
+                "and the other way round",
             )
     return None
 

@@ -8,7 +8,10 @@ from gradkit.diagnose.evidence import Cause, Evidence, Outcomes, most_telling
 from gradkit.judge.probe import Probe
 from gradkit.run.calls import Outcome
 
-STATE = "keeps state between calls, in a global, a default argument or a cache, so one call affects the next"
+STATE = (
+    "keeps state between calls, in a global, a default argument or a cache, "
+    "so one call affects the next"
+)
 
 
 def changed_argument(evidence: Evidence) -> Cause | None:
@@ -18,7 +21,10 @@ def changed_argument(evidence: Evidence) -> Cause | None:
         return None
     names = " and ".join(map(evidence.param, outcomes[changers[0]].changed))
     fault = evidence.call(changers[:1], trap="writes")[0].fault
-    sentence = f"changes its argument {names} in place, which alters the caller's data: work on a copy, or make a new array"
+    sentence = (
+        f"changes its argument {names} in place, which alters the caller's data: work on a copy, "
+        "or make a new array"
+    )
     return Cause(
         "changes-argument", sentence, fault.line if fault else evidence.line_with("in-place")
     )
@@ -27,7 +33,10 @@ def changed_argument(evidence: Evidence) -> Cause | None:
 def overwritten_result(evidence: Evidence) -> Cause | None:
     if not any(outcome.overwrote for outcome in evidence.examination.outcomes.values()):
         return None
-    sentence = "keeps state between calls: it returns the same array or list each time, so a new call changes the earlier result"
+    sentence = (
+        "keeps state between calls: it returns the same array or list each time, "
+        "so a new call changes the earlier result"
+    )
     return Cause("keeps-state", sentence, evidence.line_with("state"))
 
 
@@ -88,7 +97,10 @@ def with_floats(evidence: Evidence, outcomes: Outcomes) -> tuple[Cause | None, O
     truncated = [probe for probe in better if not outcomes[probe].fault]
     if not truncated:
         return None, outcomes | better
-    sentence = "loses the fractions when an input holds integers: a result stored in an array of the input's type is truncated"
+    sentence = (
+        "loses the fractions when an input holds integers: "
+        "a result stored in an array of the input's type is truncated"
+    )
     return Cause("integer-truncation", sentence, None), outcomes | better
 
 

@@ -9,8 +9,9 @@ from gradkit.checks.ex10_house import VISIBLE_GAP, Trained
 from gradkit.diagnose.evidence import Cause, Evidence
 from gradkit.formulas.choice import Value
 from gradkit.formulas.evaluate import r_squared
+from gradkit.formulas.filling import fill_missing, fit_medians
 from gradkit.formulas.house import least_squares
-from gradkit.formulas.prepare import fill_missing, fit_medians, fit_minmax, fit_zscore
+from gradkit.formulas.scaling import fit_minmax, fit_zscore
 from gradkit.judge.spec import Wrong, close
 
 FITTED = {
@@ -67,13 +68,15 @@ def _leaks(model: Trained, uses: Uses) -> Iterator[Cause]:
             mistake = "leak-in-scaler" if "scaler" in FITTED[name] else "leak"
             yield Cause(
                 mistake,
-                f"{FITTED[name]} all the rows, which leaks the test rows: use the training rows alone",
+                f"{FITTED[name]} all the rows, which leaks the test rows: "
+                "use the training rows alone",
                 line,
             )
         if name in FITTED and sizes[:1] == [len(model.test)]:
             yield Cause(
                 "fitted-on-test-rows",
-                f"{FITTED[name]} the test rows, and all that is learned must come from the training rows",
+                f"{FITTED[name]} the test rows, and all that is learned must come from the "
+                "training rows",
                 line,
             )
 
@@ -92,7 +95,8 @@ def _weights(model: Trained, uses: Uses) -> Iterator[Cause]:
         if near_best(real, model.b - real @ offset, 0.1):
             yield Cause(
                 "not-unscaled",
-                "returns the weights of the scaled features, and they must be turned back into real units",
+                "returns the weights of the scaled features, "
+                "and they must be turned back into real units",
                 uses.line("unscale"),
             )
         if close(real, model.best[0], 1e-2) or close(model.w * scale, model.best[0], 1e-2):
@@ -104,7 +108,8 @@ def _weights(model: Trained, uses: Uses) -> Iterator[Cause]:
     if np.allclose(model.w, model.best[0], 1e-2, 0) and not near_best(model.w, model.b):
         yield Cause(
             "bias-not-unscaled",
-            "returns the right weights with a wrong bias: b is not turned back into real units as it should be",
+            "returns the right weights with a wrong bias: "
+            "b is not turned back into real units as it should be",
             uses.line("unscale"),
         )
     yield from _filling(model, uses)
@@ -121,7 +126,8 @@ def _blows_up(model: Trained, uses: Uses) -> Iterator[Cause]:
     ):
         yield Cause(
             "nan-not-filled",
-            "scales and trains with the NaN still in the features, and they spread to every weight: fill them first",
+            "scales and trains with the NaN still in the features, "
+            "and they spread to every weight: fill them first",
             scaler,
         )
     if not (settings := uses.descent()):
@@ -139,7 +145,8 @@ def _blows_up(model: Trained, uses: Uses) -> Iterator[Cause]:
         )
     yield Cause(
         "not-scaled",
-        "gives the descent features that are unscaled or still hold NaN, so the weights are not finite",
+        "gives the descent features that are unscaled or still hold NaN, "
+        "so the weights are not finite",
         line,
     )
 
@@ -181,19 +188,22 @@ def _stops_short(model: Trained, uses: Uses) -> Iterator[Cause]:
     if lam:
         yield Cause(
             "penalised",
-            f"trains with an L2 penalty (λ = {lam:g}), which holds the weights short of least squares",
+            f"trains with an L2 penalty (λ = {lam:g}), "
+            "which holds the weights short of least squares",
             line,
         )
     if not uses.line("fit_zscore", "fit_minmax", "apply_scale") and travelled < 1:
         yield Cause(
             "not-scaled",
-            "descends on unscaled features, at a rate so small that it stops far short of the optimum",
+            "descends on unscaled features, "
+            "at a rate so small that it stops far short of the optimum",
             line,
         )
     if uses.line("fit_minmax") and travelled < 1000:
         yield Cause(
             "stops-short",
-            f"stops short of the optimum: min-max features make a shallow valley, and its rates add up to only {travelled:.3g}",
+            "stops short of the optimum: min-max features make a shallow valley, "
+            f"and its rates add up to only {travelled:.3g}",
             uses.line("fit_minmax"),
         )
     if travelled < 12:
@@ -275,6 +285,7 @@ def _predictions(model: Trained, uses: Uses, right: np.ndarray) -> Iterator[Caus
     if not r_squared(right, model.y_pred) > 0:
         yield Cause(
             "units-mixed",
-            "predicts with weights and features of which only one is scaled: scaled weights go with scaled features, and real with real",
+            "predicts with weights and features of which only one is scaled: "
+            "scaled weights go with scaled features, and real with real",
             line,
         )

@@ -47,7 +47,8 @@ def varying_size(evidence: Evidence) -> Cause | None:
         return None
     return Cause(
         "size-varies",
-        "gives results whose size varies by chance from call to call, as when each row is picked by its own coin flip, and the size must be exact",
+        "gives results whose size varies by chance from call to call, "
+        "as when each row is picked by its own coin flip, and the size must be exact",
     )
 
 
@@ -62,7 +63,8 @@ def _not_numbers(evidence: Evidence, probe: Probe, outcome: Outcome) -> Cause:
             return Cause("no-return", f"{printed}has no `return`, so it gives None")
         return Cause(
             "returns-none",
-            "returns None: it ends without reaching a `return`, or returns the result of something that works in place",
+            "returns None: it ends without reaching a `return`, "
+            "or returns the result of something that works in place",
         )
     if len(parts) != len(names) and not (len(parts) == 1 and words):
         wanted = f"{len(names)}: ({', '.join(names)})" if len(names) > 1 else "one"

@@ -24,7 +24,8 @@ CERTAIN = [
     (
         r"not found in axis",
         "drops-rows",
-        "asks pandas to drop a label that it does not find: drop looks among the rows unless it is told columns",
+        "asks pandas to drop a label that it does not find: "
+        "drop looks among the rows unless it is told columns",
     ),
     (
         r"(\w+)\(\) got an unexpected keyword argument '(\w+)'",
@@ -44,7 +45,8 @@ CERTAIN = [
     (
         r"NotImplementedError",
         "calls-unwritten",
-        "reaches a `raise NotImplementedError`: part of it, or a function that it calls, is not written yet",
+        "reaches a `raise NotImplementedError`: part of it, or a function that it calls, "
+        "is not written yet",
     ),
     (
         r"NameError: name '(np|pd|math|numpy)'",
@@ -64,12 +66,14 @@ CERTAIN = [
     (
         r"UnboundLocalError.*'(\w+)'",
         "used-before-set",
-        "uses {0} before giving it a value: it is set only later or in a loop that did not run, or it hides a function of the same name",
+        "uses {0} before giving it a value: it is set only later or in a loop that did not run, "
+        "or it hides a function of the same name",
     ),
     (
         r"Cannot cast ufunc|Cannot cast array data from dtype\('float",
         "in-place-on-integers",
-        "updates an integer array in place, and it cannot hold the fractions: inputs may be integers",
+        "updates an integer array in place, and it cannot hold the fractions: "
+        "inputs may be integers",
     ),
     (
         r"ufunc 'bitwise_xor'|for \^",
@@ -84,17 +88,20 @@ CERTAIN = [
     (
         r"'[\w.]*Generator' object has no attribute '(\w+)'",
         "legacy-generator",
-        "calls rng.{0}, which belongs to NumPy's old random functions: a Generator's methods have other names",
+        "calls rng.{0}, which belongs to NumPy's old random functions: "
+        "a Generator's methods have other names",
     ),
     (
         r"truth value of (?:an (?:empty )?array|a Series)",
         "array-as-condition",
-        "uses a whole array as one condition (in if, and, or, max or min), and each entry needs its own test",
+        "uses a whole array as one condition (in if, and, or, max or min), "
+        "and each entry needs its own test",
     ),
     (
         r"'(?:numpy\.)?(\w+)' object is not callable",
         "not-callable",
-        "calls a {0} as if it were a function: a * is missing before a bracket, round brackets stand for square ones, or a variable hides a function",
+        "calls a {0} as if it were a function: a * is missing before a bracket, "
+        "round brackets stand for square ones, or a variable hides a function",
     ),
     (
         r"Integers to negative integer powers",
@@ -156,15 +163,18 @@ LIKELY = [
     (
         r"matmul|not aligned",
         "inner-sizes-differ",
-        "takes a matrix product whose inner sizes differ: the left side needs as many columns as the right has rows, so check the order and the transpose",
+        "takes a matrix product whose inner sizes differ: the left side needs as many columns as "
+        "the right has rows, so check the order and the transpose",
     ),
     (
         r"broadcast",
         "shapes-do-not-broadcast",
-        "combines arrays entry by entry whose shapes do not line up: NumPy matches them from the last axis, so one entry a sample cannot meet one entry a feature",
+        "combines arrays entry by entry whose shapes do not line up: NumPy matches them from the "
+        "last axis, so one entry a sample cannot meet one entry a feature",
     ),
     (
-        r"AxisError.*\n.*(?:concatenate|stack|append)|number of dimensions|must match exactly|same shape",
+        r"AxisError.*\n.*(?:concatenate|stack|append)|number of dimensions|must match exactly"
+        r"|same shape",
         "shapes-do-not-stack",
         "joins arrays whose shapes do not fit side by side: a flat vector is not a column",
     ),
@@ -184,7 +194,8 @@ LIKELY = [
         "indexes past the end: positions run from 0 to one less than the length",
     ),
     (
-        r"cannot be interpreted as an integer|indices must be integers|valid indices|used as indices|expected a sequence of integers",
+        r"cannot be interpreted as an integer|indices must be integers|valid indices"
+        r"|used as indices|expected a sequence of integers",
         "not-a-whole-number",
         "uses something other than a whole number as a count or an index",
     ),
@@ -204,9 +215,11 @@ LIKELY = [
         "unpacks a result or a shape into the wrong number of names",
     ),
     (
-        r"multiply sequence|concatenate (?:list|tuple)|operand type.*'(?:list|tuple)'|'(?:list|tuple)' object has no attribute",
+        r"multiply sequence|concatenate (?:list|tuple)|operand type.*'(?:list|tuple)'"
+        r"|'(?:list|tuple)' object has no attribute",
         "list-for-array",
-        "computes with a list or tuple as if it were an array: a list cannot be divided, * repeats it and + joins it",
+        "computes with a list or tuple as if it were an array: a list cannot be divided, "
+        "* repeats it and + joins it",
     ),
     (
         r"'numpy.ndarray' object has no attribute '(\w+)'",
@@ -214,7 +227,8 @@ LIKELY = [
         "uses .{0} on a NumPy array, which has no such method or attribute",
     ),
     (
-        r"not subscriptable|not iterable|invalid index to scalar|has no len|unsized object|'(?:int|float)' object has no attribute|does not support item assignment",
+        r"not subscriptable|not iterable|invalid index to scalar|has no len|unsized object"
+        r"|'(?:int|float)' object has no attribute|does not support item assignment",
         "number-for-array",
         "treats a single number as if it were an array",
     ),
@@ -237,7 +251,8 @@ LIKELY = [
     (
         r"KeyError: (.*)",
         "no-such-key",
-        "looks up the label {0}, which the table does not have: columns are named by the arguments, and row labels need not be positions",
+        "looks up the label {0}, which the table does not have: "
+        "columns are named by the arguments, and row labels need not be positions",
     ),
     (
         r"'(\w+)' object has no attribute '(\w+)'",
@@ -249,7 +264,8 @@ NOT_FINITE = [
     (
         r"in sqrt|in (?:scalar )?power",
         "root-of-negative",
-        "takes the root of a negative number, which gives NaN: rounding alone can push a 0 just below zero",
+        "takes the root of a negative number, which gives NaN: "
+        "rounding alone can push a 0 just below zero",
     ),
     (r"in log", "log-of-negative", "takes the logarithm of a number that is not positive"),
     (

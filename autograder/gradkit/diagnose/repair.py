@@ -28,7 +28,9 @@ SENTENCES = {
     "operands": "has the two sides of {what} the wrong way round",
     "floor-division": "divides with //, which throws away the fraction",
     "caret": "uses ^ for a power, and in Python that is bitwise exclusive or",
-    "brackets": "groups its terms differently from the formula: check the brackets and what binds first",
+    "brackets": (
+        "groups its terms differently from the formula: check the brackets and what binds first"
+    ),
     "constant": "has the constant {what} where the formula has another",
     "axis": "works along the wrong axis",
     "no-axis": "takes {what} over the whole array, and it needs an axis",
@@ -40,17 +42,24 @@ SENTENCES = {
     "function": "calls {what}, and the formula needs another operation there",
     "arguments": "passes the arguments of {what} in the wrong order",
     "swap": "has two values in the wrong order",
-    "in-place": "updates {what} in place, which also changes whatever shares that array, and keeps its type",
+    "in-place": (
+        "updates {what} in place, which also changes whatever shares that array, and keeps its type"
+    ),
     "accumulates": "adds to {what} where it should replace it",
     "overwrites": "overwrites {what} where it should build on its old value",
-    "alias": "makes {what} a second name for the same array, and not a copy, so changing one changes both",
+    "alias": (
+        "makes {what} a second name for the same array, and not a copy, "
+        "so changing one changes both"
+    ),
     "integers": "keeps a value in integers, which loses the fractions",
     "condition": "has a condition that is reversed or wrongly combined",
     "comparison": "uses the wrong comparison",
     "in-loop": "has a statement inside a loop that belongs outside it: check the indentation",
     "after-loop": "has a statement after a loop that belongs inside it: check the indentation",
     "before-loop": "sets a value once, before a loop, that must be set afresh on every pass",
-    "order": "does its steps in the wrong order, so one of them sees a value from too early or too late",
+    "order": (
+        "does its steps in the wrong order, so one of them sees a value from too early or too late"
+    ),
     "extra-term": "has a term or factor, {what}, that does not belong there",
     "extra-call": "applies {what}, which the formula does not",
     "extra-statement": "has a step that the formula does not",

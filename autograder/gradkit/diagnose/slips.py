@@ -37,7 +37,8 @@ def known_mistakes(spec: Spec) -> list[Mistake]:
     with slipping() as chosen, np.errstate(all="ignore"):
         for probe in visible_suite(spec).probes[:8]:
             spec.formula(*probe.call.arguments())
-    choices = sorted(chosen, key=lambda choice: -choice.order)
+    own = spec.formula.__module__
+    choices = sorted(chosen, key=lambda c: (c.home == own, c.home, c.order), reverse=True)
     return [(choice, slip) for choice in choices for slip in choice.slips]
 
 
@@ -74,6 +75,7 @@ def _alike(probe: Probe, got: Arrays, predicted: Arrays) -> bool:
 class Search:
     def __init__(self, spec: Spec, outcomes: Outcomes) -> None:
         self._spec, self._known = spec, known_mistakes(spec)
+        self._homes = list(dict.fromkeys(choice.home for choice, _ in self._known))
         self._outcomes = outcomes
         answered = most_telling([probe for probe, outcome in outcomes.items() if not outcome.fault])
         self._right = [probe for probe in answered if gives(probe, outcomes[probe], ())]
@@ -108,8 +110,7 @@ class Search:
     def _rarity(self, mistake: Mistake) -> int:
         """Learners mostly call a prerequisite, and so cannot make its slips."""
         choice, slip = mistake
-        homes = {getattr(each.step, "__module__", "") for each in choice.slips}
-        rarity = choice.slips.index(slip) + (0 if self._spec.formula.__module__ in homes else 4)
+        rarity = choice.slips.index(slip) + 2 * min(self._homes.index(choice.home), 2)
         return (
             rarity - 100 if any(self._fits_a_part(p, mistake) for p in self._isolating) else rarity
         )

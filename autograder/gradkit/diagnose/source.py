@@ -63,9 +63,15 @@ def _from_fault(fault: Fault, needed: str = "") -> Cause:
 
 def _forgotten_raise(facts: Facts) -> Cause:
     if facts.state == "under-raise":
-        sentence = "never reaches your answer: the `raise NotImplementedError` above it is still there, so delete that line"
+        sentence = (
+            "never reaches your answer: the `raise NotImplementedError` above it is still there, "
+            "so delete that line"
+        )
     else:
-        sentence = "runs on into the stub's `raise NotImplementedError`: return your result, and delete that line"
+        sentence = (
+            "runs on into the stub's `raise NotImplementedError`: return your result, "
+            "and delete that line"
+        )
     return Cause("forgotten-raise", sentence, facts.line)
 
 

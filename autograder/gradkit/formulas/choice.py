@@ -1,6 +1,7 @@
 """A step of a formula, and the ways in which people get it wrong."""
 
 import itertools
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -29,6 +30,7 @@ class Choice:
     def __init__(self, right: Step, *slips: Slip) -> None:
         self.right = right
         self.slips = slips
+        self.home: str = sys._getframe(1).f_globals["__name__"]
         self.order = next(_counter)
 
     def __call__(self, *args: Value) -> Value:

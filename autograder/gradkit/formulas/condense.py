@@ -34,12 +34,14 @@ COVARIANCE = Choice(
     Slip(
         "covariance-of-rows",
         lambda D: np.cov(D, bias=True) if len(D) > 1 else 0,
-        "takes the covariance between rows, as np.cov does by default, and it needs that between columns",
+        "takes the covariance between rows, as np.cov does by default, "
+        "and it needs that between columns",
     ),
     Slip(
         "covariance-transposed",
         lambda D: D @ D.T / len(D),
-        "has the transpose on the wrong side, which pairs rows with rows instead of columns with columns",
+        "has the transpose on the wrong side, "
+        "which pairs rows with rows instead of columns with columns",
     ),
     Slip(
         "variances-only",

@@ -39,7 +39,8 @@ FACTOR = Choice(
     Slip(
         "k-as-factor",
         lambda k, t: float(k) ** t,
-        "uses k as a factor for each step, kᵗ, as some libraries do: here k is the constant in exp(−k·t)",
+        "uses k as a factor for each step, kᵗ, as some libraries do: "
+        "here k is the constant in exp(−k·t)",
     ),
     Slip(
         "compound-decay",
@@ -164,7 +165,8 @@ DROP = Choice(
     Slip(
         "sign-flipped",
         lambda first, last: LOGARITHM(last / first),
-        "has the ratio of the rates upside down, or has lost a minus sign, so k is negative for a falling rate",
+        "has the ratio of the rates upside down, or has lost a minus sign, "
+        "so k is negative for a falling rate",
     ),
     Slip(
         "log-of-difference",
@@ -179,7 +181,8 @@ DROP = Choice(
     Slip(
         "linear-decay",
         lambda first, last: first - last,
-        "uses the rates' difference, as for a straight-line decay, and an exponential needs the logarithm of their ratio",
+        "uses the rates' difference, as for a straight-line decay, "
+        "and an exponential needs the logarithm of their ratio",
     ),
     Slip(
         "inverse-time-decay",
@@ -219,7 +222,8 @@ DROP = Choice(
     Slip(
         "relative-drop",
         lambda first, last: 1 - last / first,
-        "uses the share of the rate that is lost, as for a straight-line decay, and an exponential needs the logarithm of the ratio",
+        "uses the share of the rate that is lost, as for a straight-line decay, "
+        "and an exponential needs the logarithm of the ratio",
     ),
 )
 PER_STEP = Choice(

@@ -9,7 +9,8 @@ MISS = Choice(
     Slip(
         "residual-flipped",
         lambda y, p: p - y,
-        "has the sign reversed: prediction − y is the gradient's convention, and a residual is y − prediction",
+        "has the sign reversed: prediction − y is the gradient's convention, "
+        "and a residual is y − prediction",
     ),
     Slip(
         "absolute-residual",
@@ -24,12 +25,14 @@ MISS = Choice(
     Slip(
         "broadcast-residual",
         lambda y, p: y[:, None] - p,
-        "subtracts a flat array from a column or the reverse, so broadcasting compares every target with every prediction in an (m, m) table",
+        "subtracts a flat array from a column or the reverse, "
+        "so broadcasting compares every target with every prediction in an (m, m) table",
     ),
     Slip(
         "broadcast-residual",
         lambda y, p: y - p[:, None],
-        "subtracts a flat array from a column or the reverse, so broadcasting compares every target with every prediction in an (m, m) table",
+        "subtracts a flat array from a column or the reverse, "
+        "so broadcasting compares every target with every prediction in an (m, m) table",
     ),
     Slip(
         "adds-predictions",
@@ -54,7 +57,8 @@ MISS = Choice(
     Slip(
         "centred-residual",
         lambda y, p: y - p - np.mean(y - p),
-        "takes the mean out of the residuals (as explained variance does), which forgives a miss that they all share",
+        "takes the mean out of the residuals (as explained variance does), "
+        "which forgives a miss that they all share",
     ),
     Slip(
         "standardised-residual",
@@ -73,7 +77,8 @@ UNEXPLAINED = Choice(
     Slip(
         "mean-over-sum",
         lambda r: np.mean(r * r),
-        "divides a mean of squared residuals by a sum: top and bottom must both be sums, or both means",
+        "divides a mean of squared residuals by a sum: top and bottom must both be sums, "
+        "or both means",
     ),
     Slip(
         "squares-the-sum",
@@ -102,12 +107,14 @@ VARIATION = Choice(
     Slip(
         "mean-of-predictions",
         lambda y, p: np.sum((y - p.mean()) ** 2),
-        "measures the spread of y about the mean of the predictions, and it should be about y's own mean",
+        "measures the spread of y about the mean of the predictions, "
+        "and it should be about y's own mean",
     ),
     Slip(
         "spread-of-predictions",
         lambda y, p: np.sum((p - p.mean()) ** 2),
-        "divides by the spread of the predictions instead of that of y, as if the two arguments were swapped",
+        "divides by the spread of the predictions instead of that of y, "
+        "as if the two arguments were swapped",
     ),
     Slip(
         "not-centred",
@@ -117,12 +124,14 @@ VARIATION = Choice(
     Slip(
         "sum-over-mean",
         lambda y, p: np.var(y),
-        "divides a sum of squared residuals by a variance, which is a mean: top and bottom must both be sums, or both means",
+        "divides a sum of squared residuals by a variance, which is a mean: "
+        "top and bottom must both be sums, or both means",
     ),
     Slip(
         "predictions-about-mean",
         lambda y, p: np.sum((p - y.mean()) ** 2),
-        "divides by the spread of the predictions about the mean, and the denominator is the spread of y",
+        "divides by the spread of the predictions about the mean, "
+        "and the denominator is the spread of y",
     ),
     Slip(
         "sample-variance",
@@ -144,6 +153,14 @@ VARIATION = Choice(
         lambda y, p: np.sum(y - y.mean() ** 2),
         "squares only the mean: the whole deviation needs brackets",
     ),
+    *(
+        Slip(
+            "adds-epsilon",
+            lambda y, p, e=tiny: len(y) * np.var(y) + e,
+            "adds a tiny number to the denominator, which spoils R² when y is in very small units",
+        )
+        for tiny in (1e-8, 1e-9, 1e-10, 1e-12, 1e-6, 1e-7)
+    ),
 )
 SHARE = Choice(
     lambda top, bottom, y, p: 1 - top / bottom,
@@ -160,12 +177,14 @@ SHARE = Choice(
     Slip(
         "squared-correlation",
         lambda top, bottom, y, p: np.corrcoef(y, p)[0, 1] ** 2,
-        "gives the squared correlation, which equals R² only for a least-squares fit and is never negative",
+        "gives the squared correlation, "
+        "which equals R² only for a least-squares fit and is never negative",
     ),
     Slip(
         "explained-over-total",
         lambda top, bottom, y, p: np.sum((p - y.mean()) ** 2) / bottom,
-        "divides the explained sum of squares by the total, which equals R² only for a least-squares fit",
+        "divides the explained sum of squares by the total, "
+        "which equals R² only for a least-squares fit",
     ),
     Slip(
         "clipped-at-zero",
@@ -190,7 +209,8 @@ SHARE = Choice(
     Slip(
         "ratio-of-norms",
         lambda top, bottom, y, p: 1 - (top / bottom) ** 0.5,
-        "compares the roots of the two sums (norms), and R² compares the sums of squares themselves",
+        "compares the roots of the two sums (norms), "
+        "and R² compares the sums of squares themselves",
     ),
     Slip(
         "absolute-values",
@@ -239,12 +259,14 @@ REAL_WEIGHTS = Choice(
     Slip(
         "bias-from-scaled-weights",
         lambda w, o, s: (w / s, w),
-        "corrects the bias with the scaled weights, and it needs those in real units: the division by the scale is missing there",
+        "corrects the bias with the scaled weights, and it needs those in real units: "
+        "the division by the scale is missing there",
     ),
     Slip(
         "bias-divided-twice",
         lambda w, o, s: (w / s, w / s / s),
-        "divides by the scale twice in the bias, as when w has already been overwritten by its new value",
+        "divides by the scale twice in the bias, "
+        "as when w has already been overwritten by its new value",
     ),
     Slip(
         "multiplies-w-by-scale",
@@ -329,12 +351,14 @@ REAL_BIAS = Choice(
     Slip(
         "bias-ratio-of-sums",
         lambda b, w, o, s: b - np.sum(w * s * o) / np.sum(s),
-        "divides the summed corrections by the summed scales, and each feature's is divided by its own",
+        "divides the summed corrections by the summed scales, "
+        "and each feature's is divided by its own",
     ),
     Slip(
         "bias-product-of-sums",
         lambda b, w, o, s: b - np.sum(w) * np.sum(o),
-        "multiplies the summed weights by the summed offsets, and each weight must meet its own offset",
+        "multiplies the summed weights by the summed offsets, "
+        "and each weight must meet its own offset",
     ),
 )
 

@@ -62,7 +62,8 @@ ONE_HOT = Choice(
     Slip(
         "only-bands-present",
         lambda band, floor: band[:, None] == np.unique(band),
-        "makes columns only for the bands that occur, and all three are needed even when one is empty",
+        "makes columns only for the bands that occur, "
+        "and all three are needed even when one is empty",
     ),
     Slip(
         "bands-overlap",
@@ -101,7 +102,8 @@ EDGES = Choice(
         Slip(
             "floor-in-no-band",
             lambda hot, floor, lost=lost: hot * ~np.isin(floor, lost)[:, None],
-            f"leaves some floors in no band ({', '.join(map(str, lost))}): both ends belong to a band",
+            f"leaves some floors in no band ({', '.join(map(str, lost))}): "
+            "both ends belong to a band",
         )
         for lost in (
             [11],
@@ -216,7 +218,8 @@ QUARTILES = Choice(
         lambda v: [
             np.median(h) for h in (np.sort(v)[: len(v) // 2], np.sort(v)[(len(v) + 1) // 2 :])
         ],
-        "takes the medians of the two halves for the quartiles, as many schoolbooks do, and here they are interpolated",
+        "takes the medians of the two halves for the quartiles, as many schoolbooks do, "
+        "and here they are interpolated",
     ),
 )
 FENCES = Choice(

@@ -4,7 +4,8 @@ import numpy as np
 
 from gradkit.formulas.choice import Choice, Slip, Value, same
 from gradkit.formulas.evaluate import r_squared
-from gradkit.formulas.prepare import fill_missing, fit_medians, split
+from gradkit.formulas.filling import fill_missing, fit_medians
+from gradkit.formulas.splitting import split
 
 FEATURES = Choice(
     lambda names, target: [name for name in names if name != target],
@@ -36,7 +37,8 @@ FEATURES = Choice(
     Slip(
         "drops-similar-names",
         lambda names, target: [n for n in names if n not in target],
-        "drops every column whose name is part of the target's: `in` on a string looks for a substring",
+        "drops every column whose name is part of the target's: "
+        "`in` on a string looks for a substring",
     ),
 )
 TARGET = Choice(
@@ -67,12 +69,14 @@ CELLS = Choice(
     Slip(
         "fills-before-split",
         lambda X, y: (fill_missing(X, fit_medians(X)), y),
-        "fills the NaN from the whole table, which leaks the test rows: filling comes after the split",
+        "fills the NaN from the whole table, which leaks the test rows: "
+        "filling comes after the split",
     ),
     Slip(
         "fills-with-means",
         lambda X, y: (fill_missing(X, np.nanmean(X, axis=0)), y),
-        "fills the NaN from the whole table, which leaks the test rows: filling comes after the split",
+        "fills the NaN from the whole table, which leaks the test rows: "
+        "filling comes after the split",
     ),
 )
 

@@ -19,7 +19,8 @@ def _misread(rule: Step, fan: Step) -> list[Slip]:
         Slip(
             "inverted-spread",
             lambda n: 1 / rule(n),
-            "has the fraction upside down, or divides by the spread instead of multiplying, so more inputs give larger weights",
+            "has the fraction upside down, or divides by the spread instead of multiplying, "
+            "so more inputs give larger weights",
         ),
         Slip(
             "lecun",

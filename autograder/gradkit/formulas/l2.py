@@ -9,7 +9,8 @@ PENALISED = Choice(
     Slip(
         "skips-first-weight",
         lambda w: w * (np.arange(len(w)) > 0),
-        "spares the first weight, as in courses that keep the bias there: here b is separate, and every entry of w is penalised",
+        "spares the first weight, as in courses that keep the bias there: here b is separate, "
+        "and every entry of w is penalised",
     ),
     Slip(
         "skips-last-weight",
@@ -19,7 +20,8 @@ PENALISED = Choice(
     Slip(
         "last-weight-only",
         lambda w: w * (np.arange(len(w)) == len(w) - 1),
-        "penalises only the last weight, as when a loop overwrites its total instead of adding to it",
+        "penalises only the last weight, "
+        "as when a loop overwrites its total instead of adding to it",
     ),
     Slip(
         "first-weight-only",
@@ -47,7 +49,8 @@ SIZE = Choice(
     Slip(
         "mean-of-squares",
         lambda w: w @ w / len(w),
-        "averages the squared weights, dividing by their number: this penalty is a plain sum, not divided by m or n",
+        "averages the squared weights, dividing by their number: this penalty is a plain sum, "
+        "not divided by m or n",
     ),
     Slip("not-squared", np.sum, "never squares the weights, so positive and negative ones cancel"),
     Slip(
@@ -66,7 +69,8 @@ STRENGTH = Choice(
     Slip(
         "penalty-not-halved",
         lambda size, lam: lam * size,
-        "makes the penalty twice too large: it lacks the ½, as ridge regression often does, and here the penalty is (λ / 2)·Σw²",
+        "makes the penalty twice too large: it lacks the ½, as ridge regression often does, "
+        "and here the penalty is (λ / 2)·Σw²",
     ),
     Slip("ignores-lam", lambda size, lam: size / 2, "never multiplies the penalty by λ"),
     Slip(
@@ -135,12 +139,14 @@ PULL = Choice(
     Slip(
         "pull-averaged",
         lambda w, lam: lam * w / len(w),
-        "divides the penalty's gradient by the number of weights, and here it is not divided by m or n",
+        "divides the penalty's gradient by the number of weights, "
+        "and here it is not divided by m or n",
     ),
     Slip(
         "pull-absolute",
         lambda w, lam: lam * abs(w),
-        "drops the weights' signs in the penalty's gradient, so negative weights would be pushed away from zero",
+        "drops the weights' signs in the penalty's gradient, "
+        "so negative weights would be pushed away from zero",
     ),
     Slip(
         "pull-squared",

@@ -9,7 +9,8 @@ PRODUCT = Choice(
     Slip(
         "elementwise-product",
         lambda X, w: X * w,
-        "multiplies X by w entry by entry, and never adds up each row's products as a matrix product does",
+        "multiplies X by w entry by entry, "
+        "and never adds up each row's products as a matrix product does",
     ),
     Slip(
         "sums-wrong-axis",
@@ -19,7 +20,8 @@ PRODUCT = Choice(
     Slip(
         "transposed-product",
         lambda X, w: w @ X,
-        "multiplies in the wrong order or by the transpose, which pairs the weights with the samples and not with the features",
+        "multiplies in the wrong order or by the transpose, "
+        "which pairs the weights with the samples and not with the features",
     ),
     Slip(
         "sums-all-products",
@@ -34,7 +36,8 @@ PRODUCT = Choice(
     Slip(
         "last-feature-only",
         lambda X, w: X[:, -1] * w[-1],
-        "keeps only the last feature's product, as when a loop overwrites its total instead of adding to it",
+        "keeps only the last feature's product, "
+        "as when a loop overwrites its total instead of adding to it",
     ),
     Slip(
         "first-feature-only",
@@ -54,7 +57,8 @@ PRODUCT = Choice(
     Slip(
         "total-not-reset",
         lambda X, w: np.cumsum(X @ w),
-        "carries each row's sum into the next row: the running total must start afresh for every sample",
+        "carries each row's sum into the next row: "
+        "the running total must start afresh for every sample",
     ),
     Slip(
         "one-weight-for-all",
@@ -64,7 +68,8 @@ PRODUCT = Choice(
     Slip(
         "sums-before-multiplying",
         lambda X, w: X.sum(axis=1) * w.sum(),
-        "adds up the features or the weights before multiplying, and each feature must meet its own weight",
+        "adds up the features or the weights before multiplying, "
+        "and each feature must meet its own weight",
     ),
     Slip(
         "weights-reversed",
@@ -88,7 +93,8 @@ BIAS = Choice(
     Slip(
         "subtracts-bias",
         lambda p, b, w: p - b,
-        "gives the bias b the wrong sign in the prediction, as happens when a subtracted prediction lacks its brackets",
+        "gives the bias b the wrong sign in the prediction, "
+        "as happens when a subtracted prediction lacks its brackets",
     ),
     Slip("bias-twice", lambda p, b, w: p + 2 * b, "adds the bias b to each prediction twice"),
     Slip(
@@ -114,7 +120,8 @@ BIAS = Choice(
     Slip(
         "running-prediction",
         lambda p, b, w: np.cumsum(p + b),
-        "carries each prediction into the next: the running total must start afresh for every sample",
+        "carries each prediction into the next: "
+        "the running total must start afresh for every sample",
     ),
     Slip(
         "logistic",
@@ -122,13 +129,17 @@ BIAS = Choice(
         "passes the prediction through a sigmoid, which belongs to logistic regression",
     ),
 )
-BROADCAST = "subtracts a flat array from a column or the reverse, so broadcasting compares every prediction with every target in an (m, m) table"
+BROADCAST = (
+    "subtracts a flat array from a column or the reverse, "
+    "so broadcasting compares every prediction with every target in an (m, m) table"
+)
 RESIDUAL = Choice(
     lambda p, y: p - y,
     Slip(
         "residual-flipped",
         lambda p, y: y - p,
-        "has the sign reversed, as if the error were y − prediction: in the gradient it is prediction − y",
+        "has the sign reversed, as if the error were y − prediction: "
+        "in the gradient it is prediction − y",
     ),
     Slip(
         "ignores-targets",
@@ -158,7 +169,8 @@ RESIDUAL = Choice(
     Slip(
         "sign-of-residual",
         lambda p, y: np.sign(p - y),
-        "uses only the sign of each error, which is the gradient of the absolute error and not of the squared one",
+        "uses only the sign of each error, "
+        "which is the gradient of the absolute error and not of the squared one",
     ),
     Slip(
         "targets-for-residual",
@@ -205,7 +217,8 @@ SQUARES = Choice(
     Slip(
         "norm-not-squared",
         lambda r, y: r * r / (np.sum(r * r) ** 0.5 or 1),
-        "takes the length (norm) of the errors, which is the square root of the sum of squares that the loss needs",
+        "takes the length (norm) of the errors, "
+        "which is the square root of the sum of squares that the loss needs",
     ),
     Slip(
         "squares-only-prediction",
@@ -274,18 +287,21 @@ AVERAGE = Choice(
     Slip(
         "divides-by-m",
         lambda s, m, n: s / m,
-        "divides the squared errors by m, as the plain mean squared error does, and the formula divides by 2m: the loss is twice too large",
+        "divides the squared errors by m, as the plain mean squared error does, "
+        "and the formula divides by 2m: the loss is twice too large",
     ),
     Slip(
         "not-averaged",
         lambda s, m, n: s / 2,
-        "halves the sum of squares but never divides by m, so the loss grows with the number of samples",
+        "halves the sum of squares but never divides by m, "
+        "so the loss grows with the number of samples",
     ),
     Slip("not-divided", same, "gives the plain sum of squared errors, never dividing by 2m"),
     Slip(
         "multiplies-by-m",
         lambda s, m, n: s / 2 * m,
-        "multiplies by m instead of dividing: without brackets around 2m, Python divides by 2 and then multiplies by m",
+        "multiplies by m instead of dividing: without brackets around 2m, "
+        "Python divides by 2 and then multiplies by m",
     ),
     Slip(
         "divides-by-m-twice",
@@ -315,7 +331,8 @@ AVERAGE = Choice(
     Slip(
         "root-mean-square",
         lambda s, m, n: (s / m) ** 0.5,
-        "gives the root mean squared error (RMSE), and this loss is half the mean square with no root",
+        "gives the root mean squared error (RMSE), "
+        "and this loss is half the mean square with no root",
     ),
     Slip(
         "takes-root",

@@ -52,7 +52,8 @@ AVERAGED = Choice(
     Slip(
         "mean-of-distances",
         lambda X, then: abs(X - then).mean(axis=0),
-        "averages each row's distance from the training mean, and the alarm is about the distance of the mean",
+        "averages each row's distance from the training mean, "
+        "and the alarm is about the distance of the mean",
     ),
 )
 ALLOWED = Choice(
@@ -65,7 +66,8 @@ ALLOWED = Choice(
     Slip(
         "signed-mean",
         lambda limit, now, then: limit * then,
-        "takes the share of the training mean with its sign, so a negative mean always raises the alarm",
+        "takes the share of the training mean with its sign, "
+        "so a negative mean always raises the alarm",
     ),
     Slip(
         "divides-by-signed-mean",
@@ -223,12 +225,14 @@ TOO_FEW = Choice(
     Slip(
         "too-few-sales",
         lambda m, size: None,
-        "judges windows that are not full: with fewer than three windows of sales there is no alarm",
+        "judges windows that are not full: "
+        "with fewer than three windows of sales there is no alarm",
     ),
     Slip(
         "too-few-sales",
         lambda m, size: False if m < size else None,
-        "judges windows that are not full: with fewer than three windows of sales there is no alarm",
+        "judges windows that are not full: "
+        "with fewer than three windows of sales there is no alarm",
     ),
     Slip(
         "fires-on-too-few",
@@ -255,7 +259,8 @@ TYPICAL = Choice(
     Slip(
         "signed-new",
         np.median,
-        "takes the median of the new residuals with their signs, and it needs their absolute values",
+        "takes the median of the new residuals with their signs, "
+        "and it needs their absolute values",
     ),
     Slip(
         "absolute-after-median",
@@ -278,7 +283,8 @@ RARE = Choice(
     Slip(
         "signed-past",
         lambda past: np.percentile(past, 95),
-        "takes the percentile of the past residuals with their signs, and it needs their absolute values",
+        "takes the percentile of the past residuals with their signs, "
+        "and it needs their absolute values",
     ),
     Slip(
         "percentile-as-share",

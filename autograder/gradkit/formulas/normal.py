@@ -79,7 +79,8 @@ STRENGTH = Choice(
     Slip(
         "lam-without-m",
         same,
-        "adds λ without the factor m, as textbook ridge regression does: here the loss is a mean, so it is mλ",
+        "adds λ without the factor m, as textbook ridge regression does: "
+        "here the loss is a mean, so it is mλ",
     ),
     Slip("ignores-lam", lambda lam, m, n: 0, "ignores λ, so there is no penalty"),
     Slip("lam-over-m", lambda lam, m, n: lam / m, "divides λ by m instead of multiplying"),

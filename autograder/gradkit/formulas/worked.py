@@ -6,10 +6,10 @@ from fractions import Fraction
 import numpy as np
 
 from gradkit.formulas.choice import Value
-from gradkit.formulas.descent import update
 from gradkit.formulas.gradient import slopes
 from gradkit.formulas.l2 import l2_gradient, l2_penalty
 from gradkit.formulas.loss import RESIDUAL, half_mean_square, loss, predict
+from gradkit.formulas.stepping import update
 
 
 def exact(values: Value) -> Value:

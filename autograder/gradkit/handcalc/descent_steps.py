@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from gradkit.formulas import decay, descent, gradient, l2, loss
+from gradkit.formulas import decay, descent, gradient, l2, loss, stepping
 from gradkit.formulas.choice import Mistake, Slip, Value
 from gradkit.handcalc.numbers import products, show, term, total
 from gradkit.handcalc.steps import Code, Quantities, Step, mistakes
@@ -30,11 +30,11 @@ def slope_slips(which: str) -> list[Mistake]:
 
 
 def move_slips(which: str) -> list[Mistake]:
-    return mistakes(descent.MOVE, f"climbs-in-{which}", f"no-rate-in-{which}")
+    return mistakes(stepping.MOVE, f"climbs-in-{which}", f"no-rate-in-{which}")
 
 
 def moved(X: Value, w: Value, b: Value, dw: Value, db: Value, rate: Value) -> Value:
-    return descent.update(rate, len(X), w, b, dw, db)
+    return stepping.update(rate, len(X), w, b, dw, db)
 
 
 def db_after_w_moved(
@@ -194,7 +194,7 @@ NEW_W = Step(
     lambda w, dw, rate: [f"{show(a)} − {show(rate)}·{term(d)}" for a, d in zip(w, dw, strict=True)],
     (
         *move_slips("w"),
-        *mistakes(descent.APPLY, "forgets-old-values"),
+        *mistakes(stepping.APPLY, "forgets-old-values"),
         Slip(
             "w-not-decayed",
             lambda X, w, dw, lr0: moved(X, w, 0, dw, 0, lr0)[0],

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gradkit.formulas import evaluate, loss, prepare
+from gradkit.formulas import evaluate, loss, scaling
 from gradkit.formulas.choice import Slip, Value
 from gradkit.formulas.worked import exact
 from gradkit.handcalc.dice import Dice
@@ -10,7 +10,7 @@ from gradkit.handcalc.numbers import listed, products, show, term, total
 from gradkit.handcalc.steps import Calculation, Code, Part, Quantities, Step, mistakes
 
 DEVIATIONS = ((-5, -3, -1, 3, 6), (-6, -3, 1, 3, 5), (-6, -2, 0, 2, 6))  # each has a std of 4
-SCALING_SLIPS = (*mistakes(prepare.SCALED, "missing-brackets", "ignores-offset", "ignores-scale"),)
+SCALING_SLIPS = (*mistakes(scaling.SCALED, "missing-brackets", "ignores-offset", "ignores-scale"),)
 
 
 def draw(dice: Dice) -> Quantities:
@@ -30,10 +30,10 @@ def draw(dice: Dice) -> Quantities:
 def spread_about(X: Value, mean: Value) -> Value:
     """Measured from another centre, the spread grows by the distance between the two."""
     X = X.astype(float)
-    return np.hypot(prepare.SPREAD(X), mean.astype(float) - X.mean(axis=0))
+    return np.hypot(scaling.SPREAD(X), mean.astype(float) - X.mean(axis=0))
 
 
-def scaling(row: Value, offset: Value, scale: Value) -> list[str]:
+def scaled(row: Value, offset: Value, scale: Value) -> list[str]:
     columns = zip(row, offset, scale, strict=True)
     return [f"({show(x)} − {term(o)}) / {term(s)}" for x, o, s in columns]
 
@@ -42,9 +42,9 @@ MEAN = Step(
     "mean",
     "each column's mean",
     "mean = Σx / m",
-    lambda X: prepare.CENTRE(X),
+    lambda X: scaling.CENTRE(X),
     lambda X: [f"({total(column)}) / {len(X)}" for column in X.T],
-    (*mistakes(prepare.CENTRE, "offset-is-median", "offset-is-sum"),),
+    (*mistakes(scaling.CENTRE, "offset-is-median", "offset-is-sum"),),
     Code("fit_zscore", lambda X: (X,)),
     reads_data=True,
 )
@@ -55,8 +55,8 @@ STD = Step(
     spread_about,
     lambda X, mean: [f"√(({total(column, '²')}) / {len(X)})" for column in (X - mean).T],
     (
-        *mistakes(prepare.SPREAD, "sample-std", "variance-for-std", "mean-deviation"),
-        *mistakes(prepare.SPREAD, "std-not-averaged", "m-outside-root"),
+        *mistakes(scaling.SPREAD, "sample-std", "variance-for-std", "mean-deviation"),
+        *mistakes(scaling.SPREAD, "std-not-averaged", "m-outside-root"),
     ),
     Code("fit_zscore", lambda X: (X,), part=1),
 )
@@ -64,13 +64,13 @@ Z = Step(
     "z",
     "the new row as z-scores",
     "z = (row − mean) / std",
-    lambda row, mean, std: prepare.apply_scale(row, mean, std),
-    lambda row, mean, std: scaling(row, mean, std),
+    lambda row, mean, std: scaling.apply_scale(row, mean, std),
+    lambda row, mean, std: scaled(row, mean, std),
     (
         *SCALING_SLIPS,
         Slip(
             "mean-less-value",
-            lambda row, mean, std: -prepare.apply_scale(row, mean, std),
+            lambda row, mean, std: -scaling.apply_scale(row, mean, std),
             "subtracts the value from the mean, and a z-score is positive above the mean",
         ),
     ),
@@ -81,9 +81,9 @@ LOW = Step(
     "low",
     "each column's minimum",
     "low = min x",
-    lambda X: prepare.LOW(X),
+    lambda X: scaling.LOW(X),
     lambda X: [f"min({listed(column)})" for column in X.T],
-    (*mistakes(prepare.LOW, "offset-is-maximum"),),
+    (*mistakes(scaling.LOW, "offset-is-maximum"),),
     Code("fit_minmax", lambda X: (X,)),
     reads_data=True,
 )
@@ -91,17 +91,17 @@ RANGE = Step(
     "range",
     "each column's range",
     "range = max x − low",
-    lambda X, low: prepare.RANGE(X) + X.min(axis=0) - low,
+    lambda X, low: scaling.RANGE(X) + X.min(axis=0) - low,
     lambda X, low: [f"{show(a)} − {term(b)}" for a, b in zip(X.max(axis=0), low, strict=True)],
-    (*mistakes(prepare.RANGE, "scale-is-maximum", "range-reversed"),),
+    (*mistakes(scaling.RANGE, "scale-is-maximum", "range-reversed"),),
     Code("fit_minmax", lambda X: (X,), part=1),
 )
 SHARE = Step(
     "scaled",
     "the new row, min-max scaled",
     "scaled = (row − low) / range",
-    lambda row, low, range: prepare.apply_scale(row, low, range),
-    lambda row, low, range: scaling(row, low, range),
+    lambda row, low, range: scaling.apply_scale(row, low, range),
+    lambda row, low, range: scaled(row, low, range),
     SCALING_SLIPS,
     Code("apply_scale", lambda row, low, range: (row[None], low, range), entry=0),
     reads_data=True,

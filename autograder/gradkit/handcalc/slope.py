@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gradkit.formulas import gradient, loss, worked
+from gradkit.formulas import differences, gradient, loss, worked
 from gradkit.formulas.choice import Slip, Value
 from gradkit.handcalc import descent, descent_steps
 from gradkit.handcalc.numbers import listed, products, show, term
@@ -17,7 +17,7 @@ def side(name: str, sign: int, parameter: str, j: int) -> tuple[Step, Step]:
     """The errors and the loss with one parameter moved by ε."""
 
     def nudged(w: Value, b: Value, eps: Value) -> tuple[Value, Value]:
-        theta = np.append(w, b) + sign * eps * gradient.NUDGE(j, len(w) + 1)
+        theta = np.append(w, b) + sign * eps * differences.NUDGE(j, len(w) + 1)
         return theta[:-1], theta[-1]
 
     def working(X: Value, y: Value, w: Value, b: Value, eps: Value) -> list[str]:
@@ -59,11 +59,11 @@ def measurement(parameter: str, j: int) -> tuple[Part, Part]:
         "slope",
         f"the slope for {parameter}",
         "slope = (above − below) / 2ε",
-        lambda above, below, eps: gradient.DIFFERENCE(above, None, below, eps),
+        lambda above, below, eps: differences.DIFFERENCE(above, None, below, eps),
         lambda above, below, eps: [f"({show(above)} − {term(below)}) / (2·{show(eps)})"],
         (
-            *mistakes(gradient.DIFFERENCE, "divides-by-eps", "sign-flipped", "adds-values"),
-            *mistakes(gradient.DIFFERENCE, "not-divided", "only-halved"),
+            *mistakes(differences.DIFFERENCE, "divides-by-eps", "sign-flipped", "adds-values"),
+            *mistakes(differences.DIFFERENCE, "not-divided", "only-halved"),
         ),
         Code("numerical_gradient", arguments, entry=j),
     )

@@ -1,5 +1,6 @@
 """One call with what should come of it, and the order in which an outcome is judged."""
 
+import math
 import warnings
 from enum import IntEnum
 from functools import cached_property
@@ -107,7 +108,11 @@ class Probe:
     def agree(self, got: np.ndarray, expected: np.ndarray) -> bool:
         if got.shape != expected.shape:
             return False
-        return got.tobytes() == expected.tobytes() or not self.differing(got, expected).any()
+        if got.tobytes() == expected.tobytes():
+            return True
+        if math.isfinite(largest := abs(expected).max()):  # the usual case, without the masks
+            return bool(abs(got - expected).max() <= self._tolerance * (largest + self._floor))
+        return not self.differing(got, expected).any()
 
     def differing(self, got: np.ndarray, expected: np.ndarray) -> np.ndarray:
         """Where two arrays of one shape differ by more than rounding explains."""

@@ -40,6 +40,14 @@ def bound_names(statement: ast.stmt) -> list[str]:
     return names
 
 
+def is_harmless(statement: ast.stmt) -> bool:
+    """True for a plain `def` or an import of NumPy, which run none of the learner's code."""
+    if isinstance(statement, ast.FunctionDef):
+        defaults = (*statement.args.defaults, *filter(None, statement.args.kw_defaults))
+        return not statement.decorator_list and all(isinstance(d, ast.Constant) for d in defaults)
+    return isinstance(statement, ast.Import) and all(a.name == "numpy" for a in statement.names)
+
+
 def without_docstring(function: ast.FunctionDef) -> list[ast.stmt]:
     return [statement for statement in function.body if not is_inert(statement)]
 

@@ -13,7 +13,7 @@ from typing import IO, Any, NoReturn
 
 import numpy as np
 
-from gradkit.load.statements import bound_names
+from gradkit.load.statements import bound_names, is_harmless
 from gradkit.load.work import Work
 from gradkit.manifest import TASKS, Task
 from gradkit.run import wire
@@ -53,18 +53,22 @@ class Server:
             defines = isinstance(statement, DEFINITIONS)
             if (file, statement.lineno) in skip or (bare and not defines):
                 return False
-            if not self._path:
-                binds = bound_names(statement)
-                self._reply({"running": {"file": file, "line": statement.lineno, "names": binds}})
-                self._clock.start(LOAD_SECONDS)
+            if not self._path and not is_harmless(statement):
+                self._announce(file, statement.lineno, bound_names(statement))
             return True
 
+        self._announce("", 0, [])
         self._modules = Modules(work, may_run, self._clock.allow_for_an_import)
         for name in names:
             for task in (*TASKS[name].needs, name):
                 self._modules.of(TASKS[task])
         facts = {name: vars(read_facts(self._modules.of(TASKS[name]), name)) for name in names}
         self._reply({"facts": facts, "faults": [*map(asdict, self._modules.faults)]})
+
+    def _announce(self, file: str, line: int, names: list[str]) -> None:
+        """Say which statement is next, in case it is the last."""
+        self._reply({"running": {"file": file, "line": line, "names": names}})
+        self._clock.start(LOAD_SECONDS)
 
     def call(self, calls: bytes, edit: int | None, trap: str, **target: Any) -> None:
         """Make the calls on the learner's function, or on one edit of it."""

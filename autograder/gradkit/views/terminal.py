@@ -33,7 +33,10 @@ def next_step(result: Result) -> str:
     function = result.functions[name]
     verb = "mend" if function.status == "failed" else "write"
     missing = "" if function.line or verb == "mend" else ", where it is missing"
-    return f"Next: {verb} {click.style(name, bold=True)} in {function.place}{missing}.  Stuck? gradkit hint {name}"
+    return (
+        f"Next: {verb} {click.style(name, bold=True)} in {function.place}{missing}.  Stuck? "
+        f"gradkit hint {name}"
+    )
 
 
 def failure(name: str, function: FunctionResult) -> str:

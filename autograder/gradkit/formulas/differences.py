@@ -1,0 +1,221 @@
+"""Slopes by finite differences."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gradkit.formulas.choice import Choice, Slip, Value, same
+
+STEP_SIZE = Choice(
+    lambda eps, at: eps,
+    *(
+        Slip(
+            "ignores-eps",
+            lambda eps, at, fixed=fixed: fixed,
+            f"always steps by {fixed:g}, ignoring the eps that it is given",
+        )
+        for fixed in (1e-6, 1e-5, 1e-4, 1e-7, 1e-8, 1e-3)
+    ),
+    Slip(
+        "half-step",
+        lambda eps, at: eps / 2,
+        "steps eps/2 to each side, and here the step to each side is the whole eps",
+    ),
+    Slip(
+        "relative-step",
+        lambda eps, at: eps * max(1, abs(at)),
+        "scales the step by the size of the entry, and here it is eps as given",
+    ),
+)
+NUDGE_SIZE = Choice(
+    same,
+    Slip(
+        "nudges-by-default",
+        lambda h: 1e-6,
+        "always nudges by the default 1e-6, while dividing by the eps that it is given",
+    ),
+    Slip("nudges-by-one", lambda h: 1, "nudges each entry by 1, never multiplying the step by eps"),
+)
+DIVISOR = Choice(
+    same,
+    Slip(
+        "divides-by-default",
+        lambda h: 1e-6,
+        "always divides by the default 1e-6, while nudging by the eps that it is given",
+    ),
+)
+NUDGE = Choice(
+    lambda j, n: np.arange(n) == j,
+    Slip(
+        "nudges-all",
+        lambda j, n: np.ones(n),
+        "moves every entry of theta at once, and each slope needs its own entry moved alone",
+    ),
+    Slip(
+        "nudge-not-reset",
+        lambda j, n: np.arange(n) <= j,
+        "leaves earlier entries nudged: the step must start afresh for each entry",
+    ),
+    Slip(
+        "nudges-first",
+        lambda j, n: np.arange(n) == 0,
+        "always moves the first entry of theta, whichever slope it is measuring",
+    ),
+)
+LEFT_BEHIND = Choice(
+    lambda point, step: point,
+    Slip(
+        "not-restored",
+        lambda point, step: point - step,
+        "does not put an entry back after nudging it, so later slopes are taken at the wrong point",
+    ),
+    Slip(
+        "not-restored-above",
+        lambda point, step: point + step,
+        "does not put an entry back after nudging it, so later slopes are taken at the wrong point",
+    ),
+)
+POINT = Choice(
+    lambda point, theta: point,
+    Slip(
+        "integer-theta",
+        lambda point, theta: point.astype(theta.dtype),
+        "nudges a copy of theta that is still an integer array, so the small step is truncated",
+    ),
+)
+PASSED = Choice(
+    same,
+    Slip(
+        "passes-one-entry",
+        lambda point, j: point[j],
+        "gives f a single entry, and f takes the whole vector with one entry nudged",
+    ),
+)
+DIFFERENCE = Choice(
+    lambda up, here, down, h: (up - down) / (2 * h),
+    Slip(
+        "forward-difference",
+        lambda up, here, down, h: (up - here()) / h,
+        "takes a one-sided (forward) difference, and a centred one steps to both sides",
+    ),
+    Slip(
+        "divides-by-eps",
+        lambda up, here, down, h: (up - down) / h,
+        "divides by eps, and the two points are 2·eps apart, so every slope is twice too large",
+    ),
+    Slip(
+        "multiplies-by-eps",
+        lambda up, here, down, h: (up - down) / 2 * h,
+        "multiplies by eps instead of dividing: without brackets around 2·eps, "
+        "Python divides by 2 and then multiplies",
+    ),
+    Slip(
+        "sign-flipped",
+        lambda up, here, down, h: (down - up) / (2 * h),
+        "subtracts the upper value from the lower, so every slope has the wrong sign",
+    ),
+    Slip(
+        "steps-back-once",
+        lambda up, here, down, h: (up - here()) / (2 * h),
+        "takes its second value at theta itself instead of eps below it, "
+        "while still dividing by 2·eps",
+    ),
+    Slip(
+        "backward-difference",
+        lambda up, here, down, h: (here() - down) / h,
+        "takes a one-sided (backward) difference, and a centred one steps to both sides",
+    ),
+    Slip(
+        "same-point",
+        lambda up, here, down, h: 0,
+        "compares f with itself at one point, "
+        "as when the two nudged vectors are one array under two names",
+    ),
+    Slip(
+        "adds-values",
+        lambda up, here, down, h: (up + down) / (2 * h),
+        "adds the two values of f, and a slope needs their difference",
+    ),
+    Slip(
+        "divides-one-term",
+        lambda up, here, down, h: up - down / (2 * h),
+        "divides only the second value by 2·eps: the difference needs brackets",
+    ),
+    Slip(
+        "not-divided",
+        lambda up, here, down, h: up - down,
+        "never divides the difference by the distance 2·eps",
+    ),
+    Slip(
+        "only-halved",
+        lambda up, here, down, h: (up - down) / 2,
+        "halves the difference but never divides it by eps",
+    ),
+    Slip(
+        "divides-by-eps-squared",
+        lambda up, here, down, h: (up - down) / h**2,
+        "divides by eps squared, and the two points are 2·eps apart",
+    ),
+    Slip(
+        "second-difference",
+        lambda up, here, down, h: (up - 2 * here() + down) / h**2,
+        "takes a second difference, which measures curvature and not slope",
+    ),
+    Slip(
+        "extra-half",
+        lambda up, here, down, h: (up - down) / (4 * h),
+        "gives half of each slope: the two points are 2·eps apart, "
+        "and it divides by twice that or steps only half as far",
+    ),
+)
+ENTRIES = Choice(
+    same,
+    Slip(
+        "integer-result",
+        lambda g, theta: g.astype(theta.dtype),
+        "stores the slopes in an array of theta's type, "
+        "so they are truncated when theta holds integers",
+    ),
+    Slip(
+        "first-entry-only",
+        lambda g, theta: g * (np.arange(len(g)) == 0),
+        "fills in only the first slope, as when a function returns from inside its loop",
+    ),
+    Slip(
+        "last-entry-only",
+        lambda g, theta: g * (np.arange(len(g)) == len(g) - 1),
+        "fills in only the last slope, as when that line sits after the loop",
+    ),
+    Slip(
+        "skips-last-entry",
+        lambda g, theta: np.append(g[:-1], 0),
+        "never fills in the last slope: the loop stops one short",
+    ),
+    Slip(
+        "skips-first-entry",
+        lambda g, theta: np.append(0, g[1:]),
+        "never fills in the first slope: Python counts from 0",
+    ),
+    Slip(
+        "overwrites-slopes",
+        lambda g, theta: g[-1],
+        "overwrites the whole result on each pass, so only the last slope is left",
+    ),
+)
+
+
+def numerical_gradient(f: Callable[[Value], Value], theta: Value, eps: Value = 1e-6) -> Value:
+    found: list[Value] = []
+    point = theta + 0.0
+
+    def at(moved: Value) -> Value:
+        return f(PASSED(POINT(moved, theta), len(found)))
+
+    for j, entry in enumerate(theta):
+        h = STEP_SIZE(eps, entry)
+        step = NUDGE_SIZE(h) * NUDGE(j, len(theta))
+        found.append(
+            DIFFERENCE(at(point + step), lambda p=point: at(p), at(point - step), DIVISOR(h))
+        )
+        point = LEFT_BEHIND(point, step)
+    return ENTRIES(np.array(found), theta)

@@ -1,0 +1,45 @@
+"""Model-written answers: each right one earns full marks, and each wrong one its cause."""
+
+from pathlib import Path
+
+import pytest
+
+from corpus import read_answers
+from gradkit.engine import Grader
+from gradkit.manifest import TASKS
+
+ANSWERS = {
+    f"{path.stem}-{number}-{answer.name}": answer
+    for path in sorted((Path(__file__).parent.parent / "answers").glob("*.txt"))
+    for number, answer in enumerate(read_answers(path))
+}
+
+
+def labelled(label):
+    return [name for name, answer in ANSWERS.items() if answer.label == label]
+
+
+def result_of(answer, grader):
+    with grader.session(answer.work) as session:
+        return grader.check(session, TASKS[answer.name])
+
+
+@pytest.fixture(scope="module")
+def visible():
+    with Grader() as grader:
+        yield grader
+
+
+@pytest.mark.parametrize("name", labelled("right"))
+def test_a_right_answer_earns_full_marks(grader, name):
+    result = result_of(ANSWERS[name], grader)
+    assert (result.status, result.score) == ("passed", result.max_score), result.causes
+
+
+@pytest.mark.parametrize("name", labelled("wrong"))
+def test_a_wrong_answer_fails_the_visible_checks_with_its_cause(visible, name):
+    answer = ANSWERS[name]
+    result = result_of(answer, visible)
+    assert result.status == "failed"
+    assert result.score < result.max_score
+    assert not answer.mistakes or sorted(result.mistakes) == sorted(answer.mistakes)
