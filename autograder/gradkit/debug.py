@@ -1,7 +1,6 @@
 """Rerun a failing call in this process, with no time limit, so that `breakpoint()` works."""
 
 import pickle
-import sys
 import traceback
 
 import click
@@ -35,7 +34,6 @@ def _call_here(work: Work, task: Task, probe: Probe, skipped: set[tuple[str, int
     args = pickle.loads(packed(probe.call))[0][0]
     modules = Modules(work, lambda file, statement: (file, statement.lineno) not in skipped)
     function = modules.function(task)
-    sys.meta_path.remove(modules)  # the debugger may import what it likes
     modules.stand_ins.active = dict(target_of(task).stand_ins)
     click.echo(f"Calling {show.call(probe)}")
     try:

@@ -8,7 +8,8 @@ def gradient_descent(X, y, w, b, lr0, k, steps, lam=0.0):
     for t in range(steps):
         losses.append(loss(X, y, w, b) + l2_penalty(w, lam))
         dw, db = gradient(X, y, w, b)
-        w = w - decayed_rate(lr0, k, t) * (dw + l2_gradient(w, lam))
+        rate = decayed_rate(lr0, k, t)
+        w = w - rate * (dw + l2_gradient(w, lam))
         b = b - lr0 * db  # BUG
     return w, b, losses
 """

@@ -160,3 +160,17 @@ def test_a_cache_keyed_by_identity_is_caught(grade_ex02):
         "return seen.setdefault(key, np.mean((X @ w + b - y) ** 2) / 2)",
     )
     assert grade_ex02(text).functions["loss"].mistakes == ["keeps-state"]
+
+
+@pytest.mark.parametrize("init", [None, "from .maths import half"])
+def test_the_learners_own_package_can_be_imported(tmp_path, init):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / "maths.py").write_text("def half(value):\n    return value / 2\n")
+    if init:
+        (tmp_path / "lib" / "__init__.py").write_text(init)
+    text = loss_with("return half(np.mean((X @ w + b - y) ** 2))")
+    (tmp_path / "ex02_loss.py").write_text(
+        f"from lib{'' if init else '.maths'} import half\n{text}"
+    )
+    with Grader(tasks=select(["ex02"])) as grader:
+        assert grader.grade(read_folder(tmp_path)).passed

@@ -1,6 +1,6 @@
 """Two mistakes, of which the formula's table knows only one."""
 
-from gradkit.diagnose import crashes, experiments
+from gradkit.diagnose import crashes, descent, experiments
 from gradkit.diagnose.conditions import what_they_share
 from gradkit.diagnose.evidence import Cause, Evidence, Outcomes, most_telling
 from gradkit.diagnose.slips import Mistakes, gives, known_mistakes
@@ -11,11 +11,16 @@ Found = tuple[Mistakes, list[Cause]]
 
 def slip_and_more(evidence: Evidence, outcomes: Outcomes) -> Found:
     answered = {probe: outcome for probe, outcome in outcomes.items() if outcome.arrays}
-    for search in (_slip_and_condition, _slip_and_pattern):
+    for search in (_slip_and_early_stop, _slip_and_condition, _slip_and_pattern):
         for mistake in known_mistakes(evidence.spec) if answered else ():
             if others := search(evidence, answered, (mistake,)):
                 return (mistake,), others
     return (), []
+
+
+def _slip_and_early_stop(evidence: Evidence, outcomes: Outcomes, slip: Mistakes) -> list[Cause]:
+    cause = descent.stops_early(evidence, slip)
+    return [cause] if cause else []
 
 
 def _slip_and_condition(evidence: Evidence, outcomes: Outcomes, slip: Mistakes) -> list[Cause]:

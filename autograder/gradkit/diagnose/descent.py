@@ -3,7 +3,8 @@
 import numpy as np
 
 from gradkit.diagnose import show
-from gradkit.diagnose.evidence import Cause, Evidence
+from gradkit.diagnose.evidence import Cause, Evidence, most_telling
+from gradkit.diagnose.slips import Mistakes, gives
 from gradkit.formulas import worked
 from gradkit.judge.probe import Probe
 from gradkit.judge.spec import inexact
@@ -11,6 +12,10 @@ from gradkit.run.calls import Outcome
 
 MAX_FOLLOWED = 16
 CURVE_STEPS = 30
+STOPS_EARLY = (
+    "stops early, and it must take exactly `steps` steps whether the loss has settled or is "
+    "exploding"
+)
 
 
 def is_a_descent(evidence: Evidence) -> bool:
@@ -45,30 +50,27 @@ def _departure(run: Probe, outcome: Outcome, count: int) -> str:
     return ""
 
 
-def stops_early(evidence: Evidence) -> Cause | None:
-    """Whether every wrong result is what a right descent holds after fewer steps."""
-    if not is_a_descent(evidence) or not (
-        line := evidence.line_with("break", "early-return", "while")
-    ):
+def stops_early(evidence: Evidence, slips: Mistakes = ()) -> Cause | None:
+    """Whether each result that these slips do not give is one that they give in fewer steps."""
+    outcomes = evidence.examination.outcomes
+    line = evidence.line_with("break", "early-return", "while") if is_a_descent(evidence) else None
+    if not line:
         return None
     at = evidence.spec.params.index("steps")
 
-    def from_an_earlier_step(probe: Probe) -> bool:
-        args, got = probe.call.args, evidence.examination.outcomes[probe].arrays or ()
+    def is_short(probe: Probe) -> bool:
+        args, got = probe.call.args, outcomes[probe].arrays or ()
         if probe.may_overflow or args[at] > MAX_FOLLOWED:
             return len(got) == len(probe.right)
         earlier = (probe.with_args(*args[:at], n, *args[at + 1 :]) for n in range(args[at]))
-        return len(got) > 1 and any(all(map(p.agree, got[:2], p.right)) for p in earlier)
+        paths = (run.with_mistakes(slips) or () for run in earlier)
+        return len(got) > 1 and any(path and all(map(probe.agree, got[:2], path)) for path in paths)
 
-    flaws = evidence.examination.flaws
-    ordinary = [probe for probe in evidence.examination.outcomes if probe.call.args[at] > 1]
-    if any(probe not in flaws for probe in ordinary) and all(map(from_an_earlier_step, flaws)):
-        sentence = (
-            "stops early, and it must take exactly `steps` steps whether the loss has settled or "
-            "is exploding"
-        )
-        return Cause("stops-early", sentence, line)
-    return None
+    ordinary = most_telling([probe for probe in outcomes if probe.call.args[at] > 1])[:4]
+    if not any(gives(probe, outcomes[probe], slips) for probe in ordinary):
+        return None
+    left = [p for p in evidence.examination.flaws if not gives(p, outcomes[p], slips)]
+    return Cause("stops-early", STOPS_EARLY, line) if left and all(map(is_short, left)) else None
 
 
 def curves(evidence: Evidence) -> dict[str, list[float]]:

@@ -110,7 +110,10 @@ class Search:
     def _rarity(self, mistake: Mistake) -> int:
         """Learners mostly call a prerequisite, and so cannot make its slips."""
         choice, slip = mistake
-        rarity = choice.slips.index(slip) + 2 * min(self._homes.index(choice.home), 2)
+        kinds = [*dict.fromkeys(each.id.partition("-in-")[0] for each in choice.slips)]
+        rarity = kinds.index(slip.id.partition("-in-")[0]) + 2 * min(
+            self._homes.index(choice.home), 2
+        )
         return (
             rarity - 100 if any(self._fits_a_part(p, mistake) for p in self._isolating) else rarity
         )

@@ -11,6 +11,7 @@ from gradkit.manifest import EXERCISES
 
 MAX_FILE_BYTES = 1_000_000
 MAX_FILES = 200
+IMPORTED = re.compile(r"^\s*(?:from|import) +(?!solutions|gradkit|autograder)(\w+)", re.M)
 
 
 @dataclass(frozen=True)
@@ -31,28 +32,37 @@ def decode(content: bytes) -> str:
 
 
 def read_folder(folder: Path) -> Work:
-    """The exercise files of a folder, and the learner's own modules beside them."""
+    """The exercise files of a folder, the learner's own modules, and packages that they import."""
     if not folder.is_dir():
         raise UnusableInput(f"{folder} is not a folder. Name the one that holds the exNN files.")
-    paths = [path for path in sorted(folder.glob("*.[pP][yY]")) if _is_module(path)]
+    paths = _modules_in(folder)
     if len(paths) > MAX_FILES:
         raise UnusableInput(f"{folder} holds over {MAX_FILES} Python files: is it the right one?")
     paths.sort(key=lambda path: path.stem in EXERCISES)  # the exact spelling comes last, and wins
-    return {_module_name(path): _read(path) for path in paths}
+    work = {_module_name(path.relative_to(folder)): _read(path, folder) for path in paths}
+    code = "\n".join(source.text for source in work.values())
+    for package in sorted({*IMPORTED.findall(code)} - work.keys()):
+        for path in _modules_in(folder / package)[:MAX_FILES]:
+            work[_module_name(path.relative_to(folder))] = _read(path, folder)
+    return work
 
 
-def _is_module(path: Path) -> bool:
-    return path.is_file() and path.stem.isidentifier() and not re.match("test_|conftest", path.stem)
+def _modules_in(folder: Path) -> list[Path]:
+    paths = (path for path in sorted(folder.glob("*.[pP][yY]")) if path.is_file())
+    return [p for p in paths if p.stem.isidentifier() and not re.match("test_|conftest", p.stem)]
 
 
 def _module_name(path: Path) -> str:
-    return path.stem.lower() if path.stem.lower() in EXERCISES else path.stem
+    name = ".".join(path.with_suffix("").parts).removesuffix(".__init__")
+    return name.lower() if name.lower() in EXERCISES else name
 
 
-def _read(path: Path) -> Source:
+def _read(path: Path, folder: Path) -> Source:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise UnusableInput(f"{path} is over {MAX_FILE_BYTES:,} bytes, too large for an exercise.")
-    return Source(path.name, decode(path.read_bytes()), str(path.parent.resolve()))
+    return Source(
+        path.relative_to(folder).as_posix(), decode(path.read_bytes()), str(folder.resolve())
+    )
 
 
 def find_folder() -> Path:

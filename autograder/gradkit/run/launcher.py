@@ -21,7 +21,12 @@ STATUS = struct.Struct("<i")
 WITH_PANDAS = b"p"
 HOMES = ("HOME", "USERPROFILE", "APPDATA")  # where Python finds a user's own packages
 INHERITED = ("PATH", "PYTHON", "SYSTEM", "WINDIR", "LD_", "DYLD_", "OPENBLAS_", "CONDA_", *HOMES)
-ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
+ONE_THREAD = (
+    "OPENBLAS_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
 START = "import sys; sys.path.append(sys.argv[1]); import gradkit.run.warm as warm; warm.main()"
 
 

@@ -31,7 +31,8 @@ class Module:
         self.path = str(Path(source.folder, source.file))
         self.module = ModuleType(name)
         self.module.__file__ = self.path
-        self.module.__package__ = PACKAGE
+        parent = name if source.file.endswith("__init__.py") else name.rpartition(".")[0]
+        self.module.__package__ = parent or PACKAGE
         self.namespace = vars(self.module)
         self.started = False
         self.definitions: dict[str, ast.FunctionDef] = {}
@@ -44,23 +45,16 @@ class Module:
 
 
 class Modules:
-    """An import hook that serves the learner's files and refuses what the rules forbid.
+    """An import hook that serves the learner's files. `may_run` is asked before each statement."""
 
-    `may_run` is asked before each top-level statement, with its file and line.
-    """
-
-    def __init__(
-        self,
-        work: Work,
-        may_run: Callable[[str, ast.stmt], bool],
-        before_pandas: Callable[[], None] = lambda: None,
-    ) -> None:
+    def __init__(self, work: Work, may_run: Callable[[str, ast.stmt], bool]) -> None:
         self.stand_ins = StandIns()
         self.faults: list[Fault] = []
-        self._may_run, self._before_pandas = may_run, before_pandas
+        self._may_run = may_run
         sources = {task.exercise: Source(task.file, "") for task in TASKS.values()} | dict(work)
         shared = {source: Module(name, source) for name, source in sources.items()}
         self._modules = {name: shared[source] for name, source in sources.items()}
+        self._packages = {name[:at] for name in sources for at, c in enumerate(name) if c == "."}
         self.sources = {module.path: module.source for module in shared.values()}
         sys.meta_path.insert(0, self)
 
@@ -77,16 +71,15 @@ class Modules:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: Any = None
     ) -> ModuleSpec | None:
-        if name == PACKAGE:  # lets `from exercises.ex02_loss import …` mean the bare name
-            return ModuleSpec(name, None, is_package=True)
-        bare = name.removeprefix(f"{PACKAGE}.")
-        if bare in self._modules and bare not in rules.ALLOWED:
-            return ModuleSpec(name, self, origin=bare)  # type: ignore[arg-type]
-        if name == "pandas":
-            self._before_pandas()
-        if path is None:
-            rules.check_import(name)
-        return None
+        bare = name.removeprefix(
+            f"{PACKAGE}."
+        )  # `from exercises.ex02_loss import …` means the same
+        if bare.partition(".")[0] in rules.ALLOWED:
+            return None
+        is_package = name == PACKAGE or bare in self._packages
+        if bare in self._modules:
+            return ModuleSpec(name, self, origin=bare, is_package=is_package)  # type: ignore[arg-type]
+        return ModuleSpec(name, None, is_package=True) if is_package else None
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         return self._modules[str(spec.origin)].module

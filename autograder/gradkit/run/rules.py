@@ -6,7 +6,7 @@ import io
 import pickle
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 ALLOWED = {"numpy", "pandas", "dateutil", "pytz", "tzdata", "six", *sys.stdlib_module_names}
@@ -35,7 +35,21 @@ class RefusedAccess(Refused, PermissionError):
     pass
 
 
-def check_import(package: str) -> None:
+class ImportGuard:
+    """An import hook for whatever is not one of the learner's files."""
+
+    def __init__(self, before_pandas: Callable[[], None]) -> None:
+        self._before_pandas = before_pandas
+        sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> None:
+        if name == "pandas":
+            self._before_pandas()
+        if path is None:
+            _check_import(name)
+
+
+def _check_import(package: str) -> None:
     if package in ALLOWED or package.startswith("_"):
         return
     if package in THE_ANSWERS:

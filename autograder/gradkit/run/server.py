@@ -23,7 +23,7 @@ from gradkit.run.faults import describe_fault, locate
 from gradkit.run.limits import Clock, Prints
 from gradkit.run.modules import Modules
 from gradkit.run.results import Observer
-from gradkit.run.rules import Solvers, unpickle
+from gradkit.run.rules import ImportGuard, Solvers, unpickle
 from gradkit.run.stand_ins import Function
 from gradkit.run.suspects import suspects
 from gradkit.run.tracer import Seen, recording
@@ -58,7 +58,8 @@ class Server:
             return True
 
         self._announce("", 0, [])
-        self._modules = Modules(work, may_run, self._clock.allow_for_an_import)
+        ImportGuard(self._clock.allow_for_an_import)
+        self._modules = Modules(work, may_run)
         for name in names:
             for task in (*TASKS[name].needs, name):
                 self._modules.of(TASKS[task])

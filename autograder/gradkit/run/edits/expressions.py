@@ -125,7 +125,8 @@ def _regrouped(node: ast.BinOp | ast.Call) -> Iterator[ast.expr]:
     if isinstance(left, ast.BinOp):
         yield like(left, right=like(node, left=left.right))
         if isinstance(last := left.right, ast.BinOp):
-            yield like(left, right=like(last, right=like(node, left=last.right)))
+            for op in (node.op, ast.Add()):
+                yield like(left, right=like(last, right=like(node, left=last.right, op=op)))
     if isinstance(right, ast.BinOp):
         yield like(right, left=like(node, right=right.left))
     if isinstance(left, ast.UnaryOp):
