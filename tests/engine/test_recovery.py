@@ -174,3 +174,24 @@ def test_the_learners_own_package_can_be_imported(tmp_path, init):
     )
     with Grader(tasks=select(["ex02"])) as grader:
         assert grader.grade(read_folder(tmp_path)).passed
+
+
+def test_a_leftover_stub_does_not_erase_the_answer_above_it(grade_ex02):
+    result = grade_ex02(f"{PREDICT}{LOSS}def loss(X, y, w, b):\n    raise NotImplementedError\n")
+    assert result.passed
+    assert "ex02_loss.py:8" in result.notes[0]
+    assert "would replace your function loss" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("above", "inside"),
+    [
+        ("from tools import half", "pass"),
+        ("", "from tools import half"),
+        ("import tools", "half = tools.half"),
+    ],
+)
+def test_a_syntax_error_in_a_helper_file_is_shown(grade_ex02, above, inside):
+    text = f"{above}\n" + loss_with(inside, "return half(y)")
+    loss = grade_ex02(text, tools="def half(value)\n    return value / 2\n").functions["loss"]
+    assert "syntax error at tools.py:1" in loss.causes[0]

@@ -6,7 +6,7 @@ from gradkit.judge.probe import Probe
 from gradkit.run.calls import Fault
 
 # After one of these, the function's results say nothing more about its formula.
-FINAL = ("keeps-state", "signature-changed", "uses-randomness", "uninitialised")
+FINAL = ("keeps-state", "signature-changed", "uses-randomness", "uninitialised", "uses-global")
 
 
 class Findings:

@@ -28,7 +28,7 @@ def inquire(evidence: Evidence) -> tuple[list[Cause], int | None]:
 
 
 def _signature(found: Findings) -> None:
-    found.add(source.reordered_parameters(found.evidence))
+    found.add(source.reordered_parameters(found.evidence), source.scratch_variable(found.evidence))
 
 
 def _conduct(found: Findings) -> None:

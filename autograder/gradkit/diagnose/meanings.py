@@ -7,6 +7,12 @@ only when no edit of the code names a better.
 
 CERTAIN = [
     (
+        r"(?:truth value|bitwise_).*\n.*[<>=] *[\w.]+ *[&|] *[\w.]+ *[<>=]",
+        "comparison-brackets",
+        "joins comparisons with & or |, which bind tighter than they do: "
+        "each comparison needs its own brackets",
+    ),
+    (
         r"operand type.*(?:method|function)'|(?:method|function)' object is not",
         "not-called",
         "uses a function or method as if it were its result: the brackets that call it are missing",

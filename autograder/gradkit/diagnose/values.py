@@ -44,7 +44,10 @@ def _look_closer(found: Findings) -> None:
 
 
 def _one_slip_or_none(found: Findings) -> bool:
-    found.slips = Search(found.evidence.spec, found.outcomes).single()
+    """A few calls may give None, as when a `return` inside a loop is never reached."""
+    others = {p: o for p, o in found.outcomes.items() if o.arrays or o.fault}
+    most = others if len(others) > len(found.outcomes) / 2 else found.outcomes
+    found.slips = Search(found.evidence.spec, most).single()
     return bool(found.slips) or not found.wrong
 
 

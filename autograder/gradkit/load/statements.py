@@ -52,6 +52,14 @@ def without_docstring(function: ast.FunctionDef) -> list[ast.stmt]:
     return [statement for statement in function.body if not is_inert(statement)]
 
 
+def is_stub(function: ast.FunctionDef) -> bool:
+    return all(map(is_placeholder, without_docstring(function)))
+
+
+def is_placeholder(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Raise) and "NotImplemented" in ast.unparse(statement)
+
+
 def is_inert(statement: ast.stmt) -> bool:
     """True for a docstring, `...` and `pass`."""
     literal = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)

@@ -70,7 +70,7 @@ def packed(*calls: Call) -> bytes:
 class Fault:
     """Why a call, or a statement outside any function, did not finish.
 
-    `kind` is an exception's name, or "timeout", "died", "input" or "refused".
+    `kind` is an exception's name, or "timeout", "died", "input", "refused" or "replaces".
     """
 
     kind: str

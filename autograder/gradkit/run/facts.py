@@ -4,7 +4,7 @@ import ast
 import difflib
 import re
 
-from gradkit.load.statements import without_docstring
+from gradkit.load.statements import is_placeholder, is_stub, without_docstring
 from gradkit.manifest import TASKS
 from gradkit.run.calls import Facts
 from gradkit.run.modules import Module
@@ -30,16 +30,12 @@ def read_facts(module: Module, name: str) -> Facts:
 
 def _state(function: ast.FunctionDef) -> tuple[str, int]:
     body = without_docstring(function)
-    raises = [at for at, statement in enumerate(body) if _is_placeholder(statement)]
-    if len(body) == len(raises):
+    raises = [at for at, statement in enumerate(body) if is_placeholder(statement)]
+    if is_stub(function):
         return "stub", function.lineno
     if not raises:
         return "written", function.lineno
     return "under-raise" if raises[0] < len(body) - 1 else "before-raise", body[raises[0]].lineno
-
-
-def _is_placeholder(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Raise) and "NotImplemented" in ast.unparse(statement)
 
 
 def _loops(module: Module, function: ast.FunctionDef) -> int:

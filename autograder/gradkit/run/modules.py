@@ -12,9 +12,9 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from gradkit.load.statements import Broken, bound_names, is_inert, parse
-from gradkit.load.work import Source, Work
-from gradkit.manifest import TASKS, Task
+from gradkit.load.statements import Broken, bound_names, is_inert, is_stub, parse
+from gradkit.load.work import IMPORTED, Source, Work
+from gradkit.manifest import EXERCISES, TASKS, Task
 from gradkit.run import rules
 from gradkit.run.calls import Fault
 from gradkit.run.faults import describe_fault
@@ -37,6 +37,12 @@ class Module:
         self.started = False
         self.definitions: dict[str, ast.FunctionDef] = {}
         self.written: set[str] = set()
+
+    def would_erase_an_answer(self, statement: ast.stmt) -> bool:
+        if not (isinstance(statement, ast.FunctionDef) and statement.name in self.written):
+            return False
+        earlier = self.definitions.get(statement.name)
+        return is_stub(statement) and not (earlier and is_stub(earlier))
 
     def compile(self, statement: ast.stmt) -> CodeType:
         flags = __future__.annotations.compiler_flag  # a wrong annotation is no wrong answer
@@ -68,6 +74,23 @@ class Modules:
         function: Function = self.of(task).namespace.get(task.name) or self._unwritten(task.name)
         return function
 
+    def note_broken_helpers(self) -> None:
+        """Find the syntax errors of files that are imported only once a function is called."""
+        waiting = {
+            name: module
+            for name, module in self._modules.items()
+            if name not in EXERCISES and not module.started
+        }
+        code = (
+            "\n".join(m.source.text for m in {*self._modules.values()} if m.started)
+            if waiting
+            else ""
+        )
+        for name in sorted(waiting.keys() & IMPORTED.findall(code)):
+            for statement in parse(waiting[name].source.text):
+                if isinstance(statement, Broken):
+                    self._note_syntax(waiting[name], statement)
+
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: Any = None
     ) -> ModuleSpec | None:
@@ -96,9 +119,11 @@ class Modules:
         for statement in parse(module.source.text):
             if isinstance(statement, Broken):
                 self._note_syntax(module, statement)
+            elif module.would_erase_an_answer(statement):
+                self._note_replacing(module, getattr(statement, "name", ""), statement)
             elif not is_inert(statement) and self._may_run(module.source.file, statement):
                 self._execute(module, statement, pries)
-                self._switch_new_functions(module, switches)
+                self._switch_new_functions(module, switches, statement)
 
     def _unwritten(self, name: str) -> Function:
         return self.stand_ins.switch(name, None)
@@ -125,7 +150,12 @@ class Modules:
         fault = Fault("SyntaxError", broken.reason, module.source.file, broken.line, names=names)
         self.faults.append(fault)
 
-    def _switch_new_functions(self, module: Module, switches: dict[str, Function]) -> None:
+    def _note_replacing(self, module: Module, name: str, statement: ast.stmt) -> None:
+        self.faults.append(Fault("replaces", name, module.source.file, statement.lineno))
+
+    def _switch_new_functions(
+        self, module: Module, switches: dict[str, Function], statement: ast.stmt
+    ) -> None:
         for name, switch in switches.items():
             bound = module.namespace.get(name)
             if bound is switch:
@@ -133,4 +163,6 @@ class Modules:
             if callable(bound):
                 switches[name] = self.stand_ins.switch(name, bound)
                 module.written.add(name)
+            else:
+                self._note_replacing(module, name, statement)
             module.namespace[name] = switches[name]  # `loss = loss(…)` must not lose the function

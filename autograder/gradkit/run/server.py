@@ -63,6 +63,7 @@ class Server:
         for name in names:
             for task in (*TASKS[name].needs, name):
                 self._modules.of(TASKS[task])
+        self._modules.note_broken_helpers()
         facts = {name: vars(read_facts(self._modules.of(TASKS[name]), name)) for name in names}
         self._reply({"facts": facts, "faults": [*map(asdict, self._modules.faults)]})
 

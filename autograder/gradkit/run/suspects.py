@@ -50,7 +50,9 @@ def _telling(
 ) -> Iterator[tuple[str, ast.expr | ast.stmt]]:
     nodes = list(ast.walk(function))
     stored = (node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store))
-    local = {getattr(node, "id", "") for node in stored} | {arg.arg for arg in function.args.args}
+    local = {getattr(node, "id", "") for node in stored} | {
+        getattr(node, "arg", "") for node in nodes if isinstance(node, ast.arg)
+    }
 
     def outlives_the_call(node: ast.AST) -> bool:
         while isinstance(node, ast.Attribute | ast.Subscript):
@@ -65,6 +67,8 @@ def _telling(
     for node in nodes:
         if isinstance(node, ast.stmt) and type(node) in STATEMENTS:
             yield STATEMENTS[type(node)], node
+        elif isinstance(node, ast.Name) and node.id not in local and node.id in module.namespace:
+            yield f"reads {node.id}", node
         elif isinstance(node, ast.Call):
             called = ast.unparse(node.func)
             yield from ((kind, node) for kind, text in CALLS.items() if text.fullmatch(called))

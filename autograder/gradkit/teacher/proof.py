@@ -37,7 +37,15 @@ def prove(tasks: Sequence[Task]) -> Iterator[Finding]:
         passes = solution.status == "passed"
         verdict = f"earns {task.points:g}" if passes else f"fails\n{solution.message(name)}"
         yield Finding(passes, f"{name}: the solution {verdict}")
+        yield from _defaults_are_checked(spec_of(task))
         yield from _slips_are_named(task)
+
+
+def _defaults_are_checked(spec: Spec) -> Iterator[Finding]:
+    fewest = min(len(probe.call.args) for probe in visible_suite(spec).probes)
+    required = len(spec.params) - len(spec.formula.__defaults__ or ())
+    for name in spec.params[required:fewest]:
+        yield Finding(False, f"{spec.name}: no check leaves out {name}, so any default would pass")
 
 
 def _slips_are_named(task: Task) -> Iterator[Finding]:
