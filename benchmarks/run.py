@@ -1,9 +1,11 @@
-"""Run the named benchmarks, or all of them, and print a Markdown table."""
+"""Run the named benchmarks, or all of them, and print Markdown tables."""
 
 import importlib
+import os
 import sys
 from pathlib import Path
 
+import commands
 from timing import Comparison
 
 
@@ -25,7 +27,12 @@ def row(found: Comparison) -> str:
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # time imports as users meet them
+    names = sys.argv[1:] or [*benchmarks(), "commands"]
     print("| What | gradkit | Beside | Ratio | At most | |\n" + "| --- " * 6 + "|")
-    for name in sys.argv[1:] or benchmarks():
+    for name in (name for name in names if name != "commands"):
         for found in importlib.import_module(name).measure():
             print(row(found), flush=True)
+    if "commands" in names:
+        print()
+        commands.report()
