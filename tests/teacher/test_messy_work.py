@@ -11,7 +11,7 @@ from gradkit import kit
 from gradkit.manifest import select
 from gradkit.teacher.intake import reading
 from gradkit.teacher.intake.reading import Files
-from gradkit.teacher.intake.students import one_student
+from gradkit.teacher.intake.students import find_students, one_student
 from gradkit.teacher.marking import Marker
 from gradkit.teacher.rubric import Rubric
 from submissions import (
@@ -33,6 +33,14 @@ EX03 = script("from ex02_loss import predict", GRADIENT)
 ALL = script(PREDICT, LOSS, GRADIENT)
 CELLS = (NUMPY, PREDICT, LOSS, GRADIENT)
 BLANK = (kit.EXERCISES / "ex02_loss.py").read_text("utf-8")
+HALVE, KEEP = "def scale(v):\n    return v / 2", "def scale(v):\n    return v"
+SCALED_LOSS = LOSS.replace("return", "return scale(").replace(" / 2", ")")
+SCALED_GRADIENT = GRADIENT.replace("r.mean()", "scale(r.mean())")
+TOY = "def loss(t):\n    return t @ t"
+
+
+def importing(line):
+    return script(line, PREDICT, SCALED_LOSS, GRADIENT)
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +73,8 @@ NOTEBOOKS = {
     "shadowed by a star": (*CELLS, "from numpy import *"),
     "shadowed by another function": (*CELLS, "predict = np.poly1d([1, 2])", "loss = print"),
     "a builtin shadowed": (*CELLS, "len = 3"),
+    "a builtin shadowed by a loop": (*CELLS, "for len in [3]:\n    pass"),
+    "pasted with prompts": (*CELLS[:2], ">>> " + LOSS.replace("\n", "\n... "), GRADIENT),
     "a variable like a command": ("ls = [2]", *CELLS[:2], WRONG_LOSS + " / ls[0]", GRADIENT),
     "deleted": (*CELLS, "del loss"),
     "magics": ("%matplotlib inline\n!pip install x\nfiles = !ls\nnp?\n" + NUMPY, *CELLS[1:]),
@@ -86,6 +96,25 @@ NOTEBOOKS = {
     "imports its own modules": (*CELLS[:3], "from ex02_loss import predict", GRADIENT),
     "lambda": (NUMPY, "predict = lambda X, w, b: X @ w + b", LOSS, GRADIENT),
     "windows line ends": tuple(cell.replace("\n", "\r\n") for cell in CELLS),
+    "helper rebound": (*CELLS[:2], HALVE, SCALED_LOSS, KEEP, SCALED_GRADIENT),
+    "helper below, then rebound": (*CELLS[:2], SCALED_LOSS, HALVE, KEEP, SCALED_GRADIENT),
+    "helper mended later": (*CELLS[:2], KEEP, SCALED_LOSS, HALVE, GRADIENT),
+    "helper deleted": (*CELLS[:2], HALVE, SCALED_LOSS, GRADIENT, "del scale"),
+    "helper's constant rebound": (
+        *("N = 2", HALVE.replace("2", "N"), PREDICT, SCALED_LOSS, GRADIENT),
+        "for N in range(9):\n    print(N)",
+    ),
+    "helper with a later exercise's name": (
+        *(HALVE.replace("scale", "decayed_rate"), PREDICT),
+        SCALED_LOSS.replace("scale", "decayed_rate"),
+        *(GRADIENT, "def decayed_rate(lr0, k, t):\n    return lr0 * np.exp(-k * t)"),
+    ),
+    "written module": (f"%%writefile tools.py\n{HALVE}", importing("from tools import scale")),
+    "written package, in two cells": (
+        "%%writefile lib/tools.py\nN = 2",
+        "%%writefile -a lib/tools.py\n" + HALVE.replace("2", "N"),
+        importing("from lib.tools import scale"),
+    ),
     "an example in the text": (*CELLS, ("markdown", f"Not this:\n```\n{WRONG_LOSS}\n```")),
 }
 OLD_FORMAT = {"worksheets": [{"cells": [{"cell_type": "code", "input": [ALL]}]}]}
@@ -117,6 +146,35 @@ FILES = {
         "my_tools-1.py": "HALF = 0.5",
         "ex03_gradient.py": EX03,
     },
+    "like-named helpers": {
+        "part1/a.py": script("from utils import scale", PREDICT, SCALED_LOSS),
+        "part1/utils.py": HALVE,
+        "part2/b.py": script("from utils import scale", SCALED_GRADIENT),
+        "part2/utils.py": KEEP,
+        "utils.py": "scale = None",
+    },
+    "a package": {
+        "p/main.py": importing("from lib import scale"),
+        "p/lib/__init__.py": "from .deep.maths import scale",
+        "p/lib/deep/maths.py": "from ..two import N\n" + HALVE.replace("2", "N"),
+        "p/lib/two.py": "N = 2",
+        "p/two.py": "N = 3",
+    },
+    "a helper in a kit named gradkit": {
+        "gradkit/exercises/w.py": importing("from exercises.tools import scale"),
+        "gradkit/exercises/tools.py": HALVE,
+    },
+    "a folder named solutions": {
+        "solutions/w.py": importing("from tools import scale"),
+        "solutions/tools.py": HALVE,
+    },
+    "a helper that is run": {"w.ipynb": notebook("%run ./u.py", importing("")), "u.py": HALVE},
+    "an old helper nearby": {
+        "a/w.py": importing("from u import scale"),
+        "u.py": HALVE,
+        "a/old/u.py": KEEP,
+    },
+    "a toy namesake": {"w.py": ALL, "z (2).py": TOY},
     "zips in zips": {
         "a.zip": zipped({"x/b.ZIP": zipped({"ex02_loss.py": RIGHT}), "ex03.py": EX03})
     },
@@ -163,6 +221,73 @@ def test_doubtful_work_is_graded_and_flagged(mark, name):
     record = mark(files)
     assert (record.score, record.state) == (13, "graded")
     assert flag in " ".join(record.problems)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from solutions.tools import scale",
+        "from tools import scale",
+        "from ex14_monitor import scale",
+        "from gradkit.maths import scale",
+        "from maths import scale",
+    ],
+)
+def test_bundled_solutions_and_graders_cannot_be_imported(mark, line):
+    bundled = ("solutions/tools", "solutions/ex14_monitor", "gradkit/maths", "gradkit/manifest")
+    record = mark({"w.py": importing(line)} | {f"{name}.py": HALVE for name in bundled})
+    assert record.result.named("failed") == ["loss"]
+
+
+def test_a_rebound_helper_changes_neither_a_wrong_answers_score_nor_its_cause(mark):
+    cells = (*CELLS[:2], KEEP, SCALED_LOSS, GRADIENT)
+    plain = mark({"w.ipynb": notebook(*cells)}).result.functions["loss"]
+    assert plain.status == "failed"
+    assert mark({"w.ipynb": notebook(*cells, "scale = 3")}).result.functions["loss"] == plain
+
+
+CANVAS = {
+    "a toy": {"ex02_loss.py": RIGHT, "ex03.py": EX03, "check.py": TOY},
+    "a toy beside one file": {"w.py": ALL, "check.py": TOY},
+    "a scratch copy": {"ex02_loss.py": RIGHT, "ex03.py": EX03, "check.py": WRONG},
+    "two zips of like files": {
+        "a.zip": zipped(
+            {"main.py": script("from u import *", PREDICT, SCALED_LOSS), "u.py": HALVE}
+        ),
+        "b.zip": zipped({"main.py": script("from u import *", SCALED_GRADIENT), "u.py": KEEP}),
+    },
+}
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("name", CANVAS)
+def test_the_order_of_canvas_uploads_changes_no_grade(marker, tmp_path, name, step):
+    uploads = enumerate([*CANVAS[name].items()][::step], 100)
+    write(tmp_path, {f"one_11_{at}_{file}": content for at, (file, content) in uploads})
+    (submission,) = find_students(tmp_path).submissions
+    assert marker.mark(submission, Files.of(submission)).score == 13
+
+
+@pytest.mark.parametrize("other", [ALL, BLANK])
+@pytest.mark.parametrize("path", ["{}/week2/w.py", "x/s-{}/w.py", "{}.py"])
+def test_what_may_be_two_peoples_work_is_flagged(mark, path, other):
+    one, two = path.format(1), path.format(2)
+    assert (
+        f"{one} and {two} were graded as one person's" in mark({one: ALL, two: other}).problems[0]
+    )
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        f"get_ipython().run_cell_magic('time', '', {LOSS!r})",
+        "class Model:\n    " + LOSS.replace("\n", "\n    "),
+    ],
+)
+def test_an_answer_that_cannot_be_reached_is_flagged(mark, hidden):
+    record = mark({"w.py": script(PREDICT, STUB_LOSS, hidden, GRADIENT)})
+    assert record.score == 9
+    assert record.problems[0].startswith("w.py defines loss inside other code")
 
 
 def test_in_a_file_the_last_real_definition_counts_as_it_does_for_pytest(mark):

@@ -57,6 +57,15 @@ def test_a_moodle_sheet(gradkit):
     assert rows(OUT / "grades.csv")["Student Één_7"]["late"] == "yes"
 
 
+def test_an_excused_student_stays_excused_and_the_flag_says_what_changes_that(gradkit):
+    sheet = CANVAS.replace("9.00", "EX")
+    write(Path(), {"c.zip": zipped({"two_12_2_ex02_loss.py": RIGHT}), "c.csv": sheet})
+    words = ("grade", "c.zip", "--out", OUT, "--only", "ex02", "--sheet", "c.csv", "--column", "77")
+    said = gradkit(*words, "--replace-grades")
+    assert rows(OUT / "upload-c.csv", "ID")["12"]["Week 2 (77)"] == "EX"
+    assert "empty the cell" in said and "--replace-grades" not in said
+
+
 def test_numbers_as_platforms_write_them():
     written = ["7", "7.5", "7,5", "1,000.00", "1.000,50", "100.00000", "1,000", "EX", "-1", "nan"]
     assert [*map(number, written)] == [7, 7.5, 7.5, 1000, 1000.5, 100, None, None, None, None]

@@ -39,6 +39,34 @@ LAYOUTS = {
         ],
         ["s_one", "two"],
     ),
+    "wrapped and nested": (
+        ["class/student01/week2/exercises/ex02_loss.py", "class/student02/week2/exercises/w.py"],
+        ["student01", "student02"],
+    ),
+    "wrapped names": (["class/a/exercises/w.py", "class/b/exercises/w.py"], ["a", "b"]),
+    "wrapped twice": (["Downloads/class/a/w.py", "Downloads/class/b/w.py"], ["a", "b"]),
+    "wrapped by the week": (["week2/a.ipynb", "week2/b.ipynb"], ["a", "b"]),
+    "wrapped by the course": (["cs1/hw/s10001/w.py", "cs1/hw/s10002/w.py"], ["s10001", "s10002"]),
+    "sections": (["sectionA/a/w.py", "sectionA/b/w.py", "Section 2/c/w.py"], ["a", "b", "c"]),
+    "named sections": (
+        ["mon/student1/w.py", "mon/student2/w.py", "tue/student3.py", "tue/student4.py"],
+        ["student1", "student2", "student3", "student4"],
+    ),
+    "latecomers": (["a/w.py", "b_late/w.py", "late/c/w.py"], ["a", "b_late", "c"]),
+    "sections of downloads": (
+        ["x/a_1_91_w.py", "x/b_2_92_w.py", "y/c_3_93_w.py", "y/a_1_94_w.py"],
+        ["a_1", "b_2", "c_3"],
+    ),
+    "one nested student": (["student01/week2/exercises/ex02_loss.py"], ["student01"]),
+    "one student's attempts": (["a/attempt1/w.py", "a/attempt2/w.py"], ["a"]),
+    "one student's backup": (["a/w.py", "a/old/w.py", "a/exercises copy/w.py"], ["a"]),
+    "one student's parts": (["a/part1/x.py", "a/part2/y.py"], ["a"]),
+    "one student's packages": (["student01/x/w.py", "student01/y/w.py"], ["student01"]),
+    "subfolders each": (["a/x/w.py", "a/y/w.py", "b/submissions/x.py", "b/y.py"], ["a", "b"]),
+    "numbered submissions": (
+        ["submission_1/x.py", "submission_1/y.py", "b/w.py"],
+        ["b", "submission_1"],
+    ),
     "wrapped download": (["hw/one_11_901_w.py", "hw/two_12_902_w.py"], ["one_11", "two_12"]),
 }
 
@@ -65,6 +93,24 @@ def test_lateness_times_strays_and_empty_folders(tmp_path):
     assert intake.strays == ["ex02_loss.py", "notes.pdf"]
 
 
+def test_a_wrapped_class_keeps_its_empty_folders_and_those_without_code(tmp_path):
+    write(tmp_path, {"class/a/w.py": "", "class/b/w.pdf": "", "roster.csv": ""})
+    (tmp_path / "class/c").mkdir()
+    intake = find_students(tmp_path)
+    assert [(one.student, len(one.uploads)) for one in intake.submissions] == [
+        ("a", 1),
+        ("b", 1),
+        ("c", 0),
+    ]
+    assert intake.strays == ["roster.csv"]
+
+
+def test_namesakes_in_two_sections_are_never_merged(tmp_path):
+    write(tmp_path, {"sectionA/a/w.py": "", "sectionB/a/w.py": ""})
+    with pytest.raises(UnusableInput, match="a is in both sectionA/ and sectionB/"):
+        find_students(tmp_path)
+
+
 def test_a_download_alone_in_a_folder_is_opened(tmp_path):
     write(tmp_path, {"submissions.zip": zipped({"one_11_901_w.py": ""})})
     assert [one.student for one in find_students(tmp_path).submissions] == ["one_11"]
@@ -84,6 +130,7 @@ def test_names_that_no_file_may_have_stay_distinct(tmp_path):
             "c.zip is refused: its entry 'a/../../evil",
         ),
         (zipped({"/etc/evil.py": ""}), "points outside"),
+        (zipped({"a/" * 2000 + "w.py": ""}), "folders are over 50 deep"),
         (b"not a zip", "c.zip is refused: it is not a zip"),
         (zipped({"ex02_loss.py": ""}), "does not hold a class"),
     ],

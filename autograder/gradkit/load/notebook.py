@@ -8,8 +8,8 @@ import json
 import re
 import textwrap
 import warnings
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gradkit.errors import UnusableInput
@@ -20,10 +20,15 @@ from gradkit.result import FunctionResult, Result
 
 CHECKING = re.compile(r"""^(from gradkit\.views\.notebook import .*|check\(["']\w+["']\))""", re.M)
 TIMED = re.compile(r"^( *)%time +", re.M)
+RUNS_A_FILE = re.compile(r"""^%run +(?:-i +)?["']?(?:[\w.]+/)*([^\W\d]\w*)\.py["']? *$""", re.M)
+PROMPT = re.compile(r"^(>>>|\.\.\.)( |$)", re.M)
 MAGIC = re.compile(
     r"^( *+)(?:(?:[\w,]+ *= *)?(?:%\w|!(?!=)|\?).*|[\w.]+\?\??|(?:pip|conda) install .*)$", re.M
 )
 CELL_MAGIC = re.compile(r"\s*%%(\w+)")
+WRITES_A_MODULE = re.compile(
+    r"""\s*%%(?:write)?file +(-a +|--append +)?["']?(?:\./)?([\w/]+)\.py\b.*"""
+)
 STILL_PYTHON = {"time", "timeit", "capture", "prun", "writefile", "file", "python", "python3"}
 DEFINES_A_TASK = re.compile(rf"^def +({'|'.join(TASKS)}) *\(", re.M)
 MAX_CELLS = 10_000
@@ -52,20 +57,22 @@ class Listing:
     source: Source
     starts: tuple[int, ...] = ()
     cells: tuple[Cell, ...] = ()  # each holding its text as Python
+    modules: Work = field(default_factory=dict)  # those that its %%writefile cells make
 
     @classmethod
-    def of_cells(cls, file: str, cells: Iterable[Cell]) -> "Listing":
+    def of_cells(cls, file: str, cells: Sequence[Cell]) -> "Listing":
         converted = [replace(cell, text=as_python(cell.text, cell.is_code)) for cell in cells]
         kept = tuple(cell for cell in converted if cell.text.strip())
         starts = [1]
         for cell in kept:
             starts.append(starts[-1] + cell.text.count("\n") + 1)
-        return cls(Source(file, "\n".join(cell.text for cell in kept)), tuple(starts[:-1]), kept)
+        source = Source(file, "\n".join(cell.text for cell in kept))
+        return cls(source, tuple(starts[:-1]), kept, _written_modules(cells))
 
     @property
     def work(self) -> Work:
         """Every exercise in one namespace."""
-        return dict.fromkeys(EXERCISES, self.source)
+        return {**self.modules, **dict.fromkeys(EXERCISES, self.source)}
 
     def locate(self, result: Result) -> Result:
         """The result, with this notebook's lines given by cell."""
@@ -101,6 +108,17 @@ class Listing:
         if text.lstrip().startswith("|"):  # what the learner printed
             return text
         return re.sub(r"\bline (\d{1,9})\b", self._words, text)
+
+
+def _written_modules(cells: Sequence[Cell]) -> Work:
+    modules: dict[str, Source] = {}
+    for cell in cells:
+        if cell.is_code and (found := WRITES_A_MODULE.match(cell.text)):
+            appends, path = found.groups()
+            name = path.removesuffix("/__init__").replace("/", ".")
+            before = f"{modules[name].text}\n" if appends and name in modules else ""
+            modules[name] = Source(f"{path}.py", before + cell.text[found.end() + 1 :])
+    return modules
 
 
 def read_cells(text: str) -> list[Cell]:
@@ -143,6 +161,8 @@ def as_python(text: str, is_code: bool) -> str:
         if magic[1] not in STILL_PYTHON:
             return ""
         text = re.sub(r"%%.*", "", text, count=1)
+    if text.startswith(">>> "):  # IPython accepts code that is pasted with its prompts
+        text = PROMPT.sub("", text)
     text = _without_magics(textwrap.dedent(CHECKING.sub("", text)))
     statements = statements_of(text)
     broken = [statement for statement in statements if isinstance(statement, Broken)]
@@ -153,7 +173,7 @@ def as_python(text: str, is_code: bool) -> str:
 
 def _without_magics(text: str) -> str:
     """A cell that is Python already stays as it is: a line may start with % as an operator."""
-    plain = MAGIC.sub(r"\1pass", TIMED.sub(r"\1", text))
+    plain = MAGIC.sub(r"\1pass", TIMED.sub(r"\1", RUNS_A_FILE.sub(r"from \1 import *", text)))
     if plain != text:
         with contextlib.suppress(*UNPARSABLE), warnings.catch_warnings(action="ignore"):
             ast.parse(text)

@@ -10,7 +10,7 @@ from gradkit.load.work import Work
 from gradkit.manifest import Task
 from gradkit.result import FunctionResult, Result
 from gradkit.run.launcher import Launcher
-from gradkit.teacher.intake import names
+from gradkit.teacher.intake import layout, names
 from gradkit.teacher.intake.reading import File, Files
 from gradkit.teacher.intake.students import Submission
 from gradkit.teacher.record import Record, stored_fingerprint
@@ -58,6 +58,8 @@ class Marker:
         unreadable = dict(files.unreadable)
         scripts = _scripts(files.files, unreadable)
         record.problems = [f"{name} cannot be read: {cause}." for name, cause in unreadable.items()]
+        if not submission.platform_id and not submission.time:
+            record.problems += _several_people(submission.student, scripts)
         if scripts:
             self._grade_code(record, scripts)
         found_a_sheet = self._grade_sheets(record, submission, files.files)
@@ -123,6 +125,17 @@ def _scripts(files: list[File], unreadable: dict[str, str]) -> list[Script]:
             except UnusableInput as error:
                 unreadable[name] = str(error)
     return [*scripts.values()]
+
+
+def _several_people(student: str, scripts: list[Script]) -> list[str]:
+    for function in dict.fromkeys(name for script in scripts for name in script.versions):
+        holders = [one.name for one in scripts if one.defines(function)]
+        if len(holders) > 1 and (two := layout.different_owners(holders)):
+            return [
+                f"{two[0]} and {two[1]} were graded as one person's work. If {student} holds "
+                "several people, grade the folder or zip in it that has an entry for each."
+            ]
+    return []
 
 
 def _in_lost_files(

@@ -12,6 +12,7 @@ from typing import IO
 from gradkit.errors import UnusableInput
 
 MAX_ENTRIES = 200_000
+MAX_FOLDERS_DEEP = 50
 MAX_CLASS_BYTES = 8_000_000_000
 ESCAPES = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
 DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError)
@@ -35,7 +36,10 @@ def _refusal(entries: list[zipfile.ZipInfo], max_bytes: int) -> str:
         return f"it holds over {MAX_ENTRIES:,} files"
     if sum(entry.file_size for entry in entries) > max_bytes:
         return f"it unpacks to over {max_bytes // 10**6:,} MB"
-    escaping = next(filter(ESCAPES.search, map(name_of, entries)), None)
+    paths = [*map(name_of, entries)]
+    if any(path.count("/") > MAX_FOLDERS_DEEP for path in paths):
+        return f"its folders are over {MAX_FOLDERS_DEEP} deep"
+    escaping = next(filter(ESCAPES.search, paths), None)
     return f"its entry {escaping!r} points outside the zip's folder" if escaping else ""
 
 

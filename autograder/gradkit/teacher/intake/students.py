@@ -12,11 +12,9 @@ from pathlib import Path
 import dateutil.parser
 
 from gradkit.errors import UnusableInput
-from gradkit.teacher.intake import archives, names
+from gradkit.teacher.intake import archives, layout, names
 from gradkit.teacher.intake.names import Label
 
-CODE = re.compile(r"\.(py|ipynb|zip)$", re.I)
-WRAPPER = re.compile(r"submi(ssions|tted)", re.I)
 UNSAFE = re.compile(r'[<>:"/\\|?*]|^\.|[. ]$')
 TIMESTAMP = "timestamp.txt"
 
@@ -58,7 +56,7 @@ def find_students(source: Path, leave_out: Path | None = None) -> Intake:
         raise UnusableInput(f"{source} does not exist. Name a folder of students, or a zip.")
     if (source / "source").is_dir() and (source / "submitted").is_dir():  # nbgrader's folders
         source /= "submitted"
-    uploads = _unwrapped(_contents(source, leave_out))
+    uploads, wrappers = _unwrapped(_contents(source, leave_out))
     intake = _sorted_by_student(uploads)
     if not intake.submissions or ("exercises" in {one.student for one in intake.submissions}):
         raise UnusableInput(
@@ -66,7 +64,7 @@ def find_students(source: Path, leave_out: Path | None = None) -> Intake:
             "student, or a platform's download. To check one person's files, use gradkit check."
         )
     if source.is_dir():
-        intake.submissions += _empty_folders(source, intake, leave_out)
+        intake.submissions += _empty_folders([source / one for one in wrappers], intake, leave_out)
     intake.submissions.sort(key=lambda submission: submission.student)
     return intake
 
@@ -92,7 +90,9 @@ def parse_due(text: str) -> datetime:
 def _contents(source: Path, leave_out: Path | None = None) -> list[Upload]:
     if source.is_dir():
         uploads = [*_walk(source, leave_out)]
-        lone = [upload for upload in uploads if "/" in upload.name or CODE.search(upload.name)]
+        lone = [
+            upload for upload in uploads if "/" in upload.name or layout.WORK.search(upload.name)
+        ]
         return _contents(lone[0].path) if len(lone) == 1 and _is_download(lone[0]) else uploads
     entries = archives.class_zip(source).infolist()
     found = (Upload(archives.name_of(entry), source, entry.filename) for entry in entries)
@@ -121,22 +121,40 @@ def _is_wanted(folder: Path, leave_out: Path | None) -> bool:
     return not names.is_clutter(folder.name) and not is_output
 
 
-def _unwrapped(uploads: list[Upload]) -> list[Upload]:
-    """Without a folder that wraps the whole class."""
-    tops = {upload.name.partition("/")[0] for upload in uploads if CODE.search(upload.name)}
-    if len(tops) != 1:
-        return uploads
-    prefix = f"{tops.pop()}/"
-    inside = [u for u in uploads if u.name.startswith(prefix)]
-    if not inside or names.platform_label(inside[0].name):
-        return uploads
-    inner = [replace(upload, name=upload.name.removeprefix(prefix)) for upload in inside]
-    owners = {upload.name.partition("/")[0] for upload in inner if CODE.search(upload.name)}
-    several = len(owners) > 1 and not any(map(names.exercise_named, owners))
-    labelled = {label.student for u in inner if (label := names.platform_label(u.name))}
-    if WRAPPER.search(prefix) or len(labelled) > 1 or (inside[0].entry and several):
-        return _unwrapped(inner)
-    return uploads
+def _unwrapped(uploads: list[Upload], place: str = "") -> tuple[list[Upload], list[str]]:
+    """Without the folders that wrap the class or a section of it, and the list of those."""
+    tops = layout.by_folder(upload.name for upload in uploads)
+    alone, zipped = len(tops) == 1, any(upload.entry for upload in uploads)
+    inside: dict[str, list[Upload]] = {
+        top: [] for top, paths in tops.items() if layout.holds_people(top, paths, alone, zipped)
+    }
+    loose = []
+    for upload in uploads:
+        top, _, rest = upload.name.partition("/")
+        if top in inside:
+            inside[top].append(replace(upload, name=rest))
+        else:
+            loose.append(upload)
+    groups, wrappers = {place: loose}, [place]
+    for top, inner in inside.items():
+        groups[f"{place}{top}/"], deeper = _unwrapped(inner, f"{place}{top}/")
+        wrappers += deeper
+    if inside:
+        _refuse_namesakes(groups)
+    return [upload for group in groups.values() for upload in group], wrappers
+
+
+def _refuse_namesakes(groups: dict[str, list[Upload]]) -> None:
+    """One name in two sections may be two people, unless a platform gave it."""
+    places: dict[str, str] = {}
+    for place, uploads in groups.items():
+        for upload in uploads:
+            label = None if names.platform_label(upload.name) else _plain_label(upload.name)
+            if label and (first := places.setdefault(label.name, place)) != place:
+                raise UnusableInput(
+                    f"{label.name} is in both {first or './'} and {place}, and may be two people. "
+                    "Grade each of these folders by itself, or rename or move one of the two."
+                )
 
 
 def _sorted_by_student(uploads: list[Upload]) -> Intake:
@@ -165,7 +183,7 @@ def _plain_label(path: str) -> Label | None:
         return None if folder == names.CHECKPOINTS else Label(folder, file)
     stem = re.sub(r"( ?\(\d+\))?\.\w+$", "", path)  # a -1 stays: it may tell two students apart
     owner = re.split(r"(?i)(?:^|[ _.-]+)ex\d\d", stem)[0]
-    return Label(owner, path) if owner and CODE.search(path) else None
+    return Label(owner, path) if owner and layout.WORK.search(path) else None
 
 
 def _blackboard_title(labels: list[str]) -> str:
@@ -192,14 +210,13 @@ def _timed(submission: Submission) -> Submission:
     return submission
 
 
-def _empty_folders(source: Path, intake: Intake, leave_out: Path | None) -> list[Submission]:
-    used = {
-        upload.path.relative_to(source).parts[0]
-        for submission in intake.submissions
-        for upload in submission.uploads
-    }
-    folders = [path for path in source.iterdir() if path.is_dir() and _is_wanted(path, leave_out)]
-    empty = [archives.printable(path.name) for path in folders if path.name not in used]
+def _empty_folders(parents: list[Path], intake: Intake, leave_out: Path | None) -> list[Submission]:
+    homes = {upload.path.parent for one in intake.submissions for upload in one.uploads}
+    used = {folder for home in homes for folder in (home, *home.parents)}
+    paths = (path for parent in parents for path in parent.glob("*") if path not in used)
+    empty = sorted(
+        {archives.printable(p.name) for p in paths if p.is_dir() and _is_wanted(p, leave_out)}
+    )
     labels = [names.platform_label(f"{name}/-") or Label(name, "") for name in empty]
     known = {submission.student for submission in intake.submissions} | {names.CHECKPOINTS}
     return [

@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from gradkit.load.work import Source, Work
 from gradkit.manifest import EXERCISES, TASKS, Task
 from gradkit.teacher.intake import names
+from gradkit.teacher.recovery import imports
 from gradkit.teacher.recovery.scripts import Kind, Script
 
 Attempt = tuple[int, int]
+DATED = 10**13  # an attempt above this is a time, and one below it is Canvas's id of an upload
 
 
 @dataclass
@@ -21,6 +23,7 @@ class Choice:
 
     @classmethod
     def among(cls, scripts: list[Script], tasks: Sequence[Task]) -> "Choice":
+        scripts = imports.without_the_grader(scripts)
         scripts = [one for one in scripts if names.CHECKPOINTS not in one.name] or scripts
         choice = cls(_without_replaced(scripts))
         for task in TASKS.values():
@@ -36,15 +39,20 @@ class Choice:
 
     def work(self, script: Script | None, sources: dict[Script, Source]) -> Work:
         """The modules to load when a function of this script is checked."""
-        plain = [one for one in sorted(self.scripts, key=_recency) if not one.is_notebook]
-        modules = {names.bare_stem(one.name): one for one in plain}
+        scripts = sorted(self.scripts, key=_recency)
+        modules = imports.own_modules(script, scripts)
+        work = {name: sources[one] for name, one in modules.items()}
+        for one in (*scripts, script):
+            if one and imports.may_import(script, one):
+                work.update(one.listing.modules)
         for name, exercise in EXERCISES.items():
             used = [self.files[task.name] for task in exercise.tasks if task.name in self.files]
+            used = [one for one in used if imports.may_import(script, one)]
             if script and (script in used or _stands_alone(script, name, bool(used))):
-                modules[name] = script
+                work[name] = sources[script]
             elif used:
-                modules[name] = used[0]
-        return {name: sources[one] for name, one in modules.items() if name.isidentifier()}
+                work[name] = sources[used[0]]
+        return work
 
     def _answering(self, task: Task) -> Script | None:
         def rank(script: Script) -> tuple[object, ...]:
@@ -56,6 +64,7 @@ class Choice:
             return (
                 answers,
                 kind > 0,
+                at_home or script.defines(task.name),
                 belongs,
                 not spare,
                 _attempt(script),
@@ -94,26 +103,34 @@ class Choice:
 
 
 def _attempt(script: Script) -> Attempt:
-    return script.attempt, names.attempt_number(script.name)
+    """The ids of Canvas's uploads do not count: each file of one attempt has its own."""
+    return script.attempt * (script.attempt > DATED), names.attempt_number(script.name)
 
 
 def _recency(script: Script) -> tuple[object, ...]:
     """A guess at the order: a numbered copy is later, and a file in a subfolder is older."""
     name = script.name
-    return _attempt(script), names.copy_number(name), -name.count("/"), len(script.versions), name
+    guess = names.copy_number(name), -name.count("/"), len(script.versions)
+    return _attempt(script), guess, script.attempt, name
 
 
 def _without_replaced(scripts: list[Script]) -> list[Script]:
     """Leave out a file that a later attempt sent again under the same name."""
 
-    def key(script: Script) -> str:
-        return script.exercise or names.bare_stem(script.name).lower()
+    def key(script: Script) -> tuple[str, str]:
+        upload = re.sub("^(again/)+", "", script.name).partition("/")[0]
+        on_canvas = 0 < script.attempt < DATED
+        sent_as = names.bare_stem(upload.lower().removesuffix(".zip")) if on_canvas else ""
+        return sent_as, script.exercise or names.bare_stem(script.name).lower()
 
-    latest: dict[str, Attempt] = {}
+    def order(script: Script) -> Attempt:
+        return script.attempt, names.attempt_number(script.name)
+
+    latest: dict[tuple[str, str], Attempt] = defaultdict(lambda: (0, 0))
     for script in scripts:
         if not _is_spare(script):
-            latest[key(script)] = max(_attempt(script), latest.get(key(script), (0, 0)))
-    return [script for script in scripts if _attempt(script) >= latest.get(key(script), (0, 0))]
+            latest[key(script)] = max(order(script), latest[key(script)])
+    return [script for script in scripts if order(script) >= latest[key(script)]]
 
 
 def _stands_alone(script: Script, exercise: str, answered_elsewhere: bool) -> bool:
@@ -121,8 +138,8 @@ def _stands_alone(script: Script, exercise: str, answered_elsewhere: bool) -> bo
     if script.exercise and not script.is_notebook:
         return False
     defines = any(task.name in script.versions for task in EXERCISES[exercise].tasks)
-    imports = re.search(rf"(?m)^ *(from|import) +[\w.]*{exercise}", script.listing.source.text)
-    return defines or not answered_elsewhere or not imports
+    imported = re.search(rf"(?m)^ *(from|import) +[\w.]*{exercise}", script.listing.source.text)
+    return defines or not answered_elsewhere or not imported
 
 
 def _answers(script: Script, task: Task) -> bool:
@@ -138,15 +155,10 @@ def _has_own_file(task: Task, scripts: list[Script]) -> bool:
 
 
 def _is_left_over(script: Script, scripts: list[Script]) -> bool:
-    """Canvas numbers each file of one attempt, so only dated or named attempts tell."""
-    dated = script.attempt > 10**13
-    return any(
-        _attempt(other) > _attempt(script) if dated else _attempt(other)[1] > _attempt(script)[1]
-        for other in scripts
-    )
+    return any(_attempt(other) > _attempt(script) for other in scripts)
 
 
 def _rivals(other: Script, chosen: Script, task: Task) -> bool:
-    belongs = other.exercise in (None, task.exercise)
+    belongs = other.exercise in (None, task.exercise) and other.defines(task.name)
     differs = other.best(task.name).body != chosen.best(task.name).body
     return belongs and differs and not _is_left_over(other, [chosen])

@@ -1,12 +1,13 @@
 """Grade each function in the file that answers it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from gradkit.load.work import Work
 from gradkit.manifest import Task
 from gradkit.result import FunctionResult, Result
 from gradkit.teacher.recovery.choice import Choice
+from gradkit.teacher.recovery.rebinding import later_rebindings
 from gradkit.teacher.recovery.scripts import Kind, Script, Version
 
 Grade = Callable[[Work, Sequence[Task]], Result]
@@ -44,6 +45,11 @@ class Recovery:
         )
         for script in self._choice.scripts:
             result = script.listing.locate(result)
+            if hidden := [*filter(script.hides, result.named("not_started"))]:
+                self._found.doubts.append(
+                    f"{script.name} defines {', '.join(hidden)} inside other code or text, "
+                    "where it is not graded."
+                )
         self._found.result = result
         return self._found
 
@@ -82,11 +88,11 @@ class Recovery:
         last = script.best(task.name)
         answers = {v.body: v for v in script.versions[task.name] if v.kind in WORTH_TRYING}
         others = [version for version in answers.values() if version.body != last.body]
-        tried = [(last, result)]
+        tried = [(last, self._in_its_place(task, script, last, result))]
         for version in others[-MAX_OTHER_VERSIONS:]:
-            sources = self._sources | {script: script.source(**{task.name: version})}
-            work = self._choice.work(script, sources)
-            tried.append((version, self._grade(work, [task]).functions[task.name]))
+            graded = self._regraded(task, script, version)
+            tried.append((version, self._in_its_place(task, script, version, graded)))
+        result = tried[0][1]
         version, best = max(tried, key=lambda pair: pair[1].score)
         if version is last:
             return last, result
@@ -94,6 +100,22 @@ class Recovery:
         counts = "the better" if script.is_notebook else "the last, as in Python,"
         self._doubt(script, task, f"{scores}, and {counts} was graded")
         return (version, best) if script.is_notebook else (last, result)
+
+    def _in_its_place(
+        self, task: Task, script: Script, version: Version, result: FunctionResult
+    ) -> FunctionResult:
+        """A failing answer is tried with its helpers as they were when its own cell ran."""
+        if result.status == "passed" or not (
+            rebindings := later_rebindings(script.listing, version.lines)
+        ):
+            return result
+        return max(self._regraded(task, script, version, rebindings), result, key=lambda r: r.score)
+
+    def _regraded(
+        self, task: Task, script: Script, version: Version, without: Collection[int] = ()
+    ) -> FunctionResult:
+        sources = self._sources | {script: script.source(without, **{task.name: version})}
+        return self._grade(self._choice.work(script, sources), [task]).functions[task.name]
 
     def _doubt(self, script: Script, task: Task, outcome: str) -> None:
         self._found.doubts.append(f"{script.name} defines {task.name} more than once. {outcome}.")

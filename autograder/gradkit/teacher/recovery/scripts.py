@@ -3,7 +3,7 @@
 import ast
 import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
@@ -42,6 +42,7 @@ class Version:
     lines: range
     text: str
     body: str  # without the docstring, comments and spacing, to compare versions
+    is_namesake: bool = False  # it takes too few arguments to be meant as the exercise
 
 
 @dataclass(eq=False)
@@ -64,13 +65,24 @@ class Script:
     def exercise(self) -> str | None:
         return names.exercise_named(self.name)
 
+    def defines(self, function: str) -> bool:
+        """Whether it holds the exercise, and not just something of that name."""
+        return any(not version.is_namesake for version in self.versions.get(function, ()))
+
+    def hides(self, function: str) -> bool:
+        """Whether it has a definition that was not found: an indented one, or one in a string."""
+        texts = [cell.text for cell in self.cells or ()] or [self.listing.source.text]
+        lines = (line for text in texts if f"def {function}(" in text for line in text.split("\n"))
+        written = sum(f"def {function}(" in line.partition("#")[0] for line in lines)
+        return written > len(self.versions.get(function, ()))
+
     def best(self, function: str) -> Version:
         """The last definition, as in Python, unless it is less of an answer than an earlier one."""
         return max(reversed(self.versions[function]), key=lambda version: version.kind)
 
-    def source(self, **instead: Version) -> Source:
-        """The code, without the definitions that would replace the chosen ones."""
-        dropped: set[int] = set()
+    def source(self, without: Collection[int] = (), **instead: Version) -> Source:
+        """The code, without these lines or the definitions that would replace the chosen ones."""
+        dropped = set(without)
         for function, versions in self.versions.items():
             chosen = instead.get(function) or self.best(function)
             dropped.update(*(later.lines for later in versions[versions.index(chosen) + 1 :]))
@@ -133,7 +145,8 @@ def _scan(script: Script, cell: Cell, offset: int) -> None:
         if name in TASKS:
             kind = Kind.RETYPED if kind == Kind.ANSWER and not cell.is_code else kind
             span = range(span.start + offset, span.stop + offset)
-            script.versions.setdefault(name, []).append(Version(kind, span, text, body))
+            version = Version(kind, span, text, body, _is_namesake(statement, name))
+            script.versions.setdefault(name, []).append(version)
         elif not is_inert(statement):
             script.other_code.append(text)
     whole = {getattr(statement, "name", None) for statement in statements}
@@ -168,6 +181,24 @@ def _judged(
     return Kind.ANSWER if uses_one else Kind.SCRATCH, " ".join(words)
 
 
+def _is_namesake(statement: ast.stmt, name: str) -> bool:
+    function = statement.value if isinstance(statement, ast.Assign) else statement
+    if not isinstance(function, ast.FunctionDef | ast.Lambda) or function.args.vararg:
+        return False
+    return len(function.args.posonlyargs + function.args.args) < _arguments_needed()[name]
+
+
+@functools.cache
+def _arguments_needed() -> dict[str, int]:
+    stubs = (found for one in EXERCISES.values() for found in statements_of(_stub(one.file)))
+    functions = (found for found in stubs if isinstance(found, ast.FunctionDef))
+    return {one.name: len(one.args.args) - len(one.args.defaults) for one in functions}
+
+
+def _stub(file: str) -> str:
+    return (kit.EXERCISES / file).read_text("utf-8")
+
+
 def _note_broken(script: Script, name: str, text: str, offset: int) -> None:
     """The engine reports the error, so these lines are never dropped."""
     found = re.search(rf"^def +{name}\b.*(?:\n(?:[ \t)].*)?$)*", text, re.M)
@@ -191,7 +222,7 @@ def _repaired(listing: Listing) -> Listing:
     last = [f"del {name}" for name in hidden]
     cells = [replace(cell, text=SHADOWING.sub("", cell.text)) for cell in listing.cells]
     cells = [Cell(0, "\n".join(first)), *cells, Cell(0, "\n".join(last))]
-    return Listing.of_cells(listing.source.file, cells)
+    return replace(Listing.of_cells(listing.source.file, cells), modules=listing.modules)
 
 
 @functools.cache
@@ -201,7 +232,7 @@ def _given_code() -> dict[str, str]:
 
 
 def _givens(file: str) -> Iterator[tuple[str, str]]:
-    text = (kit.EXERCISES / file).read_text("utf-8")
+    text = _stub(file)
     for statement in statements_of(text):
         is_given = isinstance(statement, ast.Import | ast.ImportFrom | ast.ClassDef)
         if is_given and getattr(statement, "module", "") not in EXERCISES:

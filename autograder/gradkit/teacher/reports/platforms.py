@@ -53,9 +53,12 @@ class PlatformSheet:
         if key(self.table.cell(row, "grade can be changed")) == "no":
             standing.problems.append(f"Moodle has locked the grade, so {grade:g} is not entered.")
         elif there not in ("", "-") and not (self._replace and number(there) is not None):
+            remedy = "--replace-grades overwrites it."
+            if number(there) is None:
+                remedy = "To enter that, empty the cell in the exported sheet and grade again."
             standing.problems.append(
                 f"The sheet keeps the grade {there} that it had, and the work earns {grade:g}. "
-                "--replace-grades overwrites numbers."
+                + remedy
             )
         else:
             row[self._column] = figure(grade).replace(
