@@ -178,3 +178,16 @@ def test_half_a_step_is_not_done_unless_it_is_wrong():
 def test_a_damaged_sheet_names_the_cause(old, new, words):
     with pytest.raises(UnusableInput, match=words):
         marked(SHEETS["decay"].replace(old, new))
+
+
+@pytest.mark.parametrize("typed", ["b = 0.8", "bias: 0.8", "b =\n0.8", "new b =\nnew_bias = 0.8"])
+def test_points_at_an_answer_under_another_label(typed):
+    text = SHEETS["plain"].replace("new b =", typed, 1)
+    line = text[: text.index("0.8\n")].count("\n") + 1
+    pointer = said(text).splitlines()[-1]
+    assert pointer.startswith(f"line {line} ")
+    assert pointer.endswith("write: new b = 0.8")
+
+
+def test_a_note_is_not_taken_for_an_answer():
+    assert "not marked" not in said(SHEETS["plain"].replace("p1 =", "m = 3\np1 =", 1))

@@ -1,6 +1,9 @@
 """What a learner reads about a marked sheet."""
 
+import itertools
 from collections import Counter
+from collections.abc import Iterator
+from difflib import get_close_matches
 
 from gradkit.handcalc.marking import Mark, entries_of
 from gradkit.handcalc.sheet import Sheet
@@ -47,6 +50,22 @@ def tally(marks: list[Mark]) -> str:
     return ", ".join([text, *(f"{counts[s]} {others[s]}" for s in counts if s in others)]) + "."
 
 
+def mislabelled(sheet: Sheet, marks: list[Mark]) -> Iterator[str]:
+    """The lines that may hold a lacking answer under another label."""
+    for part, steps in itertools.groupby(marks, lambda mark: mark.line.part.title):
+        found = {label: sheet.entries(part, label) for mark in steps for label in mark.line.labels}
+        gone = [label for label, entries in found.items() if not entries]
+        empty = [label for label, entries in found.items() if entries and not entries[0].text]
+        for stray in sheet.strays(part, found):
+            typed, value = _quoted(stray.label), _quoted(stray.text)
+            close = get_close_matches(typed.lower(), gone, 1, cutoff=0)
+            for label in close or get_close_matches(typed.lower(), empty, 1, cutoff=0.3):
+                yield (
+                    f"line {stray.line}  [{part}]  {typed} = {value} was not marked, since no "
+                    f"step has that label. If it is your {label}, write: {label} = {value}"
+                )
+
+
 def report(sheet: Sheet, marks: list[Mark]) -> list[str]:
     """The tally, the first wrong step in full, and where the others are."""
     lines = [tally(marks)]
@@ -56,4 +75,4 @@ def report(sheet: Sheet, marks: list[Mark]) -> list[str]:
         lines += [f"Then {fault(sheet, mark)[0]}" for mark in faults[1:]]
     elif todo := next((mark.line for mark in marks if mark.status == "blank"), None):
         lines.append(f"Next: [{todo.part.title}] {todo.step.title}, {todo.step.formula}")
-    return lines
+    return [*lines, *mislabelled(sheet, marks)]

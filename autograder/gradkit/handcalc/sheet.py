@@ -5,6 +5,7 @@ import re
 import textwrap
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +30,7 @@ HOW = (
 class Entry:
     line: int
     text: str
+    label: str
 
 
 class Sheet:
@@ -54,6 +56,17 @@ class Sheet:
         """Every line with this label, those with something written on them first."""
         found = self._entries.get((_key(part), _key(label)), [])
         return sorted(found, key=lambda entry: not entry.text)
+
+    def strays(self, part: str, labels: Iterable[str]) -> list[Entry]:
+        """The part's lines that give a number under none of these labels."""
+        expected = {*map(_key, labels)}
+        return [
+            entry
+            for (where, label), found in self._entries.items()
+            if where == _key(part) and label not in expected
+            for entry in found
+            if numbers.parse(entry.text)
+        ]
 
     def given(self) -> Quantities:
         return {name: self._given(name, like) for name, like in self.calculation.example.items()}
@@ -85,10 +98,10 @@ def _entries(text: str) -> dict[tuple[str, str], list[Entry]]:
             part, open_label = _key(line), ""
         elif values:
             answer = values[-1] if values[-1].strip("_?.… ") else ""
-            found[part, _key(label)].append(Entry(number, answer))
-            open_label = "" if answer else _key(label)
+            found[part, _key(label)].append(Entry(number, answer, label))
+            open_label = "" if answer else label
         elif open_label and numbers.parse(line):  # written under its label
-            found[part, open_label].append(Entry(number, line))
+            found[part, _key(open_label)].append(Entry(number, line, open_label))
     return found
 
 
