@@ -16,7 +16,7 @@ def changed(name, result):
 
 
 def stub(name):
-    return f"def {name}(*a):\n    raise NotImplementedError\n"
+    return f"def {name}(*a):\n    started = True\n    raise NotImplementedError\n"
 
 
 @pytest.mark.parametrize(
@@ -26,6 +26,10 @@ def stub(name):
         {"ex12": stub("add_ones"), "ex13": stub("mean_and_covariance")},
         {"ex07": changed("gradient_descent", "[list(r[0]), r[1], tuple(r[2])]")},
         {"ex08": changed("split", "[part.tolist() for part in r]") + "print('hello')"},
+        {"ex02": "loss = loss(np.ones((2, 1)), np.ones(2), np.ones(1), 0.0)"},
+        {"ex03": "from exercises.ex02_loss import predict"},
+        {"ex02": "print(undefined)", "ex04": "def broken(:", "ex07": "raise SystemExit"},
+        {"ex02": "name = input()", "ex03": "while True:\n    pass"},
         {"ex08": changed("apply_scale", "print(a[0].fill(0)) or r")},
     ],
 )
@@ -42,8 +46,8 @@ def test_right_code_gives_the_reference_model(gradkit, learner, endings):
         ({"ex03": stub("gradient")}, "needs gradient, which is not written"),
         ({"ex11": None}, "no ex11_features.py"),
         ({"ex02": changed("loss", "1 / 0")}, "loss cannot run: ex02_loss.py:"),
-        ({"ex04": "def broken(:"}, "SyntaxError"),
-        ({"ex04": "raise SystemExit"}, "SystemExit"),
+        ({"ex04": "def xavier_init(n, rng):\n    input()"}, "xavier_init cannot run"),
+        ({"ex02": None}, "no ex02_loss.py"),
         ({"ex04": changed("xavier_init", "r[:, None]")}, "shape (6, 1)"),
         ({"ex07": changed("gradient_descent", "None")}, "does not return 3 values"),
         ({"ex08": changed("split", "(*r[:2], r[0][:100], r[1][:100])")}, "split in"),
@@ -95,6 +99,12 @@ def test_a_plain_condense_is_not_blamed_for_rounding(gradkit, learner, write_tab
     folder = learner(ex13=PLAIN_CONDENSE)
     found = gradkit("train", table, "--square", "x", "--using", folder, "--json")
     assert list(found["weights"].values()) == pytest.approx([7e-7, -3e-15], rel=1e-6, abs=0)
+
+
+def test_names_the_syntax_error_that_hides_a_function(gradkit, learner):
+    folder = learner()
+    (folder / "ex02_loss.py").write_text("import numpy\ndef loss(X, y, w, b)\n    pass\n", "utf-8")
+    assert "ex02_loss.py:2 raised SyntaxError" in gradkit("train", "--using", folder, status=2)
 
 
 def test_a_wrong_loss_does_not_condemn_a_right_descent(gradkit, learner):

@@ -1,12 +1,14 @@
 """Call the functions of a folder of exercises, and say which one failed."""
 
-import importlib
+import ast
+import io
 import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
+from threading import Lock
 from types import ModuleType
 
 import numpy as np
@@ -14,7 +16,8 @@ import numpy as np
 from gradkit import kit, manifest
 from gradkit.errors import UnusableInput
 from gradkit.house.promises import PROMISES
-from gradkit.load.work import find_folder
+from gradkit.load.work import find_folder, read_folder
+from gradkit.run.modules import PACKAGE, Modules
 
 Shape = tuple[int, ...]  # -1 stands for any length
 
@@ -34,8 +37,8 @@ class WrongCode(UnusableInput):
 class Code:
     """A folder's functions. Results come back as float arrays, of the shapes asked for."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, modules: Modules) -> None:
+        self.folder, self._modules, self._loading = folder, modules, Lock()
         self.is_reference = folder == kit.SOLUTIONS
         self._functions: dict[str, Callable[..., object]] = {}
 
@@ -73,34 +76,43 @@ class Code:
         try:
             with np.errstate(all="ignore"):  # an overflow is reported as divergence
                 return self._function(name)(*arguments)
-        except (Unwritten, MemoryError):
+        except (UnusableInput, MemoryError):
             raise
         except (Exception, SystemExit) as error:
             raise self._explain(name, error) from error
 
     def _function(self, name: str) -> Callable[..., object]:
         if name not in self._functions:
-            task = manifest.TASKS[name]
-            if not (self.folder / task.file).is_file():
-                raise self._unwritten(name, f"there is no {task.file}")
-            module = importlib.import_module(task.exercise)
-            if not hasattr(module, name):
-                raise self._unwritten(name, f"{task.file} does not define it")
-            self._functions[name] = getattr(module, name)
+            with self._loading:
+                self._functions[name] = self._load(manifest.TASKS[name])
         return self._functions[name]
+
+    def _load(self, task: manifest.Task) -> Callable[..., object]:
+        if task.name not in self._modules.of(task).written:
+            raise self._undefined(task.name)
+        return self._modules.function(task)
+
+    def _undefined(self, name: str) -> UnusableInput:
+        file = manifest.TASKS[name].file
+        if not self._modules.of(manifest.TASKS[name]).source.folder:
+            return self._unwritten(name, f"there is no {file}")
+        for fault in self._modules.faults:
+            if fault.file.lower() == file and {name, "*"} & {*fault.names}:
+                return _cannot_run(name, f"{fault.file}:{fault.line}", fault.kind, fault.text)
+        return self._unwritten(name, f"{file} does not define it")
 
     def _explain(self, name: str, error: BaseException) -> UnusableInput:
         frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if Path(frame.filename).parent == self.folder]
+        own = [frame for frame in frames if frame.filename in self._modules.sources]
+        called = str(error).partition(" ")[0]
+        if frames[-1].name == "switched" and called in manifest.TASKS:  # the loader's placeholder
+            return self._undefined(called)
         name = next((f.name for f in reversed(own) if f.name in manifest.TASKS), name)
         where = f"{Path(own[-1].filename).name}:{own[-1].lineno}" if own else None
         where = where or manifest.TASKS[name].file
         if isinstance(error, NotImplementedError):
             return self._unwritten(name, f"{where} raises NotImplementedError")
-        return UnusableInput(
-            f"{name} cannot run: {where} raised {type(error).__name__}: {error}. "
-            "Run gradkit check to see why."
-        )
+        return _cannot_run(name, where, type(error).__name__, str(error))
 
     def _unwritten(self, name: str, sign: str) -> Unwritten:
         return Unwritten(
@@ -108,6 +120,12 @@ class Code:
             "Training runs your own code from ex01 to ex09: finish those first, or name another "
             "folder with --using."
         )
+
+
+def _cannot_run(name: str, where: str, kind: str, message: str) -> UnusableInput:
+    return UnusableInput(
+        f"{name} cannot run: {where} raised {kind}: {message}. Run gradkit check to see why."
+    )
 
 
 def _array(name: str, result: object, shape: Shape) -> np.ndarray:
@@ -124,18 +142,32 @@ def _array(name: str, result: object, shape: Shape) -> np.ndarray:
 
 @contextmanager
 def using(folder: Path | None = None) -> Iterator[Code]:
-    """The folder's code, importable by bare name, with its prints kept off standard output."""
+    """The folder's code, loaded as the checks load it, with no keyboard or standard output."""
     folder = (folder or (kit.SOLUTIONS if kit.SOLUTIONS.is_dir() else find_folder())).resolve()
-    others = _forget_exercises()
-    sys.path.insert(0, str(folder))
+    modules = Modules(read_folder(folder), _does_not_wait)
+    others, keyboard = _forget_exercises(modules), sys.stdin
+    sys.stdin = io.StringIO()
     try:
         with redirect_stdout(sys.stderr):
-            yield Code(folder)
+            yield Code(folder, modules)
     finally:
-        sys.path.remove(str(folder))
-        _forget_exercises()
+        sys.stdin = keyboard
+        sys.meta_path.remove(modules)
+        _forget_exercises(modules)
         sys.modules.update(others)
 
 
-def _forget_exercises() -> dict[str, ModuleType]:
-    return {name: sys.modules.pop(name) for name in list(sys.modules) if re.match(r"ex\d\d_", name)}
+def _does_not_wait(_file: str, statement: ast.stmt) -> bool:
+    """False for top-level code that waits for its author: `while True`, `plt.show()`."""
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return True
+    return not re.search(r"\bwhile (True|1):|\.show\(|\bbreakpoint\(", ast.unparse(statement))
+
+
+def _forget_exercises(modules: Modules) -> dict[str, ModuleType]:
+    return {
+        name: sys.modules.pop(name)
+        for name, module in list(sys.modules.items())
+        if re.match(rf"ex\d\d_|{PACKAGE}\b", name)
+        or getattr(getattr(module, "__spec__", None), "loader", None) is modules
+    }
