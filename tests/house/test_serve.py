@@ -57,6 +57,7 @@ def test_answers_like_predict(port, folder, gradkit):
             (HOUSE | {"age": bad}, "age must be a finite number")
             for bad in (float("nan"), float("inf"), 10**400, "3", True, None, [3])
         ],
+        (HOUSE | {"age": -1e308}, "age -1e+308 is beyond the limit"),
         (HOUSE | {"area": 1e300}, "area 1e+300"),
     ],
 )

@@ -70,6 +70,11 @@ SAME = {
     "dates": before_each_line("sold", "2024-03-0{n}"),
     "dotted dates": before_each_line("sold", "1{n}.03.2024"),
     "currency": CLEAN.replace("1425", "$1425").replace("610", "$610").replace("-300", "-$300"),
+    **{
+        f"prices in {form}": re.sub(r"(?m)(?<=,)-?[\d.]+$", form.format(r"\g<0>"), CLEAN)
+        for form in ("R$ {}", "CHF {}", "US${}", "Rs. {}", "{} kr", "{} zł", "{} EUR", "₽{}")
+    },
+    "flat numbers": before_each_line("flat", "APT 1{n}"),
     "full width and a true minus": CLEAN.replace("85.5", "８５．５").replace("-", "−"),
     "three decimals everywhere": "area,age,price\n85.500,3.000,1425.300\n120.250,,610.000\n"
     "60.000,11.000,-300.500\n",
@@ -122,6 +127,10 @@ def test_names_a_doubt_and_the_flag_that_settles_it(read, content, words, dialec
         ("area;price\n85;640.125\n90;389.999\n", "'640.125' is ambiguous"),
         ("area;price\n85;425,3\n90;640.000\n", "'640.000' is ambiguous"),
         ("area,price\n85.5,950\n90.1,1.234\n", "'1.234' is ambiguous"),
+        (CLEAN + "\nage,area,price\n3,90,400\n", "line 6 .* second header"),
+        (CLEAN + "Area,Rooms,Price\n90,3,400\n", "line 5 .* second header"),
+        (CLEAN + "Alter,Fläche,Preis\n3,90,400\n", "line 5 .* second header"),
+        ("area,price\n85,R$ 400\n90,CHF 500\n", "beside the number"),
         (",".join(["1"] * 2001), "limit"),
     ],
 )
@@ -174,6 +183,12 @@ ODD_LINES = [
     "7,x,89万,2,3",
     "7,x,1.5,640.000,3",
     '7,x,"1,234.5",2,3',
+    "7,x,1.5,2,640.000",
+    '7,"x, y",1.5,2,640.000',
+    "7,x,1.5,2,640.125",
+    "7,x,640.000,2,3",
+    "id,kind,age,area,price",
+    ",Suma,5606.25,1191,11212.5",
     "7,x,1.5,99999999999999999999999,3",
 ]
 

@@ -12,6 +12,7 @@ from werkzeug.exceptions import BadRequest, HTTPException, RequestEntityTooLarge
 from gradkit.house.code import Code
 from gradkit.house.model import Model
 from gradkit.house.tables.dialect import bare_key, key
+from gradkit.house.tables.table import LARGEST
 
 MAX_BODY_BYTES = 256 * 1024
 MAX_DISCARDED_BYTES = 128 * 2**20
@@ -89,5 +90,7 @@ def _house(body: dict[str, object], fields: tuple[str, ...]) -> list[float]:
         if not isinstance(value, float) or not math.isfinite(value):
             shown = "a list or an object" if isinstance(value, list | dict) else json.dumps(value)
             raise BadRequest(f"{field} must be a finite number, not {shown[:40]}.")
+        if abs(value) > LARGEST:
+            raise BadRequest(f"{field} {value:g} is beyond the limit of ±{LARGEST:g}.")
         house.append(value)
     return house

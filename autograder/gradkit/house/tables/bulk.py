@@ -18,13 +18,15 @@ class BulkReader:
     mark: str
     plain: dict[int, str]  # the columns to read as numbers, and the NumPy kinds each may turn out
     missing: list[str]
+    short: set[int]  # plain columns with under three decimals, where 640.000 would be in doubt
 
     @classmethod
     def learn(cls, sample: Stretch, layout: Layout, habit: Habit, mark: str | None) -> "BulkReader":
         """A column is plain if the sample leaves no doubt about it. `mark` is the user's word."""
         is_sure, mark = bool(mark) or habit.always_three_decimals, mark or habit.mark or "."
         simple = re.compile(rf" *-?(0|[1-9][0-9]*)([{mark}][0-9]+)?([eE][-+]?[0-9]+)?")
-        plain, missing = {}, {"", "NA", "NaN", "nan"}
+        plain, missing, short = {}, {"", "NA", "NaN", "nan"}, set()
+        long = re.compile(rf"[{mark}][0-9]{{3}}")
         for index, column in enumerate(sample.columns):
             others = {cell for cell in column if not simple.fullmatch(cell)}
             if not all(map(is_missing, others)) or others == set(column):
@@ -35,17 +37,22 @@ class BulkReader:
                 plain[index] = "i"
             elif marked and (is_sure or any(map(_proves_its_mark, marked))):
                 plain[index] = "if"
-        return cls(layout, mark, plain, sorted(missing))
+                if not is_sure and not any(map(long.search, marked)):
+                    short.add(index)
+        return cls(layout, mark, plain, sorted(missing), short)
 
     def read(self, text: str, first_line: int, count: int) -> Stretch | None:
         """What `read_carefully` gives for `count` lines, with the plain columns as floats."""
         columns = self._parse(text) if self.plain else None
         if not columns or (len(columns[0]), len(columns)) != (count, len(self.layout.names)):
             return None
+        doubted = self._with_round_thousands(text, count) if self.short & {*self.plain} else set()
         still_plain = {
             index: kinds
             for index, kinds in self.plain.items()
-            if columns[index].dtype.kind in kinds and not np.isinf(columns[index]).any()
+            if columns[index].dtype.kind in kinds
+            and index not in doubted
+            and not np.isinf(columns[index]).any()
         }
         if still_plain != self.plain:
             return replace(self, plain=still_plain).read(text, first_line, count)
@@ -79,6 +86,22 @@ class BulkReader:
         except (ValueError, OverflowError):
             return None
         return [column.to_numpy() for _, column in frame.items()]
+
+    def _with_round_thousands(self, text: str, count: int) -> set[int]:
+        """The short columns that have a cell such as 640.000, which pandas would take for 640."""
+        codes = np.frombuffer(text.encode(), np.uint8)
+        at = np.flatnonzero((codes[:-4] == ord(self.mark)) & (codes[3:-1] == ord("0")))
+        for offset, is_digit in {4: False, 1: True, 2: True}.items():
+            at = at[(codes[at + offset] - ord("0") < 10) == is_digit]
+        if not len(at):
+            return set()
+        ends = np.flatnonzero((codes == ord(self.layout.separator)) | (codes == ord("\n")))
+        if '"' in text:
+            ends = ends[np.searchsorted(np.flatnonzero(codes == ord('"')), ends) % 2 == 0]
+        width = len(self.layout.names)
+        if len(ends) != count * width:
+            return self.short
+        return self.short & {*np.unique(np.searchsorted(ends, at) % width).tolist()}
 
     def _may_have_short_row(self, columns: list[np.ndarray], text: str) -> bool:
         last, separators = columns[-1], len(columns[0]) * (len(columns) - 1)

@@ -10,7 +10,11 @@ MISSING = frozenset(
         *("missing", "unknown", "not available", "no data", "无", "空", "缺失", "未知", "暂无"),
     ]
 )
-CURRENCIES = "$€£¥￥₹₩元"
+CURRENCY = re.compile(
+    r"[A-Z]{0,3}[$£¥]|[₠-₿฿￥元円원]|(?:[Kk]r|S?Fr|Rs|Rp|руб|грн|лв)\.?|zł|Kč|Ft|lei|RM|TL"
+    r"|USD|EUR|GBP|CHF|JPY|CNY|RMB|HKD|TWD|KRW|SGD|INR|IDR|MYR|THB|VND|PHP|PKR|AUD|NZD|CAD|MXN"
+    r"|BRL|ARS|CLP|COP|SEK|NOK|DKK|ISK|PLN|CZK|HUF|RON|BGN|RUB|UAH|TRY|ILS|AED|SAR|EGP|NGN|KES|ZAR"
+)
 OTHER_MARK = {".": ",", ",": "."}
 
 _PLAIN_FORMS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width characters
@@ -19,7 +23,7 @@ _PLAIN_FORMS |= dict.fromkeys([0xA0, 0x2009, 0x202F, 0x3000], ord(" "))
 
 _NUMERAL = re.compile(
     rf"""'?(?P<sign>[-+]?)
-    (?:(?P<currency>[{CURRENCIES}])\ ?(?P<late_sign>-?))?
+    (?:(?P<currency>{CURRENCY.pattern})\ ?(?P<late_sign>-?))?
     (?P<digits>[.,]?[0-9]+(?:[.,'\ ][0-9]+)*\.?)
     (?P<exponent>[eE][-+]?[0-9]+)?
     (?:\ ?(?P<unit>[^\d\s.,]\D{{0,11}}?(?:(?<=m)[23])?))?""",

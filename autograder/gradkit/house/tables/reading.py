@@ -3,22 +3,25 @@
 import os
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
 from gradkit.errors import UnusableInput
 from gradkit.house.tables.bulk import BulkReader
-from gradkit.house.tables.cells import numeral
-from gradkit.house.tables.dialect import Dialect
-from gradkit.house.tables.layout import find_layout
+from gradkit.house.tables.cells import CURRENCY, numeral
+from gradkit.house.tables.dialect import Dialect, matches
+from gradkit.house.tables.layout import Layout, find_layout
 from gradkit.house.tables.marks import Habit
-from gradkit.house.tables.rows import Stretch, read_carefully
+from gradkit.house.tables.rows import Stretch, read_carefully, refuse_second_header
+from gradkit.house.tables.sales import is_index
 from gradkit.house.tables.table import Table
 
 MAX_BYTES = 4 * 2**30
 END_CHARACTERS = 2**16  # titles and totals are at the ends, which are always read cell by cell
 STRETCH_CHARACTERS = 2**22
 WORTH_PANDAS = 2**19  # fewer characters are read before pandas would have been imported
+TELLING_COLUMNS = 6
 WORKBOOKS = {".xlsx", ".xls", ".xlsm", ".ods", ".numbers"}
 
 
@@ -54,13 +57,28 @@ def _read(file: TextIO, name: str, dialect: Dialect, expected: Collection[str]) 
     body = head.split("\n", layout.header_line)[-1]
     first = read_carefully(body, layout.header_line + 1, layout)
     numerals = [found for column in first.columns for found in map(numeral, set(column)) if found]
-    habit = Habit.of([one for one in numerals if len(one.unit) < 2], layout.separator)
+    amounts = [one for one in numerals if len(one.unit) < 2 or CURRENCY.fullmatch(one.unit)]
+    habit = Habit.of(amounts, layout.separator)
     bulk = BulkReader.learn(first, layout, habit, dialect.decimal)
     rest = _read_pieces(_pieces(file), head.count("\n") + 1, bulk)
-    table = Table(name, layout, [first, *rest], dialect, habit)
-    if not len(table.lines):
+    stretches = [first, *rest]
+    if not any(len(stretch.lines) for stretch in stretches):
         raise UnusableInput("there is no row of numbers below the header.")
+    refuse_second_header(stretches, layout)
+    table = Table(name, layout, stretches, dialect, habit)
+    table.leave_out_summaries(_telling_columns(table, layout, expected))
     return table
+
+
+def _telling_columns(table: Table, layout: Layout, expected: Collection[str]) -> list[int]:
+    """The few columns of numbers in which a summary shows best: the wanted and the most varied."""
+    wanted = {name for each in expected for name in matches(each, table.names)}
+
+    def merit(column: int) -> tuple[bool, int]:
+        return table.names[column] in wanted, len(set(islice(table.texts(column), 100)))
+
+    columns = [c for c in layout.number_columns if c < len(table.names) and not is_index(table, c)]
+    return sorted(columns, key=merit, reverse=True)[:TELLING_COLUMNS]
 
 
 def _read_pieces(pieces: Iterator[str], line: int, bulk: BulkReader) -> list[Stretch]:

@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from gradkit.errors import UnusableInput
-from gradkit.house.tables.cells import CURRENCIES, Numeral, is_missing, numeral, tidy
+from gradkit.house.tables.cells import CURRENCY, Numeral, is_missing, numeral, tidy
 from gradkit.house.tables.dialect import Dialect, key, matches
 from gradkit.house.tables.layout import Layout
 from gradkit.house.tables.marks import Habit, decimal_mark
-from gradkit.house.tables.rows import Stretch
+from gradkit.house.tables.rows import SUMMARY, Stretch
+from gradkit.house.tables.summaries import Summaries
 
 LARGEST = 1e50  # so that the square of a square is still a float
 MARK_NAMES = {".": "point", ",": "comma"}
@@ -39,9 +40,26 @@ class Table:
         self._missing = {tidy(word).lower() for word in dialect.missing}
         self._units = {key(unit): factor for unit, factor in dialect.units.items()}
         self.notes = [f"The header is on line {layout.header_line}."] if layout.has_title else []
+        self._numerals: dict[int, dict[str, Numeral | None]] = {}
+
+    def leave_out_summaries(self, columns: list[int]) -> None:
+        """Drop the rows that only sum up others in these columns. Note every row left out."""
+        if columns:
+            values = np.empty((len(self.lines), len(columns)), order="F")
+            for index, column in enumerate(columns):
+                values[:, index] = self._likely_numbers(column)
+            summaries = Summaries(values, self._words)
+            if summaries.may_end_in_total and not summaries.found[-1]:
+                self.notes.append(
+                    f"Kept line {self.lines[-1]}, though it equals the sum of the rows above. "
+                    "If it is a total, delete it."
+                )
+            gone, self.lines = self.lines[summaries.found], self.lines[~summaries.found]
+            if len(gone):
+                self._stretches = [stretch.without(gone, SUMMARY) for stretch in self._stretches]
         left_out = defaultdict(list)
-        for stretch in stretches:
-            for line, reason in stretch.left_out.items():
+        for stretch in self._stretches:
+            for line, reason in sorted(stretch.left_out.items()):
                 left_out[reason].append(line)
         self.notes += [f"Left out {on_lines(lines)}: {why}." for why, lines in left_out.items()]
 
@@ -79,19 +97,41 @@ class Table:
 
     def numbers(self, column: int) -> np.ndarray:
         """The column as floats, with NaN for a missing cell."""
-        parts = self._parts(column)
-        cells = dict.fromkeys(itertools.chain(*(part for part in parts if part.dtype == object)))
-        meaning = self._meanings(column, cells)
-        values = np.concatenate(
-            [
-                np.fromiter(map(meaning.get, part), float) if part.dtype == object else part
-                for part in parts
-            ]
-        )
+        values = self._translated(column, self._meanings(column))
         for found in filter(None, map(numeral, self._missing)):
             values[np.isin(values, list(found.values.values()))] = np.nan
         self._check_sizes(column, values)
         return values
+
+    def _likely_numbers(self, column: int) -> np.ndarray:
+        """The column without any question asked: NaN for whatever is not a number."""
+        cells = self._numerals[column] = self._cells(column)
+        numerals = {cell: found for cell, found in cells.items() if found}
+        mark = self._dialect.decimal or decimal_mark(numerals.values(), self._habit) or "."
+        meaning = {cell: found.values.get(mark, math.nan) for cell, found in numerals.items()}
+        return self._translated(column, dict.fromkeys(cells, math.nan) | meaning)
+
+    def _words(self, row: int) -> str:
+        for stretch in self._stretches:
+            if row < len(stretch.lines):
+                break
+            row -= len(stretch.lines)
+        return " ".join(part[row] for part in stretch.columns if part.dtype == object).lower()
+
+    def _cells(self, column: int) -> dict[str, Numeral | None]:
+        """Each different text in the column, with the number that it holds."""
+        known = self._numerals.pop(column, {})
+        texts = (part for part in self._parts(column) if part.dtype == object)
+        cells = dict.fromkeys(itertools.chain(*texts))
+        return {cell: known.get(cell) or numeral(cell) for cell in cells}
+
+    def _translated(self, column: int, meaning: dict[str, float]) -> np.ndarray:
+        return np.concatenate(
+            [
+                np.fromiter(map(meaning.get, part), float) if part.dtype == object else part
+                for part in self._parts(column)
+            ]
+        )
 
     def _parts(self, column: int) -> list[np.ndarray]:
         return [stretch.columns[column] for stretch in self._stretches]
@@ -99,12 +139,12 @@ class Table:
     def _is_missing(self, cell: str) -> bool:
         return is_missing(cell) or tidy(cell).lower() in self._missing
 
-    def _meanings(self, column: int, cells: Iterable[str]) -> dict[str, float]:
+    def _meanings(self, column: int) -> dict[str, float]:
         meaning, numerals = {}, {}
-        for cell in cells:
+        for cell, found in self._cells(column).items():
             if self._is_missing(cell):
                 meaning[cell] = math.nan
-            elif found := numeral(cell):
+            elif found:
                 numerals[cell] = found
             else:
                 advice = f'Mend it, or pass --missing "{tidy(cell)[:40]}" if it means "missing".'
@@ -122,7 +162,7 @@ class Table:
         examples = {found.unit: cell for cell, found in reversed(numerals.items())}
         factors = {}
         for unit, cell in examples.items():
-            is_only_currency = len(examples) == 1 and unit in CURRENCIES
+            is_only_currency = len(examples) == 1 and CURRENCY.fullmatch(unit)
             if unit and key(unit) not in self._units and not is_only_currency:
                 raise self._doubt(
                     column,
