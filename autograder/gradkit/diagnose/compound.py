@@ -46,5 +46,8 @@ def _slip_and_pattern(evidence: Evidence, outcomes: Outcomes, slip: Mistakes) ->
     """What the slip gives is off by a pattern, such as a constant factor."""
     if "steps" in evidence.spec.params or evidence.spec.varied:
         return []
+    a_few = {probe: outcomes[probe] for probe in most_telling(list(outcomes))[:FEWEST_EXPLAINED]}
+    if not all(experiments.patterns(a_few, slip).values()):
+        return []
     found = experiments.patterns(outcomes, slip)
     return experiments.as_causes(found) if all(found.values()) else []

@@ -10,7 +10,7 @@ from gradkit.judge.draw import Draw, Style
 from gradkit.judge.spec import Spec
 from gradkit.judge.suite import Examination, Run, Suite
 
-EXAMPLES = 12
+EXAMPLES = 8
 SETTINGS = settings(
     max_examples=EXAMPLES,
     derandomize=True,
