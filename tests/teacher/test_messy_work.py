@@ -184,6 +184,7 @@ FILES = {
         "kit/autograder/gradkit/formulas/loss.py": WRONG,
         "kit/.venv/lib/loss.py": WRONG,
     },
+    "renamed attempts": {"attempt2/x.py": ALL, "attempt1/y.py": WRONG},
     "attempts": {"attempt2/w.py": ALL, "attempt1/w.py": WRONG},
 }
 

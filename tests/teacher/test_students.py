@@ -57,6 +57,8 @@ LAYOUTS = {
         ["x/a_1_91_w.py", "x/b_2_92_w.py", "y/c_3_93_w.py", "y/a_1_94_w.py"],
         ["a_1", "b_2", "c_3"],
     ),
+    "a wrapped download of one": (["hw/S_9_assignsubmission_file/w.py"], ["S_9"]),
+    "one student's own modules": (["a/x.ipynb", "a/y.py", "a/z/u.py"], ["a"]),
     "one nested student": (["student01/week2/exercises/ex02_loss.py"], ["student01"]),
     "one student's attempts": (["a/attempt1/w.py", "a/attempt2/w.py"], ["a"]),
     "one student's backup": (["a/w.py", "a/old/w.py", "a/exercises copy/w.py"], ["a"]),
@@ -94,7 +96,10 @@ def test_lateness_times_strays_and_empty_folders(tmp_path):
 
 
 def test_a_wrapped_class_keeps_its_empty_folders_and_those_without_code(tmp_path):
-    write(tmp_path, {"class/a/w.py": "", "class/b/w.pdf": "", "roster.csv": ""})
+    write(
+        tmp_path,
+        {"class/a/w.py": "", "class/b/w.pdf": "", "roster.csv": "", "class/ex02_loss.py": ""},
+    )
     (tmp_path / "class/c").mkdir()
     intake = find_students(tmp_path)
     assert [(one.student, len(one.uploads)) for one in intake.submissions] == [
@@ -102,7 +107,12 @@ def test_a_wrapped_class_keeps_its_empty_folders_and_those_without_code(tmp_path
         ("b", 1),
         ("c", 0),
     ]
-    assert intake.strays == ["roster.csv"]
+    assert intake.strays == ["roster.csv", "ex02_loss.py"]
+
+
+def test_a_zipped_folder_of_like_work_is_a_class(tmp_path):
+    write(tmp_path, {"c.zip": zipped({"cs1/a/w.py": "", "cs1/b/x/w.py": "", "cs1/c.py": ""})})
+    assert [one.student for one in find_students(tmp_path / "c.zip").submissions] == ["a", "b", "c"]
 
 
 def test_namesakes_in_two_sections_are_never_merged(tmp_path):

@@ -48,18 +48,20 @@ def holds_people(folder: str, paths: list[str], alone: bool, zipped: bool = Fals
     if not paths or ID.search(folder) or names.platform_label(f"{folder}/{paths[0]}"):
         return False
     children = by_folder(paths)
-    if _names_several(children, paths):
+    if _names_several(children, paths) or (alone and all(map(names.platform_label, paths))):
         return True
-    if any(not inner and _is_an_exercise(name) for name, inner in children.items()):
-        return False
-    people = {*map(owner, children)} - {""}
+    has_exercises = any(_is_an_exercise(name) for name, inner in children.items() if not inner)
+    folders = {owner(name) for name, inner in children.items() if inner} - {""}
+    people = folders if has_exercises else {*map(owner, children)} - {""}
     is_plain = not owner(OF_A_CLASS.sub("", folder))
     is_class = bool(OF_A_CLASS.search(folder))
     if is_plain and is_class and people:
         return True
-    if alone and len(people) > 1 and (is_plain or is_class or zipped):
+    if has_exercises:
+        return False
+    if is_plain and len(folders) > 1:
         return True
-    if is_plain and len({owner(name) for name, inner in children.items() if inner} - {""}) > 1:
+    if alone and len(people) > 1 and (is_plain or is_class or (zipped and _alike(children))):
         return True
     wrappers = (
         holds_people(name, inner, alone, zipped)
@@ -71,11 +73,16 @@ def holds_people(folder: str, paths: list[str], alone: bool, zipped: bool = Fals
 
 def different_owners(paths: Iterable[str]) -> list[str]:
     """Two of these like files, if their names may be those of two people."""
-    named = {frozenset(owner(path).split()): path for path in paths}
+    named = {_owner_words(path): path for path in paths}
     for one, other in itertools.pairwise(sorted(named, key=len)):
         if not one <= other:
             return [named[one], named[other]]
     return []
+
+
+def _owner_words(path: str) -> frozenset[str]:
+    """A file may well be renamed from one attempt's folder to the next."""
+    return frozenset(owner(path.rpartition("/")[0] if names.attempt_number(path) else path).split())
 
 
 def _names_several(children: Iterable[str], paths: list[str]) -> bool:
@@ -87,6 +94,13 @@ def _names_several(children: Iterable[str], paths: list[str]) -> bool:
 
 def _is_an_exercise(file: str) -> bool:
     return bool(names.exercise_named(file)) and not owner(file)
+
+
+def _alike(children: dict[str, list[str]]) -> bool:
+    """Whether two entries are notebooks or zips, or hold files of the same name."""
+    whole = [name for name, inner in children.items() if not inner and name[-3:].lower() != ".py"]
+    files = [file for inner in children.values() for file in {*map(names.bare_stem, inner)}]
+    return len(whole) > 1 or len({*files}) < len(files)
 
 
 def _may_wrap(folder: str, paths: list[str], alone: bool) -> bool:
