@@ -240,6 +240,12 @@ def test_bundled_solutions_and_graders_cannot_be_imported(mark, line):
     assert record.result.named("failed") == ["loss"]
 
 
+def test_the_solutions_in_a_clone_earn_nothing(mark):
+    stub = "def loss(X, y, w, b):\n    raise NotImplementedError\n"
+    record = mark({"kit/exercises/ex02_loss.py": stub, "kit/solutions/ex02_loss.py": RIGHT})
+    assert record.result.score == 0
+
+
 def test_a_rebound_helper_changes_neither_a_wrong_answers_score_nor_its_cause(mark):
     cells = (*CELLS[:2], KEEP, SCALED_LOSS, GRADIENT)
     plain = mark({"w.ipynb": notebook(*cells)}).result.functions["loss"]

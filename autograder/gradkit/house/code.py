@@ -18,6 +18,7 @@ from gradkit.errors import UnusableInput
 from gradkit.house.promises import PROMISES
 from gradkit.load.work import find_folder, read_folder
 from gradkit.run.modules import PACKAGE, Modules
+from gradkit.run.stand_ins import NotWritten
 
 Shape = tuple[int, ...]  # -1 stands for any length
 
@@ -104,9 +105,8 @@ class Code:
     def _explain(self, name: str, error: BaseException) -> UnusableInput:
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if frame.filename in self._modules.sources]
-        called = str(error).partition(" ")[0]
-        if frames[-1].name == "switched" and called in manifest.TASKS:  # the loader's placeholder
-            return self._undefined(called)
+        if isinstance(error, NotWritten):
+            return self._undefined(error.name)
         name = next((f.name for f in reversed(own) if f.name in manifest.TASKS), name)
         where = f"{Path(own[-1].filename).name}:{own[-1].lineno}" if own else None
         where = where or manifest.TASKS[name].file

@@ -42,13 +42,13 @@ def read_folder(folder: Path) -> Work:
     work = {_module_name(path.relative_to(folder)): _read(path, folder) for path in paths}
     code = "\n".join(source.text for source in work.values())
     for package in sorted({*IMPORTED.findall(code)} - work.keys()):
-        for path in _modules_in(folder / package)[:MAX_FILES]:
+        for path in _modules_in(folder / package, "**/")[:MAX_FILES]:
             work[_module_name(path.relative_to(folder))] = _read(path, folder)
     return work
 
 
-def _modules_in(folder: Path) -> list[Path]:
-    paths = (path for path in sorted(folder.glob("*.[pP][yY]")) if path.is_file())
+def _modules_in(folder: Path, below: str = "") -> list[Path]:
+    paths = (path for path in sorted(folder.glob(f"{below}*.[pP][yY]")) if path.is_file())
     return [p for p in paths if p.stem.isidentifier() and not re.match("test_|conftest", p.stem)]
 
 

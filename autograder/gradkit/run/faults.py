@@ -24,6 +24,8 @@ def describe_fault(error: BaseException, sources: Mapping[str, Source], own_path
     frames = list(traceback.walk_tb(error.__traceback__))
     if isinstance(error, Refused | AskedForInput):
         kind = "refused" if isinstance(error, Refused) else "input"
+    elif isinstance(error, NotImplementedError):
+        kind = "NotImplementedError"
     else:
         kind = next(base.__name__ for base in type(error).__mro__ if base.__name__[0] != "_")
     return locate(kind, _text(error), frames, sources, own_path)

@@ -13,6 +13,14 @@ Function = Callable[..., Any]
 MAX_USES = 40
 
 
+class NotWritten(NotImplementedError):
+    """A call to an exercise's function that its file does not define."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} is not written yet")
+        self.name = name
+
+
 class StandIns:
     def __init__(self) -> None:
         self.active: dict[str, Function] = {}
@@ -26,7 +34,7 @@ class StandIns:
             right = self.active.get(name)
             if right is None:
                 if own is None:
-                    raise NotImplementedError(f"{name} is not written yet")
+                    raise NotWritten(name)
                 return own(*args, **kwargs)
             if kwargs or len(args) != right.__code__.co_argcount:
                 args, kwargs = _by_position(own or right, right, args, kwargs)

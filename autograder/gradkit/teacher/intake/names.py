@@ -1,6 +1,8 @@
 """What the name of a file says: whose it is, which attempt, and whether it matters."""
 
+import itertools
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -94,3 +96,9 @@ def exercise_named(path: str) -> str | None:
     numbers = re.findall(r"(?<![a-z])ex[ _-]?(\d\d?)(?!\d)", bare_stem(path).lower())
     named = {name for name in EXERCISES for n in numbers if name.startswith(f"ex{n:0>2}_")}
     return named.pop() if len(named) == 1 else None
+
+
+def shared_length(*sequences: Sequence[str]) -> int:
+    """How far they all start alike."""
+    alike = (len(set(column)) == 1 for column in zip(*sequences, strict=False))
+    return sum(itertools.takewhile(bool, alike))

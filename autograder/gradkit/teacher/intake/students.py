@@ -188,7 +188,7 @@ def _plain_label(path: str) -> Label | None:
 
 def _blackboard_title(labels: list[str]) -> str:
     """What all of `{assignment}_{user}` share: either part may hold underscores."""
-    shared = os.path.commonprefix(labels)  # noqa: RUF071 (these are not paths)
+    shared = min(labels, default="")[: names.shared_length(*labels)]
     return shared[: shared.rfind("_") + 1]
 
 

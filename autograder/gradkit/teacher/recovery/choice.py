@@ -23,7 +23,7 @@ class Choice:
 
     @classmethod
     def among(cls, scripts: list[Script], tasks: Sequence[Task]) -> "Choice":
-        scripts = imports.without_the_grader(scripts)
+        scripts = imports.without_the_kit(scripts)
         scripts = [one for one in scripts if names.CHECKPOINTS not in one.name] or scripts
         choice = cls(_without_replaced(scripts))
         for task in TASKS.values():

@@ -1,6 +1,5 @@
 """Which of a student's own files each import means."""
 
-import os
 import re
 from collections.abc import Iterator
 
@@ -9,11 +8,15 @@ from gradkit.teacher.intake import names
 from gradkit.teacher.recovery.scripts import Script
 
 IMPORT_LINE = re.compile(r"^.*import.*", re.M)
+EXERCISE = re.compile(r"(.*/|)exercises/ex\d\d_\w+\.py$")
 GRADER = re.compile(r"(.*/|)gradkit/(?=manifest\.py$)")
 
 
-def without_the_grader(scripts: list[Script]) -> list[Script]:
-    copies = tuple(found[0] for script in scripts if (found := GRADER.match(script.name)))
+def without_the_kit(scripts: list[Script]) -> list[Script]:
+    """Leave out a copy of the grader, and the solutions that a clone has beside its exercises."""
+    graders = [found[0] for script in scripts if (found := GRADER.match(script.name))]
+    clones = [found[1] for script in scripts if (found := EXERCISE.match(script.name))]
+    copies = (*graders, *(f"{clone}solutions/" for clone in clones))
     return [script for script in scripts if not script.name.startswith(copies)]
 
 
@@ -52,5 +55,5 @@ def _names(script: Script) -> Iterator[tuple[list[str], str]]:
 
 
 def _nearness(here: list[str], root: list[str]) -> tuple[bool, bool, int]:
-    shared = len(os.path.commonprefix([here, root]))  # noqa: RUF071 (these are lists of folders)
+    shared = names.shared_length(here, root)
     return root == here, not any(map(names.SPARE.search, root[shared:])), shared
