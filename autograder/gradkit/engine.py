@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from types import TracebackType
 
 from gradkit.checks import spec_of
 from gradkit.diagnose import show, source
@@ -56,9 +55,7 @@ class Grader:
     def __enter__(self) -> "Grader":
         return self
 
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *exception: object) -> None:
         self.close()
 
     def close(self) -> None:
@@ -111,12 +108,8 @@ class Grader:
 
         target = target_of(task)
         found = smallest_failure(spec_of(task), partial(session.call, target))
-        if (
-            found is None
-            or not Examination(
-                found.suite, partial(session.call, replace(target, stand_ins={}))
-            ).failed
-        ):
+        with_its_own = partial(session.call, replace(target, stand_ins={}))
+        if found is None or not Examination(found.suite, with_its_own).failed:
             return passed
         probe = Evidence(session, target, found).failing[0]
         details = [*map(_readable, show.failing_call(probe, found.outcomes[probe]))]
@@ -134,9 +127,7 @@ class Grader:
         ]
         result = Result(functions, notes[:MAX_NOTES])
         passed = [TASKS[name] for name in result.named("passed")]
-        tips = (
-            vectorising_tip(session, spec_of(task), partial(target_of, task)) for task in passed
-        )
+        tips = (vectorising_tip(session, spec_of(task), target_of(task)) for task in passed)
         return replace(result, tip=next(filter(None, tips), ""))
 
     def _attempt(self, session: Session, task: Task, target: Target) -> Attempt:

@@ -1,7 +1,5 @@
 """The tip for right code that loops in Python."""
 
-from collections.abc import Callable
-
 from gradkit.judge.draw import Draw, Style
 from gradkit.judge.spec import Spec
 from gradkit.run.calls import Call
@@ -11,11 +9,11 @@ LARGE = Style(1000, 8)
 WORTH_A_TIP = 3
 
 
-def vectorising_tip(session: Session, spec: Spec, target: Callable[[], Target]) -> str:
+def vectorising_tip(session: Session, spec: Spec, target: Target) -> str:
     if spec.inputs is None or spec.loops is None or session.facts[spec.name].loops <= spec.loops:
         return ""
     style = Style(1, LARGE.m) if spec.params[0] == "w" else LARGE
-    slowdown = session.slowdown(target(), Call(spec.inputs(Draw(style, "tip"))), spec.formula)
+    slowdown = session.slowdown(target, Call(spec.inputs(Draw(style, "tip"))), spec.formula)
     if not WORTH_A_TIP <= slowdown < float("inf"):
         return ""
     return (

@@ -15,6 +15,7 @@ from gradkit.judge.suite import Examination, Run
 from gradkit.run.calls import Call, Fault, Outcome
 from gradkit.run.session import Edit
 
+LIKELIEST_EDITS = 40  # if one of these mends it, there is no second mistake to look for
 EDITS_FOR_A_LINE = 300
 EDITS_FOR_A_CAUSE = 600
 MAX_PROMISING = 50

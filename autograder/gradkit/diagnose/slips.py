@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from gradkit.diagnose.evidence import Outcomes, most_telling
-from gradkit.formulas.choice import Mistake, slipping
+from gradkit.formulas.choice import Mistake, choices_made
 from gradkit.judge.draw import Draw, Style
 from gradkit.judge.probe import Arrays, Probe
 from gradkit.judge.spec import Spec
@@ -34,11 +34,11 @@ Mistakes = tuple[Mistake, ...]
 @functools.cache
 def known_mistakes(spec: Spec) -> list[Mistake]:
     """Every slip of the choices that the formula comes to, its own before its prerequisites'."""
-    with slipping() as chosen, np.errstate(all="ignore"):
-        for probe in visible_suite(spec).probes[:8]:
-            spec.formula(*probe.call.arguments())
+    calls = [probe.call for probe in visible_suite(spec).probes[:8]]
+    with np.errstate(all="ignore"):
+        made = choices_made(lambda: [spec.formula(*call.arguments()) for call in calls])
     own = spec.formula.__module__
-    choices = sorted(chosen, key=lambda c: (c.home == own, c.home, c.order), reverse=True)
+    choices = sorted(made, key=lambda choice: (choice.home == own, choice.home))[::-1]
     return [(choice, slip) for choice in choices for slip in choice.slips]
 
 

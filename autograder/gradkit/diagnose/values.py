@@ -1,6 +1,6 @@
 """Why a function with one right answer gives another: the methods, most trusted first."""
 
-from gradkit.diagnose import compound, crashes, descent, experiments, habits, layout
+from gradkit.diagnose import compound, crashes, descent, experiments, habits, layout, repair
 from gradkit.diagnose.conditions import what_they_share
 from gradkit.diagnose.findings import Findings
 from gradkit.diagnose.slips import Search, more_evidence
@@ -32,7 +32,8 @@ def _look_closer(found: Findings) -> None:
     several = len(patterns) > 1 and not evidence.spec.view
     by_part = {name: search.for_one_part(name) for name in patterns if several}
     constant = any(cause and cause.id == "constant" for cause in patterns.values())
-    if not constant and not (by_part and all(by_part.values())):
+    settled = constant or (by_part and all(by_part.values()))
+    if not settled and not repair.mending_edit(evidence, repair.LIKELIEST_EDITS):
         found.slips = search.pair()
     if found.slips or found.add(crashes.not_finite(evidence, found.wrong, found.outcomes)):
         return

@@ -1,18 +1,16 @@
 """A step of a formula, and the ways in which people get it wrong."""
 
-import itertools
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, Self
 
 Value = Any  # a number or an array, of floats or of exact fractions
 Step = Callable[..., Value]
 
-_chosen: ContextVar[dict["Choice", Step] | None] = ContextVar("chosen", default=None)
-_counter = itertools.count()
+_every_choice: list["Choice"] = []
 
 
 @dataclass(eq=False)
@@ -24,32 +22,55 @@ class Slip:
     sentence: str
 
 
-class Choice:
-    """Call it to take the step. List the commonest slips first: they win a tie."""
+class Choice(partial[Value]):
+    """Call it to take the step. List the commonest slips first: they win a tie.
 
-    def __init__(self, right: Step, *slips: Slip) -> None:
-        self.right = right
-        self.slips = slips
-        self.home: str = sys._getframe(1).f_globals["__name__"]
-        self.order = next(_counter)
+    It is a partial because a descent calls dozens a step, and Python calls those fastest.
+    """
 
-    def __call__(self, *args: Value) -> Value:
-        chosen = _chosen.get()
-        return (self.right if chosen is None else chosen.setdefault(self, self.right))(*args)
+    right: Step
+    slips: tuple[Slip, ...]
+    home: str  # the module that defines it
+
+    def __new__(cls, right: Step, *slips: Slip) -> Self:
+        choice = super().__new__(cls, right)
+        choice.right, choice.slips = right, slips
+        choice.home = sys._getframe(1).f_globals["__name__"]
+        _every_choice.append(choice)
+        return choice
+
+    def take(self, step: Step) -> None:
+        self.__setstate__((step, (), {}, vars(self)))  # type: ignore[attr-defined]
 
 
 Mistake = tuple[Choice, Slip]
 
 
 @contextmanager
-def slipping(mistakes: Iterable[Mistake] = ()) -> Iterator[dict[Choice, Step]]:
-    """Make the formulas commit these mistakes. Yields the choices that they come to."""
-    chosen = {choice: slip.step for choice, slip in mistakes}
-    token = _chosen.set(chosen)
+def slipping(mistakes: Iterable[Mistake]) -> Iterator[None]:
+    """Make the formulas commit these mistakes, in every thread."""
+    before: dict[Choice, Step] = {}
+    for choice, slip in mistakes:
+        before.setdefault(choice, choice.func)
+        choice.take(slip.step)
     try:
-        yield chosen
+        yield
     finally:
-        _chosen.reset(token)
+        for choice, step in before.items():
+            choice.take(step)
+
+
+def choices_made(run: Callable[[], object]) -> list[Choice]:
+    """The choices that some code comes to, in the order in which they were defined."""
+    met = set()
+
+    def noting(choice: Choice, *args: Value) -> Value:
+        met.add(choice)
+        return choice.right(*args)
+
+    with slipping((choice, Slip("", partial(noting, choice), "")) for choice in _every_choice):
+        run()
+    return [choice for choice in _every_choice if choice in met]
 
 
 def same(value: Value, *others: Value) -> Value:

@@ -20,7 +20,7 @@ from gradkit.run.calls import Fault
 from gradkit.run.faults import describe_fault
 from gradkit.run.stand_ins import Function, StandIns
 
-PACKAGE = "exercises"
+PACKAGE = "exercises"  # `from exercises.ex02_loss import …` means the same as the bare name
 
 
 class Module:
@@ -39,10 +39,10 @@ class Module:
         self.written: set[str] = set()
 
     def would_erase_an_answer(self, statement: ast.stmt) -> bool:
-        if not (isinstance(statement, ast.FunctionDef) and statement.name in self.written):
+        if not isinstance(statement, ast.FunctionDef) or statement.name not in TASKS:
             return False
         earlier = self.definitions.get(statement.name)
-        return is_stub(statement) and not (earlier and is_stub(earlier))
+        return earlier is not None and is_stub(statement) and not is_stub(earlier)
 
     def compile(self, statement: ast.stmt) -> CodeType:
         flags = __future__.annotations.compiler_flag  # a wrong annotation is no wrong answer
@@ -77,26 +77,20 @@ class Modules:
     def note_broken_helpers(self) -> None:
         """Find the syntax errors of files that are imported only once a function is called."""
         waiting = {
-            name: module
-            for name, module in self._modules.items()
-            if name not in EXERCISES and not module.started
+            name for name in self._modules.keys() - EXERCISES if not self._modules[name].started
         }
-        code = (
-            "\n".join(m.source.text for m in {*self._modules.values()} if m.started)
-            if waiting
-            else ""
-        )
-        for name in sorted(waiting.keys() & IMPORTED.findall(code)):
-            for statement in parse(waiting[name].source.text):
+        texts = {
+            module.source.text for module in self._modules.values() if module.started and waiting
+        }
+        for name in sorted(waiting.intersection(IMPORTED.findall("\n".join(texts)))):
+            for statement in parse(self._modules[name].source.text):
                 if isinstance(statement, Broken):
-                    self._note_syntax(waiting[name], statement)
+                    self._note_syntax(self._modules[name], statement)
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: Any = None
     ) -> ModuleSpec | None:
-        bare = name.removeprefix(
-            f"{PACKAGE}."
-        )  # `from exercises.ex02_loss import …` means the same
+        bare = name.removeprefix(f"{PACKAGE}.")
         if bare.partition(".")[0] in rules.ALLOWED:
             return None
         is_package = name == PACKAGE or bare in self._packages

@@ -14,6 +14,7 @@ class Binding:
     lines: range
     names: set[str]
     uses: set[str]
+    imports: str  # the statement, if it is an import
 
 
 def later_rebindings(listing: Listing, answer: range) -> set[int]:
@@ -33,7 +34,8 @@ def later_rebindings(listing: Listing, answer: range) -> set[int]:
             in_force = found[:1]
         wanted += [used for one in in_force for used in one.uses]
         kept.update(*(one.lines for one in in_force))
-        dropped.update(*(one.lines for one in found))
+        imported = {one.imports for one in in_force[-1:] if one.imports}  # again is no change
+        dropped.update(*(one.lines for one in found if one.imports not in imported))
     return dropped - kept
 
 
@@ -51,7 +53,12 @@ def _bindings(listing: Listing) -> Iterator[Binding]:
             elif not isinstance(statement, ast.ClassDef):
                 names |= _named(nodes, ast.Del)
                 names |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
-            yield Binding(range(lines.start + start - 1, lines.stop + start - 1), names, uses)
+            imports = (
+                ast.dump(statement) if isinstance(statement, ast.Import | ast.ImportFrom) else ""
+            )
+            yield Binding(
+                range(lines.start + start - 1, lines.stop + start - 1), names, uses, imports
+            )
 
 
 def _named(nodes: list[ast.AST], context: type) -> set[str]:
