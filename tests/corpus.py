@@ -44,13 +44,24 @@ class Answer:
         text = with_function(self.name, self.code, kit=self.kit)[self.task.exercise].text
         return [at for at, line in enumerate(text.split("\n"), 1) if "# BUG" in line]
 
+    @property
+    def lines_above(self):
+        return _definition(self.name, solved(self.kit)[self.task.exercise].text).lineno - 1
+
+    def pinned(self, result):
+        """Its line counts from the answer's first, so that a lesson may grow."""
+        return [result.score, result.mistakes, result.line and result.line - self.lines_above]
+
+
+def _definition(name, text):
+    return next(node for node in ast.parse(text).body if getattr(node, "name", "") == name)
+
 
 def with_function(name, code, work=None, kit=KIT):
     """The work with one function's definition replaced by this code."""
     task, work = kit.tasks[name], work or solved(kit)
     lines = work[task.exercise].text.split("\n")
-    tree = ast.parse(work[task.exercise].text)
-    old = next(node for node in tree.body if getattr(node, "name", "") == name)
+    old = _definition(name, work[task.exercise].text)
     lines[old.lineno - 1 : old.end_lineno] = code.strip("\n").split("\n")
     return {**work, task.exercise: Source(task.file, "\n".join(lines))}
 

@@ -39,7 +39,7 @@ def test_a_wrong_answer_fails_the_visible_checks_with_its_cause(visible, name):
     assert result.status == "failed"
     assert result.score < result.max_score
     if answer.name != "condense":  # on a singular table, rounding decides whether these crash
-        assert [result.score, result.mistakes, result.line] == PINNED[name]
+        assert answer.pinned(result) == PINNED[name]
     assert not answer.mistakes or sorted(result.mistakes) == sorted(answer.mistakes)
 
 
@@ -48,7 +48,7 @@ def test_a_kit_with_no_named_mistakes_gives_the_cause_and_line(name):
     answer = OTHER_TOPICS[name]
     with Grader(None, [answer.task]) as grader:
         result = result_of(answer, grader)
-    assert [result.score, result.mistakes, result.line] == PINNED[name]
+    assert answer.pinned(result) == PINNED[name]
 
 
 @pytest.mark.parametrize(
@@ -57,4 +57,5 @@ def test_a_kit_with_no_named_mistakes_gives_the_cause_and_line(name):
 def test_most_of_the_pinned_lines_are_the_marked_ones(file, share):
     answers = ANSWERS | OTHER_TOPICS
     names = [name for name in PINNED if name.startswith(file)]
-    assert sum(PINNED[name][2] in answers[name].faulty_lines for name in names) > share * len(names)
+    lines = {name: (PINNED[name][2] or 0) + answers[name].lines_above for name in names}
+    assert sum(lines[name] in answers[name].faulty_lines for name in names) > share * len(names)
