@@ -31,6 +31,7 @@ LAYERS = [
     "standards",
     "diagnose",
     "engine",
+    "figures",
     "debug views",
     "handcalc",
     "author",

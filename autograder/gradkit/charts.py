@@ -78,8 +78,8 @@ def chart(
     left = _margin(ticks)
     across, marks = _plain_axis(xs, left, RIGHT)
     parts = [
-        *_grid(up, ticks, left),
-        *_underneath([(across.pixel(x), label) for x, label in marks]),
+        *grid(up, ticks, left),
+        *underneath([(across.pixel(x), label) for x, label in marks]),
     ]
     legend_at = 4.0
     for index, (one, some) in enumerate(zip(series, points, strict=True)):
@@ -88,8 +88,8 @@ def chart(
         parts.append(_path(one, pixels, colour))
         if one.name and some:
             parts.append(f'<circle cx="{legend_at + 4}" cy="{TOP - 14}" r="4" fill="{colour}"/>')
-            parts.append(_text(legend_at + 13, TOP - 9, one.name, "start"))
-            legend_at += 28 + _width(one.name)
+            parts.append(words_at(legend_at + 13, TOP - 9, one.name, "start"))
+            legend_at += 28 + width_of(one.name)
     return _picture(parts, title, x_label, y_label)
 
 
@@ -99,11 +99,11 @@ def bar_chart(
     """One upright bar for each label. Heights are not negative."""
     values = list(heights.values())
     up = Axis(0, max(values, default=0) * 1.04 or 1, BOTTOM, TOP)
-    ticks = _labelled(up, values)
+    ticks = labelled(up, values)
     margin = _margin(ticks)
     slot = (RIGHT - margin) / max(len(values), 1)
     middles = [(margin + (index + 0.5) * slot, label) for index, label in enumerate(heights)]
-    parts = [*_grid(up, ticks, margin), *_underneath(middles)]
+    parts = [*grid(up, ticks, margin), *underneath(middles)]
     for index, (label, height) in enumerate(heights.items()):
         left, top = margin + index * slot, up.pixel(height)
         parts.append(
@@ -122,7 +122,7 @@ def _drawable(series: Series, log_y: bool) -> list[tuple[float, float]]:
 
 def _plain_axis(values: list[float], start: float, end: float) -> tuple[Axis, Ticks]:
     axis = Axis.around(values, start, end)
-    return axis, _labelled(axis, values)
+    return axis, labelled(axis, values)
 
 
 def _log_axis(logs: list[float]) -> tuple[Axis, Ticks]:
@@ -132,11 +132,11 @@ def _log_axis(logs: list[float]) -> tuple[Axis, Ticks]:
     if span < 0.7:
         plain = Axis(10**axis.low, 10**axis.high, BOTTOM, TOP)
         lower = replace(plain, low=max(plain.low - (plain.high - plain.low) / 2, plain.low / 3))
-        ticks = [(math.log10(tick), label) for tick, label in _labelled(lower, [lower.low])]
+        ticks = [(math.log10(tick), label) for tick, label in labelled(lower, [lower.low])]
     else:
         powers = range(math.floor(low), min(math.ceil(axis.high), 307) + 1, math.ceil(span / 6))
         ticks = [
-            (power + math.log10(times), _short(times * 10.0**power, 1))
+            (power + math.log10(times), short(times * 10.0**power, 1))
             for power in powers
             for times in ((1, 2, 5) if span < 2.5 else (1,))
         ]
@@ -145,17 +145,17 @@ def _log_axis(logs: list[float]) -> tuple[Axis, Ticks]:
     return axis, [(tick, label) for tick, label in ticks if first <= tick <= axis.high]
 
 
-def _labelled(axis: Axis, values: list[float]) -> Ticks:
+def labelled(axis: Axis, values: list[float]) -> Ticks:
     """Round values along the axis, whole if the data is, with just enough digits to differ."""
     ticks = axis.ticks(least_step=all(value % 1 == 0 for value in values))
     for digits in range(6, 16):
-        labels = [_short(tick, digits) for tick in ticks]
+        labels = [short(tick, digits) for tick in ticks]
         if len(set(labels)) == len(labels):
             break
     return list(zip(ticks, labels, strict=True))
 
 
-def _short(value: float, digits: int) -> str:
+def short(value: float, digits: int) -> str:
     """Such as 2500, 25k and 2.5M."""
     for least, size, letter in zip((1e9, 1e6, 1e4), (1e9, 1e6, 1e3), "BMk", strict=True):
         if least <= abs(value) < 1e12:
@@ -163,32 +163,32 @@ def _short(value: float, digits: int) -> str:
     return f"{value:.{max(digits, 4)}g}"
 
 
-def _width(words: str) -> float:
+def width_of(words: str) -> float:
     return sum(FONT if unicodedata.east_asian_width(one) in "WF" else LETTER for one in words)
 
 
 def _margin(ticks: Ticks) -> float:
-    return FONT + 12 + max((_width(label) for _, label in ticks), default=0)
+    return FONT + 12 + max((width_of(label) for _, label in ticks), default=0)
 
 
-def _grid(up: Axis, ticks: Ticks, left: float) -> Iterator[str]:
+def grid(up: Axis, ticks: Ticks, left: float) -> Iterator[str]:
     previous = math.inf
     for tick, label in ticks:
         y = up.pixel(tick)
         if previous - y >= FONT + 2:
             previous = y
             yield f'<path d="M{left:.1f} {y:.1f}H{RIGHT}" stroke="currentColor" opacity=".12"/>'
-            yield _text(left - 5, y + 5, label, "end")
+            yield words_at(left - 5, y + 5, label, "end")
     yield f'<path d="M{left:.1f} {TOP}V{BOTTOM}H{RIGHT}" fill="none" stroke="currentColor"/>'
 
 
-def _underneath(labels: Ticks) -> Iterator[str]:
+def underneath(labels: Ticks) -> Iterator[str]:
     """Every label, or every second or third, so that none touches the next or the edge."""
     gap = labels[1][0] - labels[0][0] if len(labels) > 1 else WIDTH
-    every = math.ceil((max((_width(label) for _, label in labels), default=0) + 6) / gap)
+    every = math.ceil((max((width_of(label) for _, label in labels), default=0) + 6) / gap)
     for x, label in labels[::every]:
-        if _width(label) / 2 <= min(x, WIDTH - x):
-            yield _text(x, BOTTOM + FONT + 4, label)
+        if width_of(label) / 2 <= min(x, WIDTH - x):
+            yield words_at(x, BOTTOM + FONT + 4, label)
 
 
 def _path(series: Series, pixels: list[str], colour: str) -> str:
@@ -202,23 +202,23 @@ def _path(series: Series, pixels: list[str], colour: str) -> str:
     return f'<path d="{steps}" fill="none" stroke="{colour}" {ends} {style}/>'
 
 
-def _text(x: float, y: float, words: str, anchor: str = "middle") -> str:
+def words_at(x: float, y: float, words: str, anchor: str = "middle") -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(words)}</text>'
 
 
-def _fitted(words: str, room: float) -> str:
-    if _width(words) <= room:
+def fitted(words: str, room: float) -> str:
+    if width_of(words) <= room:
         return words
-    return words[: sum(_width(words[: end + 2]) <= room for end in range(60))] + "…"
+    return words[: sum(width_of(words[: end + 2]) <= room for end in range(60))] + "…"
 
 
 def _picture(parts: list[str], title: str, x_label: str, y_label: str) -> str:
-    upright = _text(-HEIGHT / 2, FONT - 1, _fitted(y_label, HEIGHT))
+    upright = words_at(-HEIGHT / 2, FONT - 1, fitted(y_label, HEIGHT))
     return (
         f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{escape(title)}" '
         f'font-family="system-ui, sans-serif" font-size="{FONT}" fill="currentColor" '
         'style="max-width: min(26rem, 100%)">'
-        f'<g font-size="{FONT + 1}" font-weight="600">{_text(4, 18, title, "start")}</g>'
-        f"{''.join(parts)}{_text(WIDTH / 2, HEIGHT - 6, _fitted(x_label, WIDTH))}"
+        f'<g font-size="{FONT + 1}" font-weight="600">{words_at(4, 18, title, "start")}</g>'
+        f"{''.join(parts)}{words_at(WIDTH / 2, HEIGHT - 6, fitted(x_label, WIDTH))}"
         f'<g transform="rotate(-90)">{upright}</g></svg>'
     )

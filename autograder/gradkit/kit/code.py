@@ -15,7 +15,7 @@ from typing import Any
 from gradkit.errors import UnusableInput
 from gradkit.kit.model import Kit
 
-NOT_THE_KITS = {"gradkit", "checks", "recorded", "__pycache__"}
+NOT_THE_KITS = {"gradkit", "checks", "figures", "recorded", "__pycache__"}
 
 # Two kits may have a package of one name. Each gets its own modules back, found by their origin.
 _set_aside: dict[str | None, dict[str, ModuleType]] = {}
@@ -29,12 +29,17 @@ def kit_object(kit: Kit, name: str) -> Any:
         return getattr(found, attribute) if attribute else found
 
 
-@functools.lru_cache(maxsize=256)
 def checks_of(kit: Kit, exercise: str) -> ModuleType | None:
-    path = kit.code / "checks" / f"{exercise}.py"
+    return module_in(kit, "checks", exercise)
+
+
+@functools.lru_cache(maxsize=256)
+def module_in(kit: Kit, folder: str, name: str) -> ModuleType | None:
+    """A file of checks/ or of figures/, if the kit has it."""
+    path = kit.code / folder / f"{name}.py"
     if not path.is_file():
         return None
-    module = ModuleType(f"_checks_{id(kit)}_{exercise}")
+    module = ModuleType(f"_{folder}_{id(kit)}_{name}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # where a dataclass looks for it
     with running(kit):

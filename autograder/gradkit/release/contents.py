@@ -17,7 +17,7 @@ ENGINE = "autograder/gradkit"
 CODE_SUFFIXES = {".py", ".toml", ".typed", ".html", ".css", ".js", ".md", ".j2", ".sh", ".txt", ""}
 BACKUP_ENDINGS = ("~", ".orig", ".bak", ".swp", ".pyc")
 TEACHERS_ONLY = (
-    *("teacher", "release", "author", "record", "infer", "reference"),
+    *("teacher", "release", "author", "record", "infer", "reference", "figures/recording"),
     *("handcalc/grading", "handcalc/handout", "handcalc/recording"),
     *("handcalc/working", "handcalc/tracing", "handcalc/symbols"),
     *("cli/release", "cli/course", "cli/grade", "cli/term", "cli/gradescope", "cli/author"),
@@ -50,7 +50,8 @@ def kit_files(kit: Kit) -> Files:
     from gradkit.handcalc.pages import folder_files
 
     tasks = _teachers(kit).select()
-    code = [path for path in kit.code.glob("*") if path.stem in {"checks", *own_modules(kit)}]
+    own = {"checks", "figures", *own_modules(kit)}
+    code = [path for path in kit.code.glob("*") if path.stem in own]
     files = _handed_out(kit)
     for path in (kit.solutions, kit.root / "data", kit.code / MANIFEST, *code):
         files |= _read(path, kit.root)
