@@ -10,6 +10,7 @@ from gradkit.diagnose import show, source
 from gradkit.diagnose.evidence import Cause, Evidence, cause
 from gradkit.diagnose.loops import vectorising_tip
 from gradkit.diagnose.pointing import places_of, underlined
+from gradkit.diagnose.prints import easy_to_read, with_prints
 from gradkit.diagnose.trouble import trouble_with
 from gradkit.judge.answers import Waiting
 from gradkit.judge.spec import Check
@@ -99,15 +100,30 @@ class Grader:
         facts = session.facts[task.name]
         if source.is_not_started(session, task.name):
             return FunctionResult("not_started", 0, task.points, facts.file, facts.line), None
+        if facts.state == "prints" and (stub := self._printing_stub(session, task)):
+            return stub, None
         result = FunctionResult("passed", 0, task.points, facts.file)
         try:
             attempt = self.attempt(session, task)
             checks = {c.title: c not in attempt.failed for c in standard_of(task).checks.values()}
             result = replace(result, score=round(task.points * attempt.share, 2), checks=checks)
-            return result, attempt if attempt.failed else None
+            if attempt.failed:
+                return result, attempt
+            return with_prints(result, attempt.evidence.examination.outcomes), None
         except Waiting as waiting:
             session.passing[task.name] = False
             return _failed(result, [cause("waits", name=waiting.args[0])]), None
+
+    def _printing_stub(self, session: Session, task: Task) -> FunctionResult | None:
+        """To look at the arguments is not yet an answer. A print that raises gets a diagnosis."""
+        if (probe := easy_to_read(suites_of(task, None)[0].gentle.probes)) is None:
+            return None
+        (outcome,) = session.call(self.target(session, task), [probe.call])
+        facts, fault = session.facts[task.name], outcome.fault
+        if not (outcome.prints and fault and fault.line == facts.line):
+            return None
+        result = FunctionResult("not_started", 0, task.points, facts.file, facts.line)
+        return with_prints(result, {probe: outcome})
 
     def attempt(self, session: Session, task: Task) -> Attempt:
         """Check with right prerequisites. Code that is right with its own is right too."""
@@ -149,8 +165,10 @@ class Grader:
         probe = Evidence(session, target, found).failing[0]
         details = show.failing_call(probe, found.outcomes[probe])
         details += [say("detail.it", sentence=wrong.sentence) for _, wrong in found.wrongs[:1]]
+        details += show.printed(found.outcomes[probe])
         causes = [say("symptom.found-by-search")]
-        return replace(passed, status="failed", causes=[*causes], details=[*map(readable, details)])
+        failed = replace(passed, status="failed", prints="", printed_in="")
+        return replace(failed, causes=[*causes], details=[*map(readable, details)])
 
     def summarise(self, session: Session, functions: dict[str, FunctionResult]) -> Result:
         told = {(function.file, function.line) for function in functions.values()}
@@ -231,6 +249,10 @@ def _explained(result: FunctionResult, attempt: Attempt | None) -> FunctionResul
     """For a failed attempt, the result is marked as failed and gains the diagnosis."""
     if attempt is None:
         return result
+    return with_prints(_diagnosed(result, attempt), attempt.evidence.examination.outcomes)
+
+
+def _diagnosed(result: FunctionResult, attempt: Attempt) -> FunctionResult:
     evidence = attempt.evidence
     if trouble := trouble_with(evidence.session, evidence.target.name, attempt.failures):
         return _failed(result, [trouble])

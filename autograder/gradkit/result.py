@@ -8,6 +8,14 @@ from gradkit.messages import say
 FORMAT = 1
 NOT_CHECKED = "not-checked"  # in `mistakes`: the fault may be the grader's, so no score is final
 Status = Literal["passed", "failed", "not_started"]
+PRINTED_LINES = 12
+
+
+def printed_lines(prints: str) -> list[str]:
+    """The start of what was printed, each line behind a bar."""
+    lines = prints.expandtabs().splitlines()
+    shown = [line[:200] for line in lines[:PRINTED_LINES]] + ["…"] * (len(lines) > PRINTED_LINES)
+    return [say("detail.code", code=line) for line in shown]
 
 
 @dataclass
@@ -23,6 +31,8 @@ class FunctionResult:
     checks: dict[str, bool] = field(default_factory=dict)  # by title: whether it passed
     curves: dict[str, list[float]] = field(default_factory=dict)  # "yours" and "right"
     places: list[dict[str, int]] = field(default_factory=list)  # "line", "column", "end_column"
+    prints: str = ""  # in one small visible call. A failed function has them in `details`
+    printed_in: str = ""  # that call
 
     @property
     def is_final(self) -> bool:
@@ -38,6 +48,12 @@ class FunctionResult:
     @property
     def place(self) -> str:
         return f"{self.file}:{self.line}" if self.line else self.file
+
+    @property
+    def printout(self) -> list[str]:
+        """The call that printed, and then the start of its prints."""
+        call = say("headline.printed", call=self.printed_in)
+        return [call, *printed_lines(self.prints)] if self.prints else []
 
     def message(self, name: str) -> str:
         """What the learner reads."""

@@ -7,8 +7,10 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
 from corpus import KIT, TASKS, with_function
+from gradkit.cli import gradkit
 from gradkit.kit.stubs import exercise_files
 
 LIKE_WINDOWS = """
@@ -142,3 +144,27 @@ def test_debug_stops_at_a_breakpoint_in_the_failing_call(solved):
 def test_bad_usage_exits_2_with_the_cause(fresh, words, said):
     done = run("gradkit", "check", *words, cwd=fresh)
     assert (done.returncode, said in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "names"),
+    [
+        *(
+            ([word], ["predict", "loss"])
+            for word in ("ex02", "2", "ex02_loss.py", "exercises/ex02_loss.py")
+        ),
+        (["exercises/test_ex02_loss.py"], ["predict", "loss"]),
+        (["loss"], ["loss"]),
+        (["exercises", "loss", "l2_penalty"], ["loss", "l2_penalty"]),
+    ],
+)
+def test_check_takes_a_file_an_exercise_or_a_function(solved, monkeypatch, words, names):
+    monkeypatch.chdir(solved.parent)
+    done = CliRunner().invoke(gradkit, ["check", "--json", *words])
+    assert (done.exit_code, [*json.loads(done.stdout)["functions"]]) == (0, names)
+
+
+def test_check_of_a_file_elsewhere_checks_that_file(fresh, monkeypatch):
+    monkeypatch.chdir(fresh.parent)
+    done = CliRunner().invoke(gradkit, ["check", str(KIT.solutions / "ex02_loss.py")])
+    assert (done.exit_code, "2 of 2 functions passed" in done.stdout) == (0, True)

@@ -15,7 +15,7 @@ from gradkit.kit.code import kit_object
 from gradkit.run.garbage import collect_seldom
 from gradkit.views.console import tolerate_any_console
 
-FOR_LEARNERS = ("check", "watch", "hint", "reset", "handcalc", "submit")
+FOR_LEARNERS = ("check", "watch", "hint", "answer", "reset", "handcalc", "submit")
 FOR_TEACHERS = ("release", "course", "grade", "term", "gradescope", "author")
 
 

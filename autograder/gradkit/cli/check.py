@@ -14,9 +14,8 @@ from gradkit.seeds import SEED_VARIABLE, hidden_seed
 
 
 @click.command()
-@options.folder
 @options.kit
-@options.only
+@options.what_to_check
 @click.option("--hidden", is_flag=True, help="Run the hidden checks too.")
 @click.option("--seed", help=f"Their seed. Default: {SEED_VARIABLE}, or else a new one.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -34,7 +33,10 @@ def command(
     as_json: bool,
     debug: bool,
 ) -> None:
-    """Check a folder of exercises (default: exercises)."""
+    """Check a folder of exercises (default: exercises).
+
+    WHAT is a folder, a file, an exercise's name or number, or a function.
+    """
     seed = hidden_seed(hidden, seed, kit)
     work, notes = _work(home.exercises_in(folder, kit), kit)
     launcher = Launcher(tasks)  # it starts up while this process imports NumPy

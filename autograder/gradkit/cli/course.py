@@ -35,6 +35,7 @@ def command() -> None:
 @click.option("--assignment", help="Its name. Default: the kit's.")
 @options.kit
 @options.only
+@options.show_answers
 @points
 @handcalc
 @click.option("--force", is_flag=True, help="Replace the assignment's notebook if it exists.")
@@ -51,6 +52,7 @@ def init(
 
     With no option, in a course of your own notebooks, it only makes nbgrader's commands safe.
     """
+    from gradkit.release import answers_notice
     from gradkit.teacher.course import creating
     from gradkit.teacher.course.kits import quoted
     from gradkit.teacher.rubric import sheet_points, with_points
@@ -64,6 +66,8 @@ def init(
     chosen, sheets = with_points(tasks, points), sheet_points(kit, handcalc)
     name = creating.usual_name(kit) if assignment is None else assignment
     click.echo("\n".join(creating.add_assignment(folder, name, chosen, sheets, force)))
+    if notice := answers_notice(chosen):
+        click.echo(notice)
     click.echo(
         f"Next, in {folder}: nbgrader generate_assignment {quoted(name)}" + " --force" * force
     )

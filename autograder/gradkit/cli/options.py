@@ -2,12 +2,14 @@
 
 import functools
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from gradkit.kit import Kit, find_kit
+from gradkit.errors import UnusableInput
+from gradkit.kit import Kit, Task, find_kit
 from gradkit.kit.choosing import selected
 
 Command = Callable[..., None]
@@ -56,6 +58,67 @@ def only(command: Command) -> Command:
         command(tasks=selected(_chosen_kit(), only), **given)
 
     return only_names(with_the_tasks)
+
+
+def what_to_check(command: Command) -> Command:
+    """Adds --only and arguments that name a folder, files, exercises or functions.
+
+    It gives the command `folder` and `tasks`.
+    """
+
+    @functools.wraps(command)
+    def with_both(what: tuple[Path, ...], only: tuple[str, ...], **given: Any) -> None:
+        kit = _chosen_kit()
+        folders = {path.resolve(): path for path in filter(None, map(_folder_of, what))}
+        if len(folders) > 1:
+            raise UnusableInput("Name one folder, or files that are in one folder.")
+        names = [_name_in(path, kit) for path in what if not path.is_dir()]
+        folder = next(iter(folders.values()), None)
+        command(folder=folder, tasks=selected(kit, [*names, *only]), **given)
+
+    return click.argument(
+        "what", nargs=-1, type=click.Path(path_type=Path), callback=_near_first, metavar="[WHAT]..."
+    )(only_names(with_both))
+
+
+def _near_first(
+    context: click.Context, argument: click.Parameter, paths: tuple[Path, ...]
+) -> tuple[Path, ...]:
+    look_near(context, argument, next(filter(None, map(_folder_of, paths)), None))
+    return paths
+
+
+def _folder_of(path: Path) -> Path | None:
+    if path.is_dir():
+        return path
+    return path.parent if path.is_file() or path.parent != Path() else None
+
+
+def _name_in(path: Path, kit: Kit) -> str:
+    """The exercise or function that a word means. A test file stands for its exercise."""
+    name = path.stem.removeprefix("test_") if path.suffix == ".py" else path.name
+    name = path.stem if path.stem in kit.exercises else name
+    try:
+        selected(kit, [name])
+    except UnusableInput as error:
+        raise UnusableInput(f"{path} is not a folder. {error}") from error
+    return name
+
+
+def show_answers(command: Command) -> Command:
+    """Adds --show-answers, which allows the answers of `tasks`. Put it under `only`."""
+
+    @functools.wraps(command)
+    def with_the_answers(show_answers: bool, tasks: list[Task], **given: Any) -> None:
+        if show_answers:
+            tasks = [replace(task, show_answers=task.show_answers is not False) for task in tasks]
+        command(tasks=tasks, **given)
+
+    return click.option(
+        "--show-answers",
+        is_flag=True,
+        help="Include the model answers, to compare with after passing. Learners can read them.",
+    )(with_the_answers)
 
 
 def _chosen_kit() -> Kit:

@@ -10,12 +10,15 @@ from gradkit.kit import Kit, Task
 @click.argument("out", type=click.Path(path_type=Path), metavar="DIR")
 @options.kit
 @options.only
+@options.show_answers
 def command(out: Path, kit: Kit, tasks: list[Task]) -> None:
     """Write the learners' copy: no solutions, hidden checks or seed."""
-    from gradkit.release import write_learners_copy
+    from gradkit.release import answers_notice, write_learners_copy
 
     write_learners_copy(tasks, out)
     click.echo(
         f"Wrote the learners' copy of {kit.title} to {out}. "
         "Its README.md says how to install and start."
     )
+    if notice := answers_notice(tasks):
+        click.echo(notice)

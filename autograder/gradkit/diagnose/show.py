@@ -9,13 +9,13 @@ from gradkit.judge.answers import Arrays
 from gradkit.judge.difference import Difference, Flaw
 from gradkit.judge.probe import Probe
 from gradkit.messages import say
+from gradkit.result import printed_lines
 from gradkit.run.calls import Outcome
 from gradkit.values import form
 from gradkit.values.form import Parts, Path, as_array
 from gradkit.values.kinds import Earlier, Step, Value
 from gradkit.values.show import entry, shape, value
 
-PRINTED_LINES = 12
 DIGITS = (6, 9, 12, 17)
 
 
@@ -182,6 +182,4 @@ def _digits(got: Value, expected: Value) -> int:
 
 
 def printed(outcome: Outcome) -> list[str]:
-    lines = outcome.prints.expandtabs().splitlines()
-    shown = [line[:200] for line in lines[:PRINTED_LINES]] + ["…"] * (len(lines) > PRINTED_LINES)
-    return [say("detail.printed"), *(f"  | {line}" for line in shown)] if shown else []
+    return [say("detail.printed"), *printed_lines(outcome.prints)] if outcome.prints else []

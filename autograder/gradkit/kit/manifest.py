@@ -12,6 +12,7 @@ from typing import Any
 
 from gradkit.cache import kept, version_of
 from gradkit.errors import UnusableInput
+from gradkit.kit.answers import model_answer
 from gradkit.kit.model import Exercise, Kit, Rules, Task
 from gradkit.kit.solutions import Solution, called_by, read_solutions
 
@@ -19,10 +20,10 @@ FORMAT = 1
 MANIFEST, OUTLINE = "manifest.toml", "outline.json"
 NUMBER = (int, float)
 OF_A_TASK = {"points": NUMBER, "hints": list, "needs": list, "seconds": NUMBER}
-OF_A_TASK |= {"may_solve": bool, "pandas": bool}
+OF_A_TASK |= {"may_solve": bool, "pandas": bool, "show_answers": bool}
 OF_THE_KIT = {"title": str, "unchanged_arguments": bool, "banned_libraries": list}
 OF_THE_KIT |= {"banned_calls": list, "worked_examples": str, "commands": dict}
-OF_THE_KIT |= {"handed_out": list, "when_done": str, "assignment": str}
+OF_THE_KIT |= {"handed_out": list, "when_done": str, "assignment": str, "show_answers": bool}
 
 Outline = dict[str, Any]  # {"kit": its settings, "exercises": {name: {"title", "tasks"}}}
 
@@ -41,10 +42,13 @@ def fill(kit: Kit) -> None:
 def outline_of(kit: Kit, assigned: Collection[Task], included: Collection[Task]) -> str:
     """The text of a learner's copy's outline. The assigned tasks bring their own points."""
     chosen = {task.name: task for task in (*included, *assigned)}
-    names = [one.name for one in fields(Task) if one.name not in ("kit", "exercise")]
+    left_out = ("kit", "exercise", "answer", "show_answers")
+    names = [one.name for one in fields(Task) if one.name not in left_out]
     exercises: dict[str, Any] = {}
     for task in (chosen[name] for name in kit.tasks if name in chosen):
         entry = {name: getattr(task, name) for name in names} | {"assigned": task in assigned}
+        if task.is_answer_allowed:
+            entry |= {"answer": task.answer, "show_answers": True}
         title = kit.exercises[task.exercise].title
         exercises.setdefault(task.exercise, {"title": title, "tasks": []})["tasks"].append(entry)
     settings = {"title": kit.title, **asdict(kit.rules), **kit.settings}
@@ -104,6 +108,7 @@ def _exercise(
         needs = dict.fromkeys([*given.get("needs", ()), *called_by(name, solution, solutions)])
         found: dict[str, Any] = {"name": name, "stub": solution.stubs[name], "needs": [*needs]}
         found["is_class"] = isinstance(definition, ast.ClassDef)
+        found["answer"] = model_answer(solution, name)
         tasks.append({"pandas": "pandas" in solution.imports} | given | found)
     title = entry.get("title")
     return {"title": title if isinstance(title, str) else solution.title, "tasks": tasks}

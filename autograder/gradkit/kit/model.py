@@ -46,6 +46,14 @@ class Task(Slot):
     hints: tuple[str, ...] = ()
     pandas: bool = False  # it is imported ahead of the checks
     assigned: bool = True  # False for an earlier function in a copy that holds one week
+    answer: str = field(default="", repr=False)  # in a learner's copy, only if it may be shown
+    show_answers: bool | None = None  # None leaves it to the kit
+
+    @property
+    def is_answer_allowed(self) -> bool:
+        """Whether the teacher lets learners have the model answer."""
+        allowed = self.kit.settings.get("show_answers", False)
+        return bool(allowed if self.show_answers is None else self.show_answers)
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,10 @@ def verdict(folder: Path, progress: Progress) -> str:
             )
         blocks.append(_exercise(progress.kit.exercises[task.exercise], result))
         blocks.append(_problem(folder, task, result.functions[task.name]))
+    at_hand = [t for t in progress.tasks if t in progress.saved or (task and t.file == task.file)]
+    blocks += terminal.printouts({each.name: result.functions[each.name] for each in at_hand})
+    if task is None or result.functions[task.name].status != "failed":
+        blocks += terminal.answer_offer(result, at_hand)
     return "\n\n".join([*blocks, *terminal.remarks(result)])
 
 

@@ -26,7 +26,7 @@ LEARNERS_DOCS = ("learners.md", "diagnosis.svg")
 
 
 def learners_files(tasks: Sequence[Task]) -> Files:
-    """All that a release and a notebook's wheel hold. None of it computes an answer."""
+    """All that a release and a notebook's wheel hold. It has only the answers that are allowed."""
     from gradkit.author.handing_out import learners_code
     from gradkit.author.proof import refuse_unless_sound
     from gradkit.handcalc.pages import folder_files
@@ -43,6 +43,14 @@ def learners_files(tasks: Sequence[Task]) -> Files:
         | under("docs", {name: (paths.DOCS / name).read_bytes() for name in LEARNERS_DOCS})
         | _read(kit.root / "data", kit.root)
     )
+
+
+def answers_notice(tasks: Sequence[Task]) -> str:
+    """For the teacher, if these tasks go out with any model answer."""
+    included = {task.name: task for task in (*tasks[0].kit.with_needs(tasks), *tasks)}
+    count = sum(task.is_answer_allowed for task in included.values())
+    notice = f"Model answers included: {count} of {len(included)}. Learners can read them at once."
+    return notice if count else ""
 
 
 def kit_files(kit: Kit) -> Files:

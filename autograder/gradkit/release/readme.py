@@ -81,6 +81,8 @@ def _commands(tasks: Sequence[Task], files: Collection[str]) -> Iterator[tuple[s
         yield "`gradkit handcalc`", "lists what you can do with the examples to work on paper"
     if any(task.hints for task in tasks):
         yield "`gradkit hint`", "gives the next hint for the function that you are working on"
+    if allowed := [task.name for task in tasks if task.is_answer_allowed]:
+        yield f"`gradkit answer {allowed[0]}`", "shows the model answer, after your own has passed"
     yield "`pytest exercises` or `gradkit check`", "checks everything once"
     yield f"`gradkit reset {tasks[0].name}`", "starts that function again, and keeps a backup"
     yield "`gradkit submit`", "writes `submission.zip` to hand in"

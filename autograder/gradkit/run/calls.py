@@ -108,7 +108,8 @@ class Outcome:
 class Facts:
     """What a function's source shows.
 
-    `state` is "written", "missing", "stub", "under-raise" or "before-raise".
+    `state` is "written", "missing", "stub", "under-raise", "before-raise" or "prints",
+    which is a stub with only prints above its `raise`.
     """
 
     state: str

@@ -41,7 +41,14 @@ def _state(function: ast.FunctionDef) -> tuple[str, int]:
     raises = [at for at, statement in enumerate(body) if is_placeholder(statement)]
     if not raises:
         return "written", function.lineno
-    return "under-raise" if raises[0] < len(body) - 1 else "before-raise", body[raises[0]].lineno
+    line = body[raises[0]].lineno
+    if raises[0] < len(body) - 1:
+        return "under-raise", line
+    return "prints" if all(map(_is_a_print, body[:-1])) else "before-raise", line
+
+
+def _is_a_print(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and called(statement.value) in ("print", "display")
 
 
 def _loops(module: Module, function: ast.FunctionDef) -> int:

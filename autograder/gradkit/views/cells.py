@@ -13,7 +13,7 @@ WIDTH = 80
 def verdict(name: str, result: FunctionResult) -> str:
     """Formgrader does not wrap a long line, and Validate cuts it off."""
     lines = (result.message(name) or say("notebook.passed", name=name)).split("\n")
-    return "\n".join(map(_wrapped, lines))
+    return "\n".join(map(_wrapped, [*lines, *(f"    {line}" for line in result.printout)]))
 
 
 def _wrapped(line: str) -> str:

@@ -75,6 +75,8 @@ def check(
 ) -> Callable[[str], None]:
     def run(name: str) -> None:
         function = checking(name)
+        if function.prints:
+            print("\n" + _for_the_console(terminal.printout(function)))
         if function.status == "not_started":
             request.node.user_properties.append((NOT_STARTED, name))
             pytest.fail(f"{name} is {NOT_STARTED}", pytrace=False)

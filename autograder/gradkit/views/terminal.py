@@ -3,13 +3,15 @@
 import shutil
 import sys
 import textwrap
+from collections.abc import Iterable
 
 import click
 
-from gradkit.kit import Kit
+from gradkit.kit import Kit, Task
 from gradkit.result import FunctionResult, Result
 
 BAR_WIDTH = 16
+MOST_PRINTOUTS = 3
 DEBUG = "To stop at a breakpoint() in the first failing call: gradkit check --debug"
 
 
@@ -51,6 +53,29 @@ def _detail(text: str) -> str:
     return f"    {text}" if getattr(text, "id", "") == "detail.code" else wrapped(f"    {text}")
 
 
+def printout(function: FunctionResult) -> str:
+    call, *lines = function.printout
+    return "\n".join([wrapped(call), *lines])
+
+
+def printouts(functions: dict[str, FunctionResult]) -> list[str]:
+    """Those of the last few functions that print, since a learner works from the top down."""
+    names = [name for name, function in functions.items() if function.prints]
+    blocks = [printout(functions[name]) for name in names[-MOST_PRINTOUTS:]]
+    if others := names[:-MOST_PRINTOUTS]:
+        also = f"These print too: {', '.join(others)}. To see one: gradkit check {others[-1]}"
+        blocks.append(click.style(wrapped(also), dim=True))
+    return blocks
+
+
+def answer_offer(result: Result, tasks: Iterable[Task]) -> list[str]:
+    """For the last of these that has passed, if its model answer is in this copy."""
+    passed = result.named("passed")
+    names = [task.name for task in tasks if task.answer and task.name in passed]
+    offers = (f"Compare with the model answer: gradkit answer {name}" for name in names[-1:])
+    return [click.style(offer, dim=True) for offer in offers]
+
+
 def remarks(result: Result) -> list[str]:
     tip = [f"Tip: {result.tip}"] if result.tip else []
     return [click.style(wrapped(text), fg="yellow") for text in (*result.notes, *tip)]
@@ -61,13 +86,15 @@ def report(result: Result, kit: Kit) -> str:
         failure(name, result.functions[name], bool(kit.tasks[name].hints)) + "\n"
         for name in result.named("failed")
     ]
-    return "\n".join([*failures, *summary(result, kit)])
+    printed = [f"{block}\n" for block in printouts(result.functions)]
+    return "\n".join([*printed, *failures, *summary(result, kit)])
 
 
 def summary(result: Result, kit: Kit) -> list[str]:
     shows_a_call = any(function.details for function in result.functions.values())
     debug = [click.style(DEBUG, dim=True)] if shows_a_call else []
-    return [*remarks(result), *debug, progress(result), wrapped(next_step(result, kit))]
+    offer = [] if result.named("failed") else answer_offer(result, kit.tasks.values())
+    return [*remarks(result), *debug, *offer, progress(result), wrapped(next_step(result, kit))]
 
 
 def wrapped(text: str) -> str:
