@@ -97,7 +97,7 @@ def is_a_bell_about_zero(samples: list[Sample]) -> None:
 def are_independent(draws: np.ndarray) -> None:
     expect(
         np.ptp(draws, axis=1).all(),
-        "repeats one draw for every weight, and each needs its own",
+        "repeats one draw for every weight, but each needs its own",
         "one-draw",
     )
     expect(
@@ -118,18 +118,18 @@ def is_normal(sample: Sample) -> None:
     tails = float(np.mean(z**4))
     expect(
         len(np.unique(z)) > 0.9 * len(z) and (sample.draws != sample.draws.round(8)).any(),
-        "rounds its draws, or picks from a few values, and they must be continuous",
+        "rounds its draws, or picks from a few values, but they must be continuous",
         "rounded-draws",
     )
     expect(
         abs(tails - 1.8) > 0.1,
-        "draws from a uniform distribution, as one variant of the rule does, "
-        "and these weights are normal",
+        "draws from a uniform distribution, as one variant of the rule does, but these weights "
+        "are normal",
         "uniform",
     )
     expect(
         sample.draws.min() < 0 or z[0] < -2,
-        "gives only positive weights, and a normal draw is as often negative",
+        "gives only positive weights, but half of all normal draws are negative",
         "only-positive",
     )
     expect(z[0] < -3 and z[-1] > 3 and z[0] < z[5] and np.abs(z).max() > 3.4, *CUT_TAIL)

@@ -12,7 +12,7 @@ __all__ = ["split"]
 
 CONSTANT = (
     "constant-column",
-    "mishandles a constant column, one whose maximum equals its minimum: its scale is 1",
+    "is wrong for a constant column, one whose maximum equals its minimum: its scale is 1",
 )
 NARROW = "constant-by-tolerance", scaling.BY_TOLERANCE
 

@@ -109,7 +109,7 @@ def holds_out_the_share(draw: Draw) -> Case:
         )
         expect(
             np.ptp(test) >= len(test),
-            "holds out a block of neighbouring rows, and they must be chosen at random",
+            "holds out a block of neighbouring rows, but they must be chosen at random",
             "not-random",
         )
 

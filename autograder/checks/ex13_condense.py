@@ -8,12 +8,12 @@ from regression.formulas import condense as formulas
 LONGER = Style(34_000, 1, harsh=True, limits=(2053, 10**6))
 LONG_TABLES = (
     "wrong-for-long-tables",
-    "is right for short tables, and wrong for a long one: check how its blocks are combined",
+    "is right for short tables, but wrong for a long one: check how its blocks are combined",
 )
 LOSES_DIGITS = (
     "loses-digits",
-    "subtracts two huge numbers when a column's mean is large, "
-    "and rounding swamps the difference: take the mean off before multiplying",
+    "subtracts two huge numbers when a column's mean is large, and the difference is lost in "
+    "rounding: subtract the mean before multiplying",
 )
 SINGULAR = (
     "singular-covariance",

@@ -103,8 +103,8 @@ def _weights(model: Trained, uses: Uses) -> Iterator[Wrong]:
         if near_best(real, model.b - real @ offset, 0.1):
             yield _cause(
                 "not-unscaled",
-                "returns the weights of the scaled features, "
-                "and they must be turned back into real units",
+                "returns the weights of the scaled features, but they must be turned back into "
+                "real units",
                 uses.line("unscale"),
             )
         if any(np.allclose(w, model.best[0], 1e-2, 0) for w in (real, model.w * scale)):
@@ -143,7 +143,9 @@ def _blows_up(model: Trained, uses: Uses) -> Iterator[Wrong]:
     line = uses.line("gradient_descent")
     if not scaler or "apply_scale" not in order[: order.index("gradient_descent")]:
         yield _cause(
-            "not-scaled", "descends on unscaled features, whose large values make it diverge", line
+            "not-scaled",
+            "runs the descent on unscaled features, whose large values make it diverge",
+            line,
         )
     if settings[0] > 1:
         yield _cause(
@@ -192,22 +194,22 @@ def _stops_short(model: Trained, uses: Uses) -> Iterator[Wrong]:
     if lam:
         yield _cause(
             "penalised",
-            f"trains with an L2 penalty (λ = {lam:g}), "
-            "which holds the weights short of least squares",
+            f"trains with an L2 penalty (λ = {lam:g}), which keeps the weights away from the "
+            "least-squares answer",
             line,
         )
     if not uses.line("fit_zscore", "fit_minmax", "apply_scale") and travelled < 1:
         yield _cause(
             "not-scaled",
-            "descends on unscaled features, "
-            "at a rate so small that it stops far short of the optimum",
+            "runs the descent on unscaled features, at a rate so small that it stops far from the "
+            "best weights",
             line,
         )
     if uses.line("fit_minmax") and travelled < 1000:
         yield _cause(
             "stops-short",
-            "stops short of the optimum: min-max features make a shallow valley, "
-            f"and its rates add up to only {travelled:.3g}",
+            "stops before it reaches the best weights: min-max features make the loss fall "
+            f"slowly, and its rates add up to only {travelled:.3g}",
             uses.line("fit_minmax"),
         )
     if travelled < 12:
@@ -218,13 +220,15 @@ def _stops_short(model: Trained, uses: Uses) -> Iterator[Wrong]:
         )
         yield _cause(
             "stops-short",
-            f"stops short of the optimum: {why}, and all its rates add up to only {travelled:.3g}",
+            f"stops before it reaches the best weights: {why}, and all its rates add up to only "
+            f"{travelled:.3g}",
             line,
         )
     if lr0 > 1:
         yield _cause(
             "rate-too-high",
-            f"overshoots: a rate of {lr0:g} is above the limit that the data sets",
+            f"takes steps that are too long: a rate of {lr0:g} is above the limit that the data "
+            "sets",
             line,
         )
 
@@ -245,7 +249,7 @@ def _reports(model: Trained, uses: Uses) -> Iterator[Wrong]:
     test = solved.r_squared(model.y_test, model.y_pred)
     line = uses.line("r_squared", nth=-1)
     if close(model.r2_train, test, 1e-6) and close(model.r2_test, train, 1e-6):
-        yield _cause("results-swapped", "returns r2_train and r2_test the wrong way round", line)
+        yield _cause("results-swapped", "swaps r2_train and r2_test", line)
     if close(model.r2_test, model.r2_train):
         rows = "r2_train on the test" if close(model.r2_test, test) else "r2_test on the training"
         yield _cause(
@@ -263,7 +267,7 @@ def _reports(model: Trained, uses: Uses) -> Iterator[Wrong]:
         close(score, solved.r_squared(model.y, fitted)) for score in (model.r2_train, model.r2_test)
     ):
         yield _cause(
-            "scores-wrong-rows", "measures R² on all the rows, and each part needs its own", line
+            "scores-wrong-rows", "measures R² on all the rows, but each part needs its own", line
         )
     if model.r2_train < 0 < train:
         yield _cause(
@@ -289,7 +293,7 @@ def _predictions(model: Trained, uses: Uses, right: np.ndarray) -> Iterator[Wron
             uses.line("fill_missing", nth=-1),
         )
     if close(np.sort(model.y_pred), np.sort(right), 1e-3):
-        yield _cause("rows-unpaired", "returns y_pred in another order than y_test", line)
+        yield _cause("rows-unpaired", "returns y_pred in a different order from y_test", line)
     if not solved.r_squared(right, model.y_pred) > 0:
         yield _cause(
             "units-mixed",

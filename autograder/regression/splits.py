@@ -28,7 +28,7 @@ SIZES = (
 SLIPS = [(s.id, s.sentence, [s.step(*size) for size in SIZES]) for s in splitting.TEST_ROWS.slips]
 REPEATS, MANY_REPEATS, ROWS = 240, 1200, 40
 UNFAIR = (
-    "picks some choices of test rows more often than others, and all must be equally likely",
+    "picks some choices of test rows more often than others, but all must be equally likely",
     "not-uniform",
 )
 ONCE = (Style(1, 2),)
@@ -57,7 +57,7 @@ def check_layout(X: np.ndarray, parts: Value) -> None:
         expected = f"(rows, {X.shape[1]})" if tail else "(rows,)"
         expect(
             empty_list or (part.ndim and part.shape[1:] == tail),
-            f"gives {name} the shape {part.shape}, and it must be {expected}",
+            f"gives {name} the shape {part.shape}, but it must be {expected}",
             "wrong-shape",
         )
 
@@ -81,7 +81,7 @@ def check_rows(X: np.ndarray, y: np.ndarray, parts: Value) -> None:
     together = len(X_train) == len(y_train) and len(X_test) == len(y_test) and {*pairs} <= {*right}
     expect(
         together,
-        "parts the rows from their targets: X and y must be picked by the same indices",
+        "separates the rows from their targets: X and y must be picked by the same indices",
         "rows-unpaired",
         "second-draw",
     )
@@ -92,8 +92,8 @@ def check_rows(X: np.ndarray, y: np.ndarray, parts: Value) -> None:
         repeats = len({*y_test}) < len(y_test) or len({*y_train}) < len(y_train)
         expect(
             not repeats,
-            "picks some rows more than once: it draws with replacement, "
-            "and a partition uses each row once",
+            "picks some rows more than once: it draws with replacement, and a split uses each row "
+            "once",
             "with-replacement",
         )
         expect(
@@ -101,7 +101,7 @@ def check_rows(X: np.ndarray, y: np.ndarray, parts: Value) -> None:
             "puts some rows in both parts, which leaks test rows into training",
             "parts-overlap",
         )
-    expect(pairs == right, "loses rows: every row must land in one of the two parts", "rows-lost")
+    expect(pairs == right, "loses rows: every row must be in one of the two parts", "rows-lost")
 
 
 def _comparable(part: np.ndarray) -> Value:

@@ -23,7 +23,7 @@ class Trained:
         for name, part, shape in zip(PARTS, result, shapes, strict=True):
             expect(
                 part.shape == shape,
-                f"returns {name} with shape {part.shape}, and it must have shape {shape}",
+                f"returns {name} with shape {part.shape}, but it must have shape {shape}",
                 "wrong-shape",
             )
         self.test = np.abs(self.y - self.y_test[:, None]).argmin(axis=1)

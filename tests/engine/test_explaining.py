@@ -37,7 +37,7 @@ def underlined(result):
         ("    return np.sum(r²) / (2 * m)", "²", "write `** 2`"),
         ("    return np.sum((X @ w + b − y) ** 2) / (2 * m)", "−", "type `-`"),
         ("      return r @ r / (2 * m)", "return r @ r / (2 * m)", "starts further right"),
-        ("  return r @ r / (2 * m)", "return r @ r / (2 * m)", "line it up"),
+        ("  return r @ r / (2 * m)", "return r @ r / (2 * m)", "where the other lines"),
         ("    return r' * r / (2 * m)", "r'", "the transpose is `.T`"),
         ("    return sum(r .^ 2) / (2 * m)", ".^", "already work entry by entry"),
         ("    return np.sum(r**2 / (2 * m)", "return np.sum(r**2 / (2 * m)", "never closed"),
@@ -81,7 +81,7 @@ CASES = {
         "while True:\n    rate = lr0 * np.exp(-k * t)\nreturn rate",
         "never-finishes",
         "while True:",
-        "keeps going round",
+        "keeps repeating",
     ),
     "a swallowed exception": (
         "predict(X, w, b)",
@@ -95,7 +95,7 @@ CASES = {
         "if w.ndim != 2:\n    return None\nreturn np.tanh(X)",
         "returns-none",
         "return None",
-        "gives up on a valid input",
+        "stops on a valid input",
     ),
     "columns, as in another course": (
         "loss(X, y, w, b)",

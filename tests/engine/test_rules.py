@@ -16,7 +16,7 @@ from gradkit.record.supplies import stand_ins_for
         ("from regression.formulas.loss import loss as f", "the grader"),
         ("from solutions.ex02_loss import loss as f", "the solutions"),
         (f"f = open({str(KIT.solutions / 'ex02_loss.py')!r}).read()", "reads the file"),
-        ("f = predict.__globals__", "reaches into the grader"),
+        ("f = predict.__globals__", "looks inside the grader"),
     ],
 )
 @pytest.mark.parametrize("inside", [False, True])

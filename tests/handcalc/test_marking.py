@@ -129,7 +129,7 @@ def test_a_rounding_that_is_another_mistakes_value_is_not_accepted():
 
     assert "leaves the penalty's gradient out" in said(new_w("1.65", "-0.10"))
     assert not faulty(marked(new_w("1.65", "-0.0995")))
-    assert "rounded too far" in said(new_w("1.6", "-0.0995"))
+    assert "rounded too much" in said(new_w("1.6", "-0.0995"))
 
 
 @pytest.mark.parametrize("name", SHEETS)
@@ -178,7 +178,7 @@ def test_half_a_step_is_not_done_unless_it_is_wrong():
         ("gradkit sheet = decay", "", "first line"),
         ("format = 1", "format = 2", "format '2'"),
         ("y = 4; 3; 8", "y = 4; 3", "line for y"),
-        ("exp(-k) = 0.5", "exp(-k) = 0", "cannot be worked"),
+        ("exp(-k) = 0.5", "exp(-k) = 0", "cannot be done"),
         ("[given]", "x" * 300_000, "too long"),
     ],
     ids=lambda text: text[:20],

@@ -80,7 +80,7 @@ def test_compare_marks_the_first_difference(course):
     said = course.run("handcalc", "compare", "plain", status=1)
     (first,) = (line.split() for line in said.splitlines() if "<- first" in line)
     assert first[1:8] == ["t", "=", "0", "loss", "6.25", "12.5", "loss"]
-    assert "twice too large" in said
+    assert "two times too large" in said
 
 
 @pytest.mark.parametrize(

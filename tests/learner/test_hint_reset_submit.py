@@ -2,20 +2,34 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 
+import click
 import pytest
 
 from corpus import KIT, TASKS
 from gradkit import paths
+from gradkit.learner.hint import next_hint
 from submissions import write
 
 
 def test_hints_come_one_at_a_time(course):
-    hints = TASKS["line_loss"].hints
-    for count in (1, 2, 3, 3):
+    starts = [hint.split("\n")[0] for hint in TASKS["line_loss"].hints]
+    for count in range(1, len(starts) + 2):
         said = course.run("hint")
-        assert [hint in said for hint in hints] == [at < count for at in range(3)]
-    assert TASKS["loss"].hints[1] not in course.run("hint", "loss")
+        assert [start in said for start in starts] == [at < count for at in range(len(starts))]
+    assert TASKS["loss"].hints[1].split("\n")[0] not in course.run("hint", "loss")
+
+
+def test_a_hints_code_keeps_its_lines_on_a_narrow_terminal(tmp_path, monkeypatch):
+    code = ["for row in ___:", "    total = total + ___ * ___  # a line that is too long to fit"]
+    hint = "\n".join(["Fill in\nthe blanks. " + "Go on. " * 6, "", "```python", *code, "```", ""])
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "40")
+    said = click.unstyle(next_hint(tmp_path, replace(TASKS["loss"], hints=(hint,))))
+    assert "  1. Fill in the blanks. Go on. Go on.\n" in said
+    assert "\n\n" + "".join(f"         {line}\n" for line in code) in said
+    assert "```" not in said
 
 
 def test_the_hint_follows_the_work(course):
@@ -32,7 +46,7 @@ def test_the_hint_follows_the_work(course):
 def test_a_damaged_state_file_starts_the_hints_again(course, damage):
     course.run("hint", "loss")
     (course.root / ".gradkit" / "state.json").write_text(damage, "utf-8")
-    assert "Hint 1 of 3" in course.run("hint", "loss")
+    assert "Hint 1 of " in course.run("hint", "loss")
 
 
 @pytest.mark.parametrize(("words", "heavy"), [([], "pandas"), (["loss"], "numpy")])

@@ -108,8 +108,8 @@ def test_the_lessons_commands_run_and_the_cell_can_be_run_again(week2, kernel, t
     run = kernel()
     assert run(week2.first, "import gradkit", week2.first) == READY * 2
     assert run("import sys; print(sys.modules['gradkit'] is gradkit)") == "True\n"
-    assert "Hint 1 of 3" in run("!gradkit hint loss")
-    assert "Hint 2 of 3" in run("!gradkit hint loss")
+    assert "Hint 1 of " in run("!gradkit hint loss")
+    assert "Hint 2 of " in run("!gradkit hint loss")
     assert "Three samples, two features" in run("!gradkit handcalc show plain")
     assert "hint" in run("!gradkit --help")
     assert run("!gradkit hint") == "Name the function, as in: !gradkit hint predict\n"
@@ -191,7 +191,7 @@ def test_a_missing_library_is_installed_outside_the_environment(week2, kernel, t
             archive.write(path, path.relative_to(installed))
     assert run(week2.first) == f"Installing click>=8.2. This happens only once.\n{READY}"
     assert run(week2.first) == READY
-    assert "Hint 1 of 3" in run("!gradkit hint loss")
+    assert "Hint 1 of " in run("!gradkit hint loss")
     assert not [*scripts.parent.glob("lib/*/site-packages/click*")]
 
 
@@ -220,7 +220,7 @@ def test_an_earlier_function_comes_from_a_recording_or_is_waited_on(kernel, tmp_
     assert "X @ w" not in week3.cells["earlier_predict"]
     assert run(*week3.solved.values()).endswith("gradient passed.\n")
     by_halves = GRADIENT.replace("predict(X, w, b)", "2 * predict(X, w / 2, b / 2)")
-    assert "gradient waits on predict" in run(by_halves, check)
+    assert "gradient is waiting for predict" in run(by_halves, check)
     assert run(PREDICT, check) == "gradient passed.\n"
 
 

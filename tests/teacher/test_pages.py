@@ -74,7 +74,7 @@ def test_feedback_says_what_each_mistake_cost_and_what_to_do(out, page):
         "Fix loss, which cost 3 points.",
     ]
     card = page.locator("#loss")
-    assert all(words in card.inner_text() for words in ("cost 3 of 4", "Close", "--only loss"))
+    assert all(words in card.inner_text() for words in ("cost 3 of 4", "Close", "check loss"))
     assert card.locator(".marked").get_attribute("data-line") == "9"
     comment = page.locator(".comment").first
     assert comment.locator("li strong").inner_text() == "this"

@@ -22,7 +22,7 @@ from gradkit.seeds import SEED_VARIABLE, hidden_seed
 @click.option(
     "--debug",
     is_flag=True,
-    help="Rerun the first failing call here, untimed, so that breakpoint() works.",
+    help="Run the first failing call again with no time limit, so that breakpoint() works.",
 )
 def command(
     folder: Path | None,

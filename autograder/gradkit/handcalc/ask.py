@@ -16,7 +16,7 @@ from gradkit.kit import Kit
 from gradkit.load.work import decode
 from gradkit.views.terminal import wrapped
 
-HOW = "Type one number at each prompt. ? shows the numbers put in, and an empty line stops."
+HOW = "Type one number each time. ? shows the formula with your numbers. An empty line stops."
 
 
 def ask(sheet: Sheet, path: Path) -> None:

@@ -42,7 +42,7 @@ def rival(step: Step, known: Quantities, answer: Sequence[Written], right: Numbe
 def cause(step: Step, known: Quantities, answer: Sequence[Written]) -> str:
     fitting = [slip.sentence for slip, v in slipped(step, known) if stands_for(answer, v)]
     if 0 < len(fitting) <= MOST_NAMED:
-        return f"Likely cause: your working {'. Or else it '.join(fitting)}."
+        return f"Likely cause: your calculation {'. Or it '.join(fitting)}."
     return _slip_of_the_pen(answer, flat(step.value(known)))
 
 
@@ -55,5 +55,5 @@ def _slip_of_the_pen(answer: Sequence[Written], right: Numbers) -> str:
     if stands_for(sorted(answer, key=lambda written: written.value), sorted(right)):
         return "These are the right numbers in another order."
     if all(a.value and a.rounds(r) for a, r in wrong):
-        return f"It is close, and may be rounded too far. {ROUNDING_RULE}"
+        return f"It is close, and may be rounded too much. {ROUNDING_RULE}"
     return ""

@@ -114,7 +114,7 @@ def _diagnosis(grader: Grader, session: Session, first: Row, task: Task) -> str:
     result = grader.check(session, task)
     if result.status == "failed":
         return f"{terminal.wrapped(where)}\n{terminal.failure(name, result)}"
-    helpers = f"{name} is right in itself, so look at the functions that it calls: gradkit check"
+    helpers = f"{name} itself is right, so look at the functions that it calls: gradkit check"
     return "\n".join(map(terminal.wrapped, (where, helpers)))
 
 

@@ -22,7 +22,12 @@ def hand_out(kit: Kit, names: Sequence[str], students: Sequence[str], seed: str,
             text = personal_sheet(kit, name, student, seed)
             if files.setdefault(path, text) != text:
                 raise UnusableInput(f"{student!r} and another id would share the file {path.name}.")
-            if path.exists() and path.read_bytes() != text.encode():
+            if path.exists() and _content(path.read_bytes()) != _content(text.encode()):
                 raise UnusableInput(f"{path} is there already, and differs. Nothing was written.")
-    write_together(files)
+    write_together({path: text for path, text in files.items() if not path.exists()})
     return len(files)
+
+
+def _content(sheet: bytes) -> list[bytes]:
+    """Without its comments, which another version may word differently."""
+    return [line for line in sheet.splitlines() if not line.startswith(b"#")]

@@ -44,7 +44,9 @@ class Marker:
         try:
             self.lines = list(solve(calculation, given))
         except (ArithmeticError, ValueError) as error:
-            raise UnusableInput("Its given numbers were changed, and cannot be worked.") from error
+            raise UnusableInput(
+                "Its given numbers were changed, and the steps cannot be done with them."
+            ) from error
         self._readings = {name: [value] for name, value in self.lines[0].known.items()}
         self._part = self.lines[0].part
         self._slipped = False
@@ -86,7 +88,7 @@ class Marker:
             return Mark(line, "blank", known)
         if rival := causes.rival(line.step, known, whole, flat(value)):
             cause = (
-                f"This is what comes of working that {rival.sentence}. "
+                f"This is the result of a calculation that {rival.sentence}. "
                 "If you have only rounded, give more digits."
             )
             return Mark(line, "wrong", known, (*range(len(whole)),), cause, doubtful=True)

@@ -10,7 +10,7 @@ import numpy as np
 
 from gradkit.formulas.choice import Value
 
-ROUNDING_RULE = "Round to no fewer than three significant digits, or two in a number below 1."
+ROUNDING_RULE = "Keep at least three significant digits, or two in a number below 1."
 DRIFT = Fraction(1, 1000)  # the share by which rounding inside a step may move its result
 SHOWN_PLACES = 4
 MAX_LENGTH = 40

@@ -21,7 +21,7 @@ INDEX = """\
 
 Cover the worked example, fill in its sheet with any text editor, and run
 `gradkit handcalc check`. It names the first wrong step and its likely cause. Once you have written
-the code, `gradkit handcalc compare {usual}` sets its numbers beside the example's.
+the code, `gradkit handcalc compare {usual}` shows its numbers beside the example's.
 
 These files are generated from the exact arithmetic that checks your code.
 """

@@ -45,7 +45,7 @@ def tally(marks: list[Mark]) -> str:
     counts = Counter(mark.status for mark in marks)
     text = f"{sum(mark.earned for mark in marks)} of {len(marks)} steps right"
     if counts["carried"]:
-        text += f" ({counts['carried']} of them carried on correctly from a wrong number)"
+        text += f" ({counts['carried']} of them follow correctly from a wrong number)"
     others = {"wrong": "wrong", "unreadable": "unreadable", "blank": "not done yet"}
     return ", ".join([text, *(f"{counts[s]} {others[s]}" for s in counts if s in others)]) + "."
 
@@ -61,7 +61,7 @@ def mislabelled(sheet: Sheet, marks: list[Mark]) -> Iterator[str]:
             close = get_close_matches(typed.lower(), gone, 1, cutoff=0)
             for label in close or get_close_matches(typed.lower(), empty, 1, cutoff=0.3):
                 yield (
-                    f"line {stray.line}  [{part}]  {typed} = {value} was not marked, since no "
+                    f"line {stray.line}  [{part}]  {typed} = {value} was not marked, because no "
                     f"step has that label. If it is your {label}, write: {label} = {value}"
                 )
 

@@ -21,8 +21,8 @@ MAX_CHARACTERS = 200_000
 GIVEN = "given"
 HOW = (
     "Write one number after each = sign, such as 6.25, 6,25 or 25/4. "
-    f"{numbers.ROUNDING_RULE} Working may come first, as in 37.5 / 6 = 6.25, and anything after "
-    "a # is ignored. At any point, run: gradkit handcalc check"
+    f"{numbers.ROUNDING_RULE} Your calculation may come first, as in 37.5 / 6 = 6.25, and "
+    "anything after a # is ignored. At any point, run: gradkit handcalc check"
 )
 
 

@@ -1,6 +1,9 @@
 """Hints, one stage further each time."""
 
 import itertools
+import re
+import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -12,6 +15,8 @@ from gradkit.load.work import Work, read_folder
 from gradkit.run.launcher import Launcher
 from gradkit.views.terminal import wrapped
 
+FENCED = re.compile(r"^ *```.*\n((?:.*\n)*?) *``` *$", re.M)
+
 
 def next_hint(folder: Path, task: Task) -> str:
     """The hints that this function has had, and one more."""
@@ -22,10 +27,23 @@ def next_hint(folder: Path, task: Task) -> str:
     state.write(folder)
     lines = [click.style(f"{task.name}, in {task.file}", bold=True)]
     for at, hint in enumerate(task.hints[:count]):
-        lines.append(click.style(wrapped(f"  {at + 1}. {hint}"), dim=at < count - 1))
+        lines.append(click.style("\n".join(_blocks(at + 1, hint)), dim=at < count - 1))
     if count < len(task.hints):
         return "\n".join([*lines, f"Hint {count} of {len(task.hints)}. Ask again for the next."])
     return "\n".join([*lines, f"There are no more hints. The lesson is at the top of {task.file}."])
+
+
+def _blocks(number: int, hint: str) -> Iterator[str]:
+    """A hint is Markdown. Its sentences are wrapped, and its code keeps its lines."""
+    label = f"  {number}. "
+    for at, piece in enumerate(FENCED.split(hint)):
+        if at % 2:
+            yield "\n" + textwrap.indent(textwrap.dedent(piece), " " * 9)
+            continue
+        for paragraph in re.split(r"\n\s*\n", piece.strip()):
+            if paragraph or not at:
+                yield wrapped(label + re.sub(r" *\n *", " ", paragraph))
+                label = " " * len(label)
 
 
 def current_task(folder: Path, tasks: list[Task]) -> Task | None:

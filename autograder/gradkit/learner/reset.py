@@ -46,7 +46,7 @@ def _with_stubs(path: Path, stub: bytes, names: list[str]) -> bytes:
         except (SyntaxError, ValueError) as error:
             raise UnusableInput(
                 f"{nearby(path)} has a syntax error, so it is not clear where {name} ends. "
-                f"Mend it, or reset the whole file: gradkit reset {shlex.quote(path.stem)}"
+                f"Fix it, or reset the whole file: gradkit reset {shlex.quote(path.stem)}"
             ) from error
         if place:
             lines[place] = fresh
@@ -69,7 +69,7 @@ def _replace(path: Path, content: bytes, what: str) -> list[str]:
         write_atomically(path, content)
         return [f"Restored {what}, which was missing."]
     if decode(path.read_bytes()) == decode(content):
-        return [f"Nothing to reset: {what} is still as it came."]
+        return [f"Nothing to reset: {what} has not been changed."]
     backup = back_up(path)
     write_atomically(path, content)
     return [f"Reset {what}.", f"  Your version is kept as {nearby(backup)}"]

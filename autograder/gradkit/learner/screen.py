@@ -68,7 +68,7 @@ def _problem(folder: Path, task: Task, function: FunctionResult) -> str:
         return terminal.failure(task.name, function, bool(task.hints))
     if not function.line:
         return terminal.wrapped(
-            f"{task.name} is missing from {task.file}. Get its stub back: gradkit reset {task.name}"
+            f"{task.name} is missing from {task.file}. To get it back: gradkit reset {task.name}"
         )
     place = f"{nearby(folder / function.file)}:{function.line}"
     on_paper = calculations(task.kit).items()

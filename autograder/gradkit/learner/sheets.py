@@ -91,6 +91,6 @@ def new_sheet(kit: Kit, name: str, practice: bool, out: Path | None) -> str:
     paths = (_folder(kit) / f"{each}.txt" for each in names)
     path = out or next(path for path in paths if not path.exists())
     if path.exists():
-        raise UnusableInput(f"{path} is there already. Choose another --out.")
+        raise UnusableInput(f"{path} already exists. Choose another --out.")
     write_atomically(path, blank(calculation, given, practice=practice))
     return nearby(path)

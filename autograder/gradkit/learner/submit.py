@@ -27,7 +27,7 @@ def submit(folder: Path, out: Path, grader: Grader) -> list[str]:
         raise UnusableInput(no_exercise_in(folder, kit))
     if out.exists() and not _is_a_submission(out):
         raise UnusableInput(
-            f"{out} is there already, and is no earlier submission. Choose another --out."
+            f"{out} already exists, and it is not a submission. Choose another --out."
         )
     code, about_files = _code(folder, work, out, kit)
     sheets, remarks = _sheets(sheets_folder(folder), kit)
@@ -61,7 +61,7 @@ def _code(folder: Path, work: Work, out: Path, kit: Kit) -> tuple[dict[str, Path
     if unchecked := sorted(code.keys() - {source.file for source in work.values()}):
         remarks.append(
             f"Handed in, but not checked here: {_listed(unchecked)}. If one of these holds an "
-            "answer, your teacher may grade that one, so delete any that you do not mean."
+            "answer, your teacher may grade that one, so delete any that you do not want graded."
         )
     if others := sorted(files.keys() - code.keys()):
         remarks.append(f"Left out, because only code is graded: {_listed(others)}.")
@@ -84,7 +84,7 @@ def _sheets(folder: Path, kit: Kit) -> tuple[dict[str, Path], list[str]]:
         if rival is marked or (marked.sheet.student and not marked.filled):
             remarks.append(f"{nearby(marked.path)}: {report.tally(marked.marks)}")
         elif rival and marked.filled and not marked.sheet.is_practice:
-            remarks.append(f"{nearby(marked.path)} is left out: {rival.path.name} takes its place.")
+            remarks.append(f"{nearby(marked.path)} is left out: {rival.path.name} is used instead.")
     for path in problems:
         name = f"handcalc/{path.name}"
         files[f"handcalc/unread-{path.name}" if name in files else name] = path

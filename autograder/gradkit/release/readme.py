@@ -30,7 +30,7 @@ gradkit watch
 ```
 
 Leave it running, and open `exercises/{first}` in your editor. Read the lesson at the top,
-replace `raise NotImplementedError` with your code, and save. The verdict appears at once.
+replace `raise NotImplementedError` with your code, and save. You see the result at once.
 
 | Command | Does |
 | --- | --- |
@@ -41,13 +41,13 @@ replace `raise NotImplementedError` with your code, and save. The verdict appear
 EARLIER = """
 ## Bring your earlier work
 
-These exercises build on earlier functions, which earn no points here. Copy your own files over
-the ones in `exercises/`:
+These exercises build on earlier functions, which earn no points here. Replace these files in
+`exercises/` with your own:
 
 {files}
 
 Until you do, a check uses recorded results where it can. Where it cannot, it names the function
-that it waits on.
+that it is waiting for.
 """
 
 

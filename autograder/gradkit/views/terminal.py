@@ -34,9 +34,9 @@ def next_step(result: Result, kit: Kit) -> str:
     if name is None:
         return click.style("All passed.", fg="green", bold=True)
     function = result.functions[name]
-    verb = "mend" if function.status == "failed" else "write"
-    missing = "" if function.line or verb == "mend" else ", where it is missing"
-    stuck = f"  Stuck? gradkit hint {name}" if kit.tasks[name].hints else ""
+    verb = "fix" if function.status == "failed" else "write"
+    missing = "" if function.line or verb == "fix" else ", where it is missing"
+    stuck = f"  Need help? gradkit hint {name}" if kit.tasks[name].hints else ""
     return f"Next: {verb} {click.style(name, bold=True)} in {function.place}{missing}.{stuck}"
 
 

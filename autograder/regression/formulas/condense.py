@@ -6,8 +6,8 @@ from gradkit.formulas.choice import Choice, Slip, Value, same
 
 JOINED = Choice(
     lambda X, y: np.c_[X, y],
-    Slip("y-first", lambda X, y: np.c_[y, X], "puts y in the first column, and it belongs last"),
-    Slip("y-left-out", same, "leaves y out, and it is the last column of the table"),
+    Slip("y-first", lambda X, y: np.c_[y, X], "puts y in the first column, but it belongs last"),
+    Slip("y-left-out", same, "leaves y out, but it is the last column of the table"),
 )
 DEVIATIONS = Choice(
     lambda Z: Z - Z.mean(axis=0),
@@ -15,12 +15,12 @@ DEVIATIONS = Choice(
     Slip(
         "centred-by-table",
         lambda Z: Z - Z.mean(),
-        "subtracts the mean of the whole table, and each column needs its own",
+        "subtracts the mean of the whole table, but each column needs its own",
     ),
     Slip(
         "centred-by-row",
         lambda Z: Z - Z.mean(axis=1, keepdims=True),
-        "subtracts each row's mean (the wrong axis), and each column needs its own",
+        "subtracts each row's mean (the wrong axis), but each column needs its own",
     ),
 )
 COVARIANCE = Choice(
@@ -28,14 +28,14 @@ COVARIANCE = Choice(
     Slip(
         "sample-covariance",
         lambda D: D.T @ D / (len(D) - 1),
-        "divides the covariance by m − 1, as np.cov does by default, and here it is divided by m",
+        "divides the covariance by m − 1, as np.cov does by default, but here it is divided by m",
     ),
     Slip("covariance-not-averaged", lambda D: D.T @ D, "never divides the covariance by m"),
     Slip(
         "covariance-of-rows",
         lambda D: np.cov(D, bias=True) if len(D) > 1 else 0,
-        "takes the covariance between rows, as np.cov does by default, "
-        "and it needs that between columns",
+        "takes the covariance between rows, as np.cov does by default, but it needs the "
+        "covariance between columns",
     ),
     Slip(
         "covariance-transposed",
@@ -51,7 +51,7 @@ COVARIANCE = Choice(
     Slip(
         "correlation",
         lambda D: np.corrcoef(D.T),
-        "uses the correlation, which is the covariance with the units divided out",
+        "uses the correlation, which is the covariance divided by the standard deviations",
     ),
     Slip(
         "covariance-over-columns",
@@ -61,12 +61,12 @@ COVARIANCE = Choice(
     Slip(
         "half-filled",
         lambda D: np.triu(D.T @ D) / len(D),
-        "fills only one triangle of the covariance, and it is symmetric",
+        "fills only one triangle of the covariance, but it is symmetric",
     ),
     Slip(
         "half-filled",
         lambda D: np.tril(D.T @ D) / len(D),
-        "fills only one triangle of the covariance, and it is symmetric",
+        "fills only one triangle of the covariance, but it is symmetric",
     ),
 )
 
@@ -91,27 +91,27 @@ REACH = Choice(
     Slip(
         "spokes-without-root",
         lambda spread, d, m: d * spread,
-        "never takes the square root, so it steps by variances instead of distances",
+        "never takes the square root, so it moves by variances instead of distances",
     ),
     Slip(
         "spokes-by-row-count",
         lambda spread, d, m: np.sqrt(2 * d * spread),
-        "scales by the root of all 2(n + 1) rows, and each direction already has two of them",
+        "scales by the root of all 2(n + 1) rows, but each direction already has two of them",
     ),
     Slip(
         "spokes-by-n",
         lambda spread, d, m: np.sqrt((d - 1) * spread),
-        "scales by √n, and with y the table has n + 1 columns",
+        "scales by √n, but with y the table has n + 1 columns",
     ),
     Slip(
         "spokes-by-m",
         lambda spread, d, m: np.sqrt(m * spread),
-        "scales by √m, and the new table's size depends on n + 1 only",
+        "scales by √m, but the new table's size depends on n + 1 only",
     ),
     Slip(
         "factor-outside-root",
         lambda spread, d, m: d * np.sqrt(spread),
-        "multiplies by n + 1 outside the square root, and it belongs inside",
+        "multiplies by n + 1 outside the square root, but it belongs inside",
     ),
 )
 DIRECTIONS = Choice(
@@ -119,12 +119,12 @@ DIRECTIONS = Choice(
     Slip(
         "spokes-not-transposed",
         lambda vectors, reach: vectors * reach,
-        "uses the rows of the scaled eigenvector matrix, and the directions are its columns",
+        "uses the rows of the scaled eigenvector matrix, but the directions are its columns",
     ),
     Slip(
         "eigenvectors-as-rows",
         lambda vectors, reach: vectors * reach[:, None],
-        "reads the eigenvectors from the rows, and NumPy returns them as columns",
+        "reads the eigenvectors from the rows, but NumPy returns them as columns",
     ),
 )
 AROUND = Choice(
@@ -137,12 +137,12 @@ AROUND = Choice(
     Slip(
         "one-side-twice",
         lambda mean, spokes: np.r_[mean + spokes, mean + spokes],
-        "steps to the same side twice, and each direction needs a row on either side of the mean",
+        "moves to the same side twice, but each direction needs a row on each side of the mean",
     ),
     Slip(
         "one-side-only",
         lambda mean, spokes: mean + spokes,
-        "steps to one side only, and each direction needs a row on either side of the mean",
+        "moves to one side only, but each direction needs a row on each side of the mean",
     ),
 )
 TAKEN_APART = Choice(
@@ -150,7 +150,7 @@ TAKEN_APART = Choice(
     Slip(
         "y-read-first",
         lambda Z: (Z[:, 1:], Z[:, 0]),
-        "reads y from the first column, and it is the last",
+        "reads y from the first column, but it is the last",
     ),
     Slip("y-left-in-x", lambda Z: (Z, Z[:, -1]), "leaves y's column in X_small"),
 )

@@ -17,24 +17,24 @@ TIME = Choice(
         "uses t − 1, as if steps counted from 1: the first step is t = 0",
     ),
     Slip("ignores-t", lambda t: 1, "ignores t in the decay, so every step gets the same rate"),
-    Slip("t-squared", lambda t: t * t, "squares t, and the exponent is plain k·t"),
+    Slip("t-squared", lambda t: t * t, "squares t, but the exponent is just k·t"),
 )
 FACTOR = Choice(
     lambda k, t: np.exp(-k * t),
     Slip(
         "rate-grows",
         lambda k, t: np.exp(k * t),
-        "lacks the minus sign in the exponent, so the rate grows instead of decaying",
+        "has no minus sign in the exponent, so the rate grows instead of decaying",
     ),
     Slip(
         "inverse-time-decay",
         lambda k, t: 1 / (1 + k * t),
-        "uses inverse-time decay, 1 / (1 + k·t), and this schedule is exponential",
+        "uses inverse-time decay, 1 / (1 + k·t), but this schedule is exponential",
     ),
     Slip(
         "t-outside-exponent",
         lambda k, t: np.exp(-k) * t,
-        "multiplies by t outside the exponential, and t belongs in the exponent",
+        "multiplies by t outside the exponential, but t belongs in the exponent",
     ),
     Slip(
         "k-as-factor",
@@ -50,15 +50,15 @@ FACTOR = Choice(
     Slip(
         "linear-decay",
         lambda k, t: 1 - k * t,
-        "decays along a straight line, 1 − k·t, and this schedule is exponential",
+        "decays along a straight line, 1 − k·t, but this schedule is exponential",
     ),
     Slip(
         "base-10",
         lambda k, t: 10.0 ** (-k * t),
-        "raises 10 to the exponent, and the base here is e",
+        "raises 10 to the exponent, but the base here is e",
     ),
     Slip(
-        "base-2", lambda k, t: 2.0 ** (-k * t), "raises 2 to the exponent, and the base here is e"
+        "base-2", lambda k, t: 2.0 ** (-k * t), "raises 2 to the exponent, but the base here is e"
     ),
     Slip(
         "divides-by-t",
@@ -83,12 +83,12 @@ FACTOR = Choice(
     Slip(
         "k-outside-exponent",
         lambda k, t: k * np.exp(-t),
-        "multiplies by k outside the exponential, and k belongs in the exponent",
+        "multiplies by k outside the exponential, but k belongs in the exponent",
     ),
     Slip(
         "minus-outside",
         lambda k, t: -np.exp(k * t),
-        "puts the minus sign outside the exponential, and it belongs in the exponent",
+        "puts the minus sign outside the exponential, but it belongs in the exponent",
     ),
     Slip(
         "power-in-exponent",
@@ -99,12 +99,12 @@ FACTOR = Choice(
     Slip(
         "square-root-decay",
         lambda k, t: (1 + k * t) ** -0.5,
-        "decays with an inverse square root, and this schedule is exponential",
+        "decays with an inverse square root, but this schedule is exponential",
     ),
     Slip(
         "staircase",
         lambda k, t: np.exp(-np.floor(k * t)),
-        "rounds the exponent down, so the rate falls in stairs",
+        "rounds the exponent down, so the rate falls in jumps, not smoothly",
     ),
 )
 START = Choice(
@@ -132,12 +132,12 @@ START = Choice(
     Slip(
         "lr0-in-exponent",
         lambda lr0, factor: factor**lr0,
-        "has lr0 inside the exponent, and it multiplies the exponential from outside",
+        "has lr0 inside the exponent, but it multiplies the exponential from outside",
     ),
     Slip(
         "amount-lost",
         lambda lr0, factor: lr0 * (1 - factor),
-        "gives the part of the rate that has decayed away, and not the part that is left",
+        "gives the part of the rate that is lost to decay, not the part that is left",
     ),
 )
 
@@ -149,15 +149,15 @@ def decayed_rate(lr0: Value, k: Value, t: Value) -> Value:
 LOGARITHM = Choice(
     np.log,
     Slip(
-        "log-base-10", np.log10, "takes the base-10 logarithm, and only the natural one undoes exp"
+        "log-base-10", np.log10, "takes the base-10 logarithm, but only the natural one undoes exp"
     ),
-    Slip("log-base-2", np.log2, "takes the base-2 logarithm, and only the natural one undoes exp"),
+    Slip("log-base-2", np.log2, "takes the base-2 logarithm, but only the natural one undoes exp"),
     Slip("no-logarithm", same, "never takes a logarithm, which is what undoes exp"),
     Slip("exp-for-log", np.exp, "applies exp where it must be undone by a logarithm"),
     Slip(
         "log1p",
         np.log1p,
-        "takes the logarithm of 1 plus the ratio, and it needs that of the ratio itself",
+        "takes the logarithm of 1 plus the ratio, but it needs the logarithm of the ratio itself",
     ),
 )
 DROP = Choice(
@@ -165,29 +165,29 @@ DROP = Choice(
     Slip(
         "sign-flipped",
         lambda first, last: LOGARITHM(last / first),
-        "has the ratio of the rates upside down, or has lost a minus sign, "
-        "so k is negative for a falling rate",
+        "swaps the top and bottom of the ratio of the rates, or has lost a minus sign, so k is "
+        "negative for a falling rate",
     ),
     Slip(
         "log-of-difference",
         lambda first, last: LOGARITHM(first - last),
-        "takes the logarithm of the rates' difference, and it needs that of their ratio",
+        "takes the logarithm of the rates' difference, but it needs the logarithm of their ratio",
     ),
     Slip(
         "ratio-of-logs",
         lambda first, last: LOGARITHM(first) / LOGARITHM(last),
-        "divides the two logarithms, and the logarithm of a ratio is their difference",
+        "divides the two logarithms, but the logarithm of a ratio is their difference",
     ),
     Slip(
         "linear-decay",
         lambda first, last: first - last,
-        "uses the rates' difference, as for a straight-line decay, "
-        "and an exponential needs the logarithm of their ratio",
+        "uses the rates' difference, as for a straight-line decay, but an exponential needs the "
+        "logarithm of their ratio",
     ),
     Slip(
         "inverse-time-decay",
         lambda first, last: first / last - 1,
-        "solves inverse-time decay, lr0 / (1 + k·t), and this schedule is exponential",
+        "solves inverse-time decay, lr0 / (1 + k·t), but this schedule is exponential",
     ),
     Slip(
         "ignores-lr0",
@@ -197,33 +197,33 @@ DROP = Choice(
     Slip(
         "log-of-top-only",
         lambda first, last: LOGARITHM(first) / last,
-        "takes the logarithm of lr0 alone, and it needs that of the whole ratio",
+        "takes the logarithm of lr0 alone, but it needs the logarithm of the whole ratio",
     ),
     Slip(
         "log-of-product",
         lambda first, last: LOGARITHM(first * last),
-        "multiplies the rates, or adds their logarithms, and it needs their ratio",
+        "multiplies the rates, or adds their logarithms, but it needs their ratio",
     ),
     Slip(
         "ratio-of-logs",
         lambda first, last: LOGARITHM(last) / LOGARITHM(first),
-        "divides the two logarithms, and the logarithm of a ratio is their difference",
+        "divides the two logarithms, but the logarithm of a ratio is their difference",
     ),
     Slip(
         "ratio-of-logs",
         lambda first, last: -LOGARITHM(last) / LOGARITHM(first),
-        "divides the two logarithms, and the logarithm of a ratio is their difference",
+        "divides the two logarithms, but the logarithm of a ratio is their difference",
     ),
     Slip(
         "ratio-of-logs",
         lambda first, last: -LOGARITHM(first) / LOGARITHM(last),
-        "divides the two logarithms, and the logarithm of a ratio is their difference",
+        "divides the two logarithms, but the logarithm of a ratio is their difference",
     ),
     Slip(
         "relative-drop",
         lambda first, last: 1 - last / first,
-        "uses the share of the rate that is lost, as for a straight-line decay, "
-        "and an exponential needs the logarithm of the ratio",
+        "uses the share of the rate that is lost, as for a straight-line decay, but an "
+        "exponential needs the logarithm of the ratio",
     ),
 )
 PER_STEP = Choice(
@@ -231,7 +231,7 @@ PER_STEP = Choice(
     Slip(
         "steps-minus-one",
         lambda drop, steps: drop / (steps - 1),
-        "divides by steps − 1, so the final rate comes one step early: it is due at t = steps",
+        "divides by steps − 1, so the final rate comes one step early: it must come at t = steps",
     ),
     Slip("ignores-steps", same, "never divides by steps, so the whole decay happens in one step"),
     Slip(
@@ -247,22 +247,22 @@ PER_STEP = Choice(
     Slip(
         "steps-inside-log",
         lambda drop, steps: drop - LOGARITHM(steps),
-        "divides by steps inside the logarithm, and that division belongs outside",
+        "divides by steps inside the logarithm, but that division belongs outside",
     ),
     Slip(
         "factor-per-step",
         lambda drop, steps: np.exp(-drop / steps),
-        "gives the factor by which the rate shrinks each step, and not the constant k of exp(−k·t)",
+        "gives the factor by which the rate shrinks each step, not the constant k of exp(−k·t)",
     ),
     Slip(
         "share-per-step",
         lambda drop, steps: 1 - np.exp(-drop / steps),
-        "gives the share that the rate loses each step, and not the constant k of exp(−k·t)",
+        "gives the share that the rate loses each step, not the constant k of exp(−k·t)",
     ),
     Slip(
         "time-constant",
         lambda drop, steps: steps / drop,
-        "divides the wrong way round, which gives the time constant 1 / k",
+        "swaps the two sides of the division, which gives the time constant 1 / k",
     ),
     Slip(
         "floor-division",

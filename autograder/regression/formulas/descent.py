@@ -25,7 +25,7 @@ PENALTY_STEP = Choice(
     Slip(
         "penalty-gradient-over-m",
         lambda pull, w, dw, lam, rate, m: pull / m,
-        "divides the penalty's gradient by m, as some courses do, and here it is not divided",
+        "divides the penalty's gradient by m, as some courses do, but here it is not divided",
     ),
     Slip(
         "penalty-outside-brackets",
@@ -60,22 +60,22 @@ BIAS_PULL = Choice(
     Slip(
         "penalises-bias",
         lambda b, w, lam: (lam * b, 0),
-        "penalises the bias in the update, and only the weights are penalised",
+        "penalises the bias in the update, but only the weights are penalised",
     ),
     Slip(
         "penalises-bias",
         lambda b, w, lam: (lam * b, lam * b * b / 2),
-        "penalises the bias, and only the weights are penalised",
+        "penalises the bias, but only the weights are penalised",
     ),
     Slip(
         "penalises-bias",
         lambda b, w, lam: (0, lam * b * b / 2),
-        "penalises the bias in the recorded loss, and only the weights are penalised",
+        "penalises the bias in the recorded loss, but only the weights are penalised",
     ),
     Slip(
         "weights-pull-bias",
         lambda b, w, lam: (lam * w.sum(), 0),
-        "adds the weights' penalty gradient to db too, and the bias is never penalised",
+        "adds the weights' penalty gradient to db too, but the bias is never penalised",
     ),
 )
 RECORDED = Choice(
@@ -89,7 +89,7 @@ RECORDED = Choice(
     Slip(
         "records-penalty-over-m",
         lambda fit, penalty, m: fit + penalty / m,
-        "divides the recorded penalty by m, as some courses do, and here it is not divided",
+        "divides the recorded penalty by m, as some courses do, but here it is not divided",
     ),
     Slip(
         "records-only-penalty",
@@ -99,7 +99,7 @@ RECORDED = Choice(
     Slip(
         "records-penalty-twice",
         lambda fit, penalty, m: fit + 2 * penalty,
-        "records twice the penalty: it lacks the ½, or is added twice",
+        "records twice the penalty: it leaves out the ½, or is added twice",
     ),
 )
 PENALISED_WEIGHTS = Choice(
@@ -107,14 +107,13 @@ PENALISED_WEIGHTS = Choice(
     Slip(
         "penalises-starting-w",
         lambda recorded, pulled, first: (first, first),
-        "takes the penalty and its gradient from the starting w on every step, "
-        "and not from the updated one",
+        "takes the penalty and its gradient from the starting w on every step, not from the "
+        "updated one",
     ),
     Slip(
         "stale-penalty-gradient",
         lambda recorded, pulled, first: (recorded, first),
-        "takes the penalty's gradient from the starting w on every step, "
-        "and not from the updated one",
+        "takes the penalty's gradient from the starting w on every step, not from the updated one",
     ),
 )
 MEASURED_AT = Choice(
@@ -122,7 +121,7 @@ MEASURED_AT = Choice(
     Slip(
         "records-after-update",
         lambda old, new, first: (new, new),
-        "records the loss after the update, and each step records it first",
+        "records the loss after the update, but each step records it first",
     ),
     Slip(
         "records-stale-loss",
@@ -142,7 +141,7 @@ MEASURED_AT = Choice(
     Slip(
         "records-between-updates",
         lambda old, new, first: ((new[0], old[1]), new),
-        "records the loss after w has moved, and each step records it first",
+        "records the loss after w has moved, but each step records it first",
     ),
 )
 HISTORY = Choice(
@@ -150,14 +149,14 @@ HISTORY = Choice(
     Slip(
         "records-final-loss",
         lambda losses, last: [*losses, last()],
-        "records one loss too many: there is one a step, taken before its update, "
-        "and none for the final w and b",
+        "records one loss too many: there is one for each step, taken before its update, and none "
+        "for the final w and b",
     ),
     Slip(
         "keeps-last-loss",
         lambda losses, last: losses[-1:],
-        "keeps only the last loss, as when the list starts afresh inside the loop or is added to "
-        "after it",
+        "keeps only the last loss, as happens when the list is made again inside the loop, or is "
+        "filled after the loop",
     ),
     Slip(
         "returns-last-loss",
@@ -186,13 +185,13 @@ RATE = Choice(
     Slip(
         "decay-compounds",
         lambda lr0, k, t, steps, before: decayed_rate(before, k, t),
-        "decays the rate that is already decayed, so the decay compounds: "
-        "every step starts again from lr0",
+        "decays the rate that is already decayed, so the decay is applied many times: every step "
+        "must start again from lr0",
     ),
     Slip(
         "decays-by-steps",
         lambda lr0, k, t, steps, before: decayed_rate(lr0, k, steps),
-        "decays by the total number of steps, and the rate depends on the current step t",
+        "decays by the total number of steps, but the rate depends on the current step t",
     ),
     Slip(
         "rate-lags",
@@ -210,12 +209,12 @@ UNDECAYED = Choice(
     Slip(
         "b-not-decayed",
         lambda ratio: (1, ratio),
-        "moves b at the starting rate lr0, and w and b share the decayed rate",
+        "moves b at the starting rate lr0, but w and b share the decayed rate",
     ),
     Slip(
         "w-not-decayed",
         lambda ratio: (ratio, 1),
-        "moves w at the starting rate lr0, and w and b share the decayed rate",
+        "moves w at the starting rate lr0, but w and b share the decayed rate",
     ),
 )
 BEGIN = Choice(

@@ -12,19 +12,19 @@ STEP_SIZE = Choice(
         Slip(
             "ignores-eps",
             lambda eps, at, fixed=fixed: fixed,
-            f"gives the slopes of a tiny step, such as {fixed:g}, and not those of eps",
+            f"gives the slopes of a tiny step, such as {fixed:g}, not those of eps",
         )
         for fixed in (1e-6, 1e-5, 1e-4, 1e-7, 1e-8, 1e-3)
     ),
     Slip(
         "half-step",
         lambda eps, at: eps / 2,
-        "steps eps/2 to each side, and here the step to each side is the whole eps",
+        "steps eps/2 to each side, but here the step to each side is the whole eps",
     ),
     Slip(
         "relative-step",
         lambda eps, at: eps * max(1, abs(at)),
-        "scales the step by the size of the entry, and here it is eps as given",
+        "scales the step by the size of the entry, but here it is eps as given",
     ),
 )
 NUDGE_SIZE = Choice(
@@ -32,16 +32,16 @@ NUDGE_SIZE = Choice(
     Slip(
         "nudges-by-default",
         lambda h: 1e-6,
-        "always nudges by the default 1e-6, while dividing by the eps that it is given",
+        "always moves the entry by the default 1e-6, while dividing by the eps that it is given",
     ),
-    Slip("nudges-by-one", lambda h: 1, "nudges each entry by 1, never multiplying the step by eps"),
+    Slip("nudges-by-one", lambda h: 1, "moves each entry by 1, never multiplying the step by eps"),
 )
 DIVISOR = Choice(
     same,
     Slip(
         "divides-by-default",
         lambda h: 1e-6,
-        "always divides by the default 1e-6, while nudging by the eps that it is given",
+        "always divides by the default 1e-6, while moving the entry by the eps that it is given",
     ),
 )
 NUDGE = Choice(
@@ -49,12 +49,12 @@ NUDGE = Choice(
     Slip(
         "nudges-all",
         lambda j, n: np.ones(n),
-        "moves every entry of theta at once, and each slope needs its own entry moved alone",
+        "moves every entry of theta at once, but each slope needs its own entry moved alone",
     ),
     Slip(
         "nudge-not-reset",
         lambda j, n: np.arange(n) <= j,
-        "leaves earlier entries nudged: the step must start afresh for each entry",
+        "leaves earlier entries moved: each entry must start from the theta that was given",
     ),
     Slip(
         "nudges-first",
@@ -67,12 +67,12 @@ LEFT_BEHIND = Choice(
     Slip(
         "not-restored",
         lambda point, step: point - step,
-        "does not put an entry back after nudging it, so later slopes are taken at the wrong point",
+        "does not put an entry back after moving it, so later slopes are taken at the wrong point",
     ),
     Slip(
         "not-restored-above",
         lambda point, step: point + step,
-        "does not put an entry back after nudging it, so later slopes are taken at the wrong point",
+        "does not put an entry back after moving it, so later slopes are taken at the wrong point",
     ),
 )
 POINT = Choice(
@@ -80,7 +80,8 @@ POINT = Choice(
     Slip(
         "integer-theta",
         lambda point, theta: point.astype(theta.dtype),
-        "nudges theta, or a copy, while it is an integer array, so the small step is truncated",
+        "changes theta, or a copy, while it is an integer array, so the small step is cut to a "
+        "whole number",
     ),
 )
 PASSED = Choice(
@@ -88,7 +89,7 @@ PASSED = Choice(
     Slip(
         "passes-one-entry",
         lambda point, j: point[j],
-        "gives f a single entry, and f takes the whole vector with one entry nudged",
+        "gives f a single entry, but f takes the whole vector with one entry moved",
     ),
 )
 DIFFERENCE = Choice(
@@ -96,12 +97,12 @@ DIFFERENCE = Choice(
     Slip(
         "forward-difference",
         lambda up, here, down, h: (up - here()) / h,
-        "takes a one-sided (forward) difference, and a centred one steps to both sides",
+        "takes a one-sided (forward) difference, but a centred one steps to both sides",
     ),
     Slip(
         "divides-by-eps",
         lambda up, here, down, h: (up - down) / h,
-        "divides by eps, and the two points are 2·eps apart, so every slope is twice too large",
+        "divides by eps, but the two points are 2·eps apart, so every slope is two times too large",
     ),
     Slip(
         "multiplies-by-eps",
@@ -123,18 +124,18 @@ DIFFERENCE = Choice(
     Slip(
         "backward-difference",
         lambda up, here, down, h: (here() - down) / h,
-        "takes a one-sided (backward) difference, and a centred one steps to both sides",
+        "takes a one-sided (backward) difference, but a centred one steps to both sides",
     ),
     Slip(
         "same-point",
         lambda up, here, down, h: 0,
-        "compares f with itself at one point, "
-        "as when the two nudged vectors are one array under two names",
+        "compares f with itself at one point, as happens when the two moved vectors are one array "
+        "under two names",
     ),
     Slip(
         "adds-values",
         lambda up, here, down, h: (up + down) / (2 * h),
-        "adds the two values of f, and a slope needs their difference",
+        "adds the two values of f, but a slope needs their difference",
     ),
     Slip(
         "divides-one-term",
@@ -154,12 +155,12 @@ DIFFERENCE = Choice(
     Slip(
         "divides-by-eps-squared",
         lambda up, here, down, h: (up - down) / h**2,
-        "divides by eps squared, and the two points are 2·eps apart",
+        "divides by eps squared, but the two points are 2·eps apart",
     ),
     Slip(
         "second-difference",
         lambda up, here, down, h: (up - 2 * here() + down) / h**2,
-        "takes a second difference, which measures curvature and not slope",
+        "takes a second difference, which measures how f bends, not its slope",
     ),
 )
 ENTRIES = Choice(
@@ -167,23 +168,23 @@ ENTRIES = Choice(
     Slip(
         "integer-result",
         lambda g, theta: g.astype(theta.dtype),
-        "stores the slopes in an array of theta's type, "
-        "so they are truncated when theta holds integers",
+        "stores the slopes in an array of theta's type, so they lose their fractions when theta "
+        "holds integers",
     ),
     Slip(
         "first-entry-only",
         lambda g, theta: g * (np.arange(len(g)) == 0),
-        "fills in only the first slope, as when a function returns from inside its loop",
+        "fills in only the first slope, as happens when a function returns from inside its loop",
     ),
     Slip(
         "last-entry-only",
         lambda g, theta: g * (np.arange(len(g)) == len(g) - 1),
-        "fills in only the last slope, as when that line sits after the loop",
+        "fills in only the last slope, as happens when that line is after the loop",
     ),
     Slip(
         "skips-last-entry",
         lambda g, theta: np.append(g[:-1], 0),
-        "never fills in the last slope: the loop stops one short",
+        "never fills in the last slope: the loop stops one position too early",
     ),
     Slip(
         "skips-first-entry",

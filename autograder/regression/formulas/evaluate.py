@@ -9,8 +9,7 @@ MISS = Choice(
     Slip(
         "residual-flipped",
         lambda y, p: p - y,
-        "has the sign reversed: prediction − y is the gradient's convention, "
-        "and a residual is y − prediction",
+        "has the sign reversed: the gradient uses prediction − y, but a residual is y − prediction",
     ),
     Slip(
         "absolute-residual",
@@ -20,14 +19,14 @@ MISS = Choice(
     Slip(
         "broadcast-residual",
         lambda y, p: y[:, None] - p,
-        "subtracts a flat array from a column or the reverse, "
-        "so broadcasting compares every target with every prediction in an (m, m) table",
+        "subtracts a 1-D array from a column or the reverse, so broadcasting compares every "
+        "target with every prediction in an (m, m) table",
     ),
     Slip(
         "broadcast-residual",
         lambda y, p: y - p[:, None],
-        "subtracts a flat array from a column or the reverse, "
-        "so broadcasting compares every target with every prediction in an (m, m) table",
+        "subtracts a 1-D array from a column or the reverse, so broadcasting compares every "
+        "target with every prediction in an (m, m) table",
     ),
     Slip(
         "relative-residual",
@@ -37,23 +36,23 @@ MISS = Choice(
     Slip(
         "mean-residual",
         lambda y, p: np.mean(y - p),
-        "averages the residuals into one number, and each sample needs its own",
+        "averages the residuals into one number, but each sample needs its own",
     ),
     Slip(
         "summed-residual",
         lambda y, p: np.sum(y - p),
-        "adds the residuals into one number, and each sample needs its own",
+        "adds the residuals into one number, but each sample needs its own",
     ),
     Slip(
         "centred-residual",
         lambda y, p: y - p - np.mean(y - p),
-        "takes the mean out of the residuals (as explained variance does), "
-        "which forgives a miss that they all share",
+        "takes the mean out of the residuals (as explained variance does), which ignores an error "
+        "that they all share",
     ),
     Slip(
         "standardised-residual",
         lambda y, p: (y - p) / np.std(y - p),
-        "divides the residuals by their spread, and they should stay in y's units",
+        "divides the residuals by their spread, but they should stay in y's units",
     ),
 )
 
@@ -75,16 +74,18 @@ UNEXPLAINED = Choice(
         lambda r: np.sum(r) ** 2,
         "adds up the residuals and then squares the sum: each must be squared first",
     ),
-    Slip("not-squared", np.sum, "never squares the residuals, so misses above and below cancel"),
+    Slip(
+        "not-squared", np.sum, "never squares the residuals, so positive and negative ones cancel"
+    ),
     Slip(
         "absolute-residuals",
         lambda r: np.sum(abs(r)),
-        "adds absolute residuals, and R² squares them",
+        "adds absolute residuals, but R² squares them",
     ),
     Slip(
         "halved-residuals",
         lambda r: np.sum(r * r) / 2,
-        "halves the squared residuals as the loss does, and R² has no ½",
+        "halves the squared residuals as the loss does, but R² has no ½",
     ),
     Slip(
         "loss-for-residuals",
@@ -97,8 +98,8 @@ VARIATION = Choice(
     Slip(
         "mean-of-predictions",
         lambda y, p: np.sum((y - p.mean()) ** 2),
-        "measures the spread of y about the mean of the predictions, "
-        "and it should be about y's own mean",
+        "measures the spread of y about the mean of the predictions, but it should be about y's "
+        "own mean",
     ),
     Slip(
         "spread-of-predictions",
@@ -120,8 +121,8 @@ VARIATION = Choice(
     Slip(
         "predictions-about-mean",
         lambda y, p: np.sum((p - y.mean()) ** 2),
-        "divides by the spread of the predictions about the mean, "
-        "and the denominator is the spread of y",
+        "divides by the spread of the predictions about the mean, but the denominator is the "
+        "spread of y",
     ),
     Slip(
         "sample-variance",
@@ -131,7 +132,7 @@ VARIATION = Choice(
     Slip(
         "about-the-median",
         lambda y, p: np.sum((y - np.median(y)) ** 2),
-        "measures the spread of y about its median, and R² uses the mean",
+        "measures the spread of y about its median, but R² uses the mean",
     ),
     Slip(
         "std-for-variance",
@@ -147,7 +148,8 @@ VARIATION = Choice(
         Slip(
             "adds-epsilon",
             lambda y, p, e=tiny: len(y) * np.var(y) + e,
-            "adds a tiny number to the denominator, which spoils R² when y is in very small units",
+            "adds a tiny number to the denominator, which makes R² wrong when y is in very small "
+            "units",
         )
         for tiny in (1e-8, 1e-9, 1e-10, 1e-12, 1e-6, 1e-7)
     ),
@@ -157,12 +159,12 @@ SHARE = Choice(
     Slip(
         "unexplained-share",
         lambda top, bottom, y, p: top / bottom,
-        "gives the share that is unexplained, and R² is 1 minus that",
+        "gives the share that is unexplained, but R² is 1 minus that",
     ),
     Slip(
         "ratio-inverted",
         lambda top, bottom, y, p: 1 - bottom / top,
-        "has the fraction upside down: the residuals go on top",
+        "swaps the top and bottom of the fraction: the residuals go on top",
     ),
     Slip(
         "squared-correlation",
@@ -179,7 +181,7 @@ SHARE = Choice(
     Slip(
         "clipped-at-zero",
         lambda top, bottom, y, p: max(1 - top / bottom, 0),
-        "clips the result at 0, and R² is negative for a fit that is worse than the mean",
+        "clips the result at 0, but R² is negative for a fit that is worse than the mean",
     ),
     Slip(
         "missing-brackets",
@@ -189,23 +191,23 @@ SHARE = Choice(
     Slip(
         "correlation",
         lambda top, bottom, y, p: np.corrcoef(y, p)[0, 1],
-        "gives the correlation r, and R² compares the squared residuals with the spread of y",
+        "gives the correlation r, but R² compares the squared residuals with the spread of y",
     ),
     Slip(
         "adjusted",
         lambda top, bottom, y, p: 1 - top / bottom * (len(y) - 1) / (len(y) - 2),
-        "gives the adjusted R², and the plain one has no correction for the number of samples",
+        "gives the adjusted R², but the plain one has no correction for the number of samples",
     ),
     Slip(
         "ratio-of-norms",
         lambda top, bottom, y, p: 1 - (top / bottom) ** 0.5,
-        "compares the roots of the two sums (norms), "
-        "and R² compares the sums of squares themselves",
+        "compares the roots of the two sums (norms), but R² compares the sums of squares "
+        "themselves",
     ),
     Slip(
         "absolute-values",
         lambda top, bottom, y, p: 1 - abs(y - p).sum() / abs(y - y.mean()).sum(),
-        "adds absolute deviations, and R² squares them",
+        "adds absolute deviations, but R² squares them",
     ),
     Slip(
         "floor-division",
@@ -215,7 +217,7 @@ SHARE = Choice(
     Slip(
         "percentage",
         lambda top, bottom, y, p: 100 * (1 - top / bottom),
-        "gives a percentage, and R² is a share, at most 1",
+        "gives a percentage, but R² is a share, at most 1",
     ),
 )
 
@@ -229,24 +231,24 @@ REAL_WEIGHTS = Choice(
     Slip(
         "multiplies-by-scale",
         lambda w, o, s: (w * s, w * s),
-        "multiplies the weights by the scale, and they must be divided by it",
+        "multiplies the weights by the scale, but they must be divided by it",
     ),
     Slip(
         "bias-from-scaled-weights",
         lambda w, o, s: (w / s, w),
-        "corrects the bias with the scaled weights, and it needs those in real units: "
-        "the division by the scale is missing there",
+        "corrects the bias with the scaled weights, but it needs those in real units: the "
+        "division by the scale is missing there",
     ),
     Slip(
         "bias-divided-twice",
         lambda w, o, s: (w / s, w / s / s),
-        "divides by the scale twice in the bias, "
-        "as when w has already been overwritten by its new value",
+        "divides by the scale twice in the bias, as happens when w has already been overwritten "
+        "by its new value",
     ),
     Slip(
         "multiplies-w-by-scale",
         lambda w, o, s: (w * s, w / s),
-        "multiplies the weights by the scale, and they must be divided by it",
+        "multiplies the weights by the scale, but they must be divided by it",
     ),
     Slip(
         "weights-unchanged",
@@ -262,7 +264,7 @@ REAL_WEIGHTS = Choice(
     Slip(
         "scales-like-data",
         lambda w, o, s: ((w - o) / s, w / s),
-        "subtracts the offset from the weights, and the offset affects only the bias",
+        "subtracts the offset from the weights, but the offset affects only the bias",
     ),
     Slip(
         "floor-division",
@@ -275,12 +277,12 @@ REAL_BIAS = Choice(
     Slip(
         "bias-unchanged",
         lambda b, w, o, s: b,
-        "returns b unchanged, and the offsets move the bias too",
+        "returns b unchanged, but the offsets move the bias too",
     ),
     Slip(
         "bias-correction-added",
         lambda b, w, o, s: b + np.sum(w * o),
-        "adds the offsets' correction to the bias, and it must be subtracted",
+        "adds the offsets' correction to the bias, but it must be subtracted",
     ),
     Slip(
         "bias-not-summed",
@@ -290,7 +292,7 @@ REAL_BIAS = Choice(
     Slip(
         "bias-correction-averaged",
         lambda b, w, o, s: b - np.mean(w * o),
-        "averages the features' corrections to the bias, and they must be added up",
+        "averages the features' corrections to the bias, but they must be added up",
     ),
     Slip("drops-bias", lambda b, w, o, s: -np.sum(w * o), "leaves the old b out of the new bias"),
     Slip(
@@ -306,7 +308,7 @@ REAL_BIAS = Choice(
     Slip(
         "bias-last-feature",
         lambda b, w, o, s: b - (w * o)[-1],
-        "corrects the bias for the last feature only, as when a loop overwrites its total",
+        "corrects the bias for the last feature only, as happens when a loop overwrites its total",
     ),
     Slip(
         "bias-first-feature",
@@ -321,14 +323,14 @@ REAL_BIAS = Choice(
     Slip(
         "bias-ratio-of-sums",
         lambda b, w, o, s: b - np.sum(w * s * o) / np.sum(s),
-        "divides the summed corrections by the summed scales, "
-        "and each feature's is divided by its own",
+        "divides the summed corrections by the summed scales, but each feature's is divided by "
+        "its own",
     ),
     Slip(
         "bias-product-of-sums",
         lambda b, w, o, s: b - np.sum(w) * np.sum(o),
-        "multiplies the summed weights by the summed offsets, "
-        "and each weight must meet its own offset",
+        "multiplies the summed weights by the summed offsets, but each weight must be multiplied "
+        "by its own offset",
     ),
 )
 

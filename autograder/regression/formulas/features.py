@@ -19,27 +19,27 @@ TOPS = Choice(
     Slip(
         "first-band-ends-early",
         lambda: (10, 22),
-        "puts floor 11 in the middle band, and it is the top of the first",
+        "puts floor 11 in the middle band, but it is the top of the first",
     ),
     Slip(
         "first-band-ends-late",
         lambda: (12, 22),
-        "puts floor 12 in the first band, and it starts the second",
+        "puts floor 12 in the first band, but it starts the second",
     ),
     Slip(
         "second-band-ends-early",
         lambda: (11, 21),
-        "puts floor 22 in the top band, and it is the top of the second",
+        "puts floor 22 in the top band, but it is the top of the second",
     ),
     Slip(
         "second-band-ends-late",
         lambda: (11, 23),
-        "puts floor 23 in the middle band, and it starts the third",
+        "puts floor 23 in the middle band, but it starts the third",
     ),
     Slip(
         "bands-of-ten",
         lambda: (10, 20),
-        "ends the bands at floors 10 and 20, and they end at 11 and 22",
+        "ends the bands at floors 10 and 20, but they end at 11 and 22",
     ),
 )
 ONE_HOT = Choice(
@@ -47,48 +47,48 @@ ONE_HOT = Choice(
     Slip(
         "band-number",
         same,
-        "gives each flat's band number, and one-hot needs a column of 0 and 1 for each band",
+        "gives each home's band number, but one-hot needs a column of 0 and 1 for each band",
     ),
     Slip(
         "drops-first-band",
         lambda band, floor: band[:, None] == np.arange(1, 3),
-        "drops the first band's column, as dummy coding does, and all three are asked for",
+        "drops the first band's column, as dummy coding does, but all three are asked for",
     ),
     Slip(
         "drops-last-band",
         lambda band, floor: band[:, None] == np.arange(2),
-        "drops the last band's column, as dummy coding does, and all three are asked for",
+        "drops the last band's column, as dummy coding does, but all three are asked for",
     ),
     Slip(
         "only-bands-present",
         lambda band, floor: band[:, None] == np.unique(band),
-        "makes columns only for the bands that occur, "
-        "and all three are needed even when one is empty",
+        "makes columns only for the bands that occur, but all three are needed even when one is "
+        "empty",
     ),
     Slip(
         "bands-overlap",
         lambda band, floor: band[:, None] <= np.arange(3),
-        "tests only each band's upper limit, so a flat falls in several bands",
+        "tests only each band's upper limit, so a home is put in several bands",
     ),
     Slip(
         "bands-overlap",
         lambda band, floor: band[:, None] >= np.arange(3),
-        "tests only each band's lower limit, so a flat falls in several bands",
+        "tests only each band's lower limit, so a home is put in several bands",
     ),
     Slip(
         "middle-band-open-below",
         lambda band, floor: np.c_[band == 0, band <= 1, band == 2],
-        "gives the middle band no lower limit, so low floors fall in two bands",
+        "gives the middle band no lower limit, so low floors are put in two bands",
     ),
     Slip(
         "middle-band-open-above",
         lambda band, floor: np.c_[band == 0, band >= 1, band == 2],
-        "gives the middle band no upper limit, so high floors fall in two bands",
+        "gives the middle band no upper limit, so high floors are put in two bands",
     ),
     Slip(
         "middle-band-always",
         lambda band, floor: np.c_[band == 0, band >= 0, band == 2],
-        "puts every floor in the middle band: its two limits must both hold, not either",
+        "puts every floor in the middle band: a floor must pass both of its limits, not just one",
     ),
     Slip(
         "bands-reversed",
@@ -166,28 +166,28 @@ PLACED = Choice(
     Slip(
         "square-first",
         lambda X, new, j: np.c_[new, X],
-        "puts the new column first, and it belongs last",
+        "puts the new column first, but it belongs last",
     ),
     Slip(
         "replaces-column",
         lambda X, new, j: np.c_[X[:, :j], new, X[:, j + 1 :]],
-        "replaces the column by its square, and both must be kept",
+        "replaces the column by its square, but both must be kept",
     ),
     Slip(
         "square-beside",
         lambda X, new, j: np.c_[X[:, : j + 1], new, X[:, j + 1 :]],
-        "puts the square beside its column, and it belongs last",
+        "puts the square beside its column, but it belongs last",
     ),
     Slip(
         "flattened",
         lambda X, new, j: np.append(X, new),
-        "appends without an axis, which flattens the table",
+        "appends without an axis, which turns the table into a 1-D array",
     ),
     Slip("only-the-square", lambda X, new, j: new, "returns the squared column alone, without X"),
     Slip(
         "squares-both",
         lambda X, new, j: np.c_[X[:, :j], new, X[:, j + 1 :], new],
-        "squares the original column too, as when a view of it is changed in place",
+        "squares the original column too, as happens when a view of it is changed in place",
     ),
 )
 
@@ -206,7 +206,7 @@ QUARTILES = Choice(
     Slip(
         "quartiles-swapped",
         lambda v: np.percentile(v, [75, 25]),
-        "has Q1 and Q3 the wrong way round",
+        "swaps Q1 and Q3",
     ),
     Slip(
         "quartiles-by-index",
@@ -218,8 +218,8 @@ QUARTILES = Choice(
         lambda v: [
             np.median(h) for h in (np.sort(v)[: len(v) // 2], np.sort(v)[(len(v) + 1) // 2 :])
         ],
-        "takes the medians of the two halves for the quartiles, as many schoolbooks do, "
-        "and here they are interpolated",
+        "takes the medians of the two halves for the quartiles, as many school books do, but here "
+        "they are interpolated",
     ),
 )
 FENCES = Choice(
@@ -232,7 +232,7 @@ FENCES = Choice(
     Slip(
         "fences-from-median",
         lambda a, b, k, v: np.median(v) + k * (b - a) * np.array([-1, 1]),
-        "measures the fences from the median, and they start at the quartiles",
+        "measures the fences from the median, but they start at the quartiles",
     ),
     Slip(
         "upper-fence-only",
@@ -247,7 +247,7 @@ FENCES = Choice(
     Slip(
         "fences-at-quartiles",
         lambda a, b, k, v: (a, b),
-        "keeps only the values between the quartiles, and the fences lie k·IQR beyond them",
+        "keeps only the values between the quartiles, but the fences lie k·IQR beyond them",
     ),
     Slip(
         "fences-without-k",
@@ -257,7 +257,7 @@ FENCES = Choice(
     Slip(
         "fences-by-std",
         lambda a, b, k, v: v.mean() + k * v.std() * np.array([-1, 1]),
-        "uses the mean and standard deviation (a z-score rule), and this filter uses quartiles",
+        "uses the mean and standard deviation (a z-score rule), but this filter uses quartiles",
     ),
     Slip(
         "fences-crossed",
@@ -267,7 +267,7 @@ FENCES = Choice(
     Slip(
         "upper-fence-from-q1",
         lambda a, b, k, v: (a - k * (b - a), a + k * (b - a)),
-        "measures the upper fence from Q1, and it starts at Q3",
+        "measures the upper fence from Q1, but it starts at Q3",
     ),
 )
 INSIDE = Choice(
@@ -275,37 +275,37 @@ INSIDE = Choice(
     Slip(
         "fences-excluded",
         lambda v, low, high: (v > low) & (v < high),
-        "rejects a value that lies exactly on a fence, and both ends are included",
+        "rejects a value that lies exactly on a fence, but both ends are included",
     ),
     Slip(
         "marks-outliers",
         lambda v, low, high: (v < low) | (v > high),
-        "marks the outliers, and True should mark the values to keep",
+        "marks the outliers, but True should mark the values to keep",
     ),
     Slip(
         "either-fence",
         lambda v, low, high: (v >= low) | (v <= high),
-        "keeps a value that passes either fence, and it must pass both",
+        "keeps a value that passes just one fence, but it must pass both",
     ),
     Slip(
         "returns-values",
         lambda v, low, high: v[(v >= low) & (v <= high)],
-        "returns the kept values, and not a True or False for each",
+        "returns the kept values, not a True or False for each",
     ),
     Slip(
         "returns-positions",
         lambda v, low, high: np.flatnonzero((v >= low) & (v <= high)),
-        "returns the positions of the kept values, and not a True or False for each",
+        "returns the positions of the kept values, not a True or False for each",
     ),
     Slip(
         "upper-fence-excluded",
         lambda v, low, high: (v >= low) & (v < high),
-        "rejects a value that lies exactly on the upper fence, and both ends are included",
+        "rejects a value that lies exactly on the upper fence, but both ends are included",
     ),
     Slip(
         "lower-fence-excluded",
         lambda v, low, high: (v > low) & (v <= high),
-        "rejects a value that lies exactly on the lower fence, and both ends are included",
+        "rejects a value that lies exactly on the lower fence, but both ends are included",
     ),
 )
 

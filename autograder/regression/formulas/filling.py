@@ -9,17 +9,17 @@ OVER = Choice(
     Slip(
         "whole-table",
         lambda measure, X: measure(X.reshape(-1, 1))[0],
-        "measures the whole table at once, and each column needs its own value: an axis is missing",
+        "measures the whole table at once, but each column needs its own value: an axis is missing",
     ),
     Slip(
         "wrong-axis",
         lambda measure, X: measure(X.T),
-        "works along the rows (the wrong axis), and each column needs its own value",
+        "works along the rows (the wrong axis), but each column needs its own value",
     ),
     Slip(
         "whole-table-repeated",
         lambda measure, X: np.repeat(measure(X.reshape(-1, 1)), X.shape[1]),
-        "measures the whole table at once, and each column needs its own value",
+        "measures the whole table at once, but each column needs its own value",
     ),
     Slip(
         "first-column-only",
@@ -34,7 +34,7 @@ OVER = Choice(
     Slip(
         "skips-last-row",
         lambda measure, X: measure(X[:-1]),
-        "leaves out the last row, as when a loop or slice stops one short",
+        "leaves out the last row, as happens when a loop or slice stops one position too early",
     ),
 )
 PRESENT = Choice(
@@ -47,12 +47,12 @@ PRESENT = Choice(
     Slip(
         "nan-as-zero",
         lambda column, X: np.nan_to_num(column),
-        "counts each NaN as 0, and missing values must be left out",
+        "counts each NaN as 0, but missing values must be left out",
     ),
     Slip(
         "drops-whole-rows",
         lambda column, X: column[~np.isnan(X).any(axis=1)],
-        "drops every row that has a NaN, and a NaN is left out of its own column only",
+        "drops every row that has a NaN, but a NaN is left out of its own column only",
     ),
     Slip(
         "nan-counted",
@@ -67,7 +67,7 @@ PRESENT = Choice(
     Slip(
         "drops-negatives",
         lambda column, X: column[column > 0],
-        "keeps only positive values, and only NaN is missing",
+        "keeps only positive values, but only NaN is missing",
     ),
     Slip(
         "drops-repeats",
@@ -77,18 +77,18 @@ PRESENT = Choice(
 )
 MIDDLE = Choice(
     np.median,
-    Slip("mean-for-median", np.mean, "takes the mean, and the median is the middle value"),
+    Slip("mean-for-median", np.mean, "takes the mean, but the median is the middle value"),
     Slip(
         "upper-middle",
         lambda v: np.sort(v)[len(v) // 2],
-        "takes the upper of the two middle values of an even count, "
-        "and the median is halfway between them",
+        "takes the upper of the two middle values of an even count, but the median is halfway "
+        "between them",
     ),
     Slip(
         "lower-middle",
         lambda v: np.sort(v)[(len(v) - 1) // 2],
-        "takes the lower of the two middle values of an even count, "
-        "and the median is halfway between them",
+        "takes the lower of the two middle values of an even count, but the median is halfway "
+        "between them",
     ),
     Slip(
         "not-sorted",
@@ -104,7 +104,8 @@ MIDDLE = Choice(
     Slip(
         "mid-range",
         lambda v: (v.min() + v.max()) / 2,
-        "takes the point halfway between the extremes, and the median is the middle value",
+        "takes the point halfway between the minimum and the maximum, but the median is the "
+        "middle value",
     ),
     Slip(
         "half-percent",
@@ -131,31 +132,30 @@ MISSING = Choice(
     Slip(
         "fills-nothing",
         lambda X: np.zeros(X.shape, bool),
-        "leaves every NaN in place: NaN equals nothing, itself included, "
-        "and a filled value must be stored in the array that is returned",
+        "leaves every NaN in place: NaN is not equal to anything, not even to NaN, and a filled "
+        "value must be stored in the array that is returned",
     ),
     Slip(
         "fills-the-present",
         lambda X: ~np.isnan(X),
-        "has the condition the wrong way round: "
-        "it replaces the values that are present and keeps the NaN",
+        "has the condition reversed: it replaces the values that are present and keeps the NaN",
     ),
     Slip(
         "fills-whole-rows",
         lambda X: np.isnan(X).any(axis=1, keepdims=True),
-        "overwrites the whole row of a missing value, and only the NaN cell may change",
+        "overwrites the whole row of a missing value, but only the NaN cell may change",
     ),
     Slip(
         "fills-whole-columns",
         lambda X: np.isnan(X).any(axis=0),
-        "overwrites the whole column of a missing value, and only the NaN cell may change",
+        "overwrites the whole column of a missing value, but only the NaN cell may change",
     ),
     Slip("fills-zeros-too", lambda X: np.isnan(X) | (X == 0), "treats 0 as missing too"),
     Slip("fills-first-only", _first_in_each_column, "fills only the first NaN of each column"),
     Slip(
         "skips-last-column",
         lambda X: np.isnan(X) & (np.arange(X.shape[1]) < X.shape[1] - 1),
-        "never fills the last column: the loop stops one short",
+        "never fills the last column: the loop stops one position too early",
     ),
     Slip(
         "skips-first-column",
@@ -165,7 +165,7 @@ MISSING = Choice(
     Slip(
         "first-column-only",
         lambda X: np.isnan(X) & (np.arange(X.shape[1]) == 0),
-        "fills only the first column, as when a function returns from inside its loop",
+        "fills only the first column, as happens when a function returns from inside its loop",
     ),
 )
 FILLER = Choice(
@@ -185,7 +185,7 @@ FILLER = Choice(
     Slip(
         "medians-by-row",
         lambda medians, X: np.resize(medians, len(X))[:, None],
-        "picks the median by the row of a missing value, and it belongs to the column",
+        "picks the median by the row of a missing value, but it belongs to the column",
     ),
     Slip(
         "first-median",
@@ -200,17 +200,17 @@ FILLER = Choice(
     Slip(
         "mean-of-medians",
         lambda medians, X: np.mean(medians),
-        "fills with the average of the medians, and each column has its own",
+        "fills with the average of the medians, but each column has its own",
     ),
     Slip(
         "median-of-medians",
         lambda medians, X: np.median(medians),
-        "fills with one median for the whole table, and each column has its own",
+        "fills with one median for the whole table, but each column has its own",
     ),
     Slip(
         "medians-in-turn",
         lambda medians, X: np.resize(medians, X.size)[np.cumsum(np.isnan(X)) - 1].reshape(X.shape),
-        "hands the medians out to the missing cells in turn, regardless of their columns",
+        "gives the medians to the missing cells one after another, ignoring their columns",
     ),
 )
 

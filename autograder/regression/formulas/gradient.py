@@ -26,62 +26,62 @@ WEIGHT_SUM = Choice(
     Slip(
         "missing-transpose",
         lambda X, r, w: X @ r,
-        "multiplies the errors by X where dw needs its transpose, "
-        "so they meet rows instead of columns",
+        "multiplies the errors by X where dw needs its transpose, so they are paired with rows "
+        "instead of columns",
     ),
     Slip(
         "dw-sums-everything",
         lambda X, r, w: (X.T * r).sum(),
-        "adds all features' products into one number, and dw needs a sum for each feature",
+        "adds all features' products into one number, but dw needs a sum for each feature",
     ),
     Slip(
         "dw-sums-first",
         lambda X, r, w: X.sum(axis=0) * r.sum(),
-        "adds up the errors and the features separately before multiplying: "
-        "each error must meet its own sample's x",
+        "adds up the errors and the features separately before multiplying: each error must be "
+        "multiplied by its own sample's x",
     ),
     Slip(
         "dw-product-of-means",
         lambda X, r, w: X.sum(axis=0) * r.mean(),
-        "multiplies the mean error by the mean feature: "
-        "each error must meet its own sample's x before averaging",
+        "multiplies the mean error by the mean feature: each error must be multiplied by its own "
+        "sample's x before averaging",
     ),
     Slip(
         "dw-uses-w",
         lambda X, r, w: r.sum() * w,
-        "multiplies the errors by w for dw, and the derivative of w·x with respect to w is x",
+        "multiplies the errors by w for dw, but the derivative of w·x with respect to w is x",
     ),
     Slip(
         "dw-wrong-axis",
         lambda X, r, w: (X * r[:, None]).sum(axis=1),
-        "adds the products for dw along each row, and they must be added over the samples",
+        "adds the products for dw along each row, but they must be added over the samples",
     ),
     Slip(
         "dw-broadcast",
         lambda X, r, w: (X * r).sum(axis=0),
-        "lets broadcasting line the errors up with the columns of X, and they belong with its rows",
+        "lets broadcasting pair the errors with the columns of X, but they belong with its rows",
     ),
     Slip(
         "dw-last-sample",
         lambda X, r, w: X[-1] * r[-1],
-        "keeps only the last sample in dw, "
-        "as when a loop overwrites its total instead of adding to it",
+        "keeps only the last sample in dw, as happens when a loop overwrites its total instead of "
+        "adding to it",
     ),
     Slip(
         "dw-total-not-reset",
         lambda X, r, w: np.cumsum(X.T @ r),
-        "carries one feature's sum into the next: "
-        "the running total must start afresh for every entry of dw",
+        "carries one feature's sum into the next: the running total must start again from 0 for "
+        "every entry of dw",
     ),
     Slip(
         "dw-x-squared",
         lambda X, r, w: (X * X).T @ r,
-        "multiplies the errors by x² for dw, and the chain rule gives plain x",
+        "multiplies the errors by x² for dw, but the chain rule gives plain x",
     ),
     Slip(
         "dw-skips-last-feature",
         lambda X, r, w: np.append((X.T @ r)[:-1], 0),
-        "never fills in the last entry of dw, as when a loop stops one short",
+        "never fills in the last entry of dw, as happens when a loop stops one position too early",
     ),
     Slip(
         "dw-skips-first-feature",
@@ -91,14 +91,14 @@ WEIGHT_SUM = Choice(
     Slip(
         "dw-centres-x",
         lambda X, r, w: (X - X.mean(axis=0)).T @ r,
-        "subtracts each feature's mean for dw, as a covariance does, "
-        "and the chain rule gives plain x",
+        "subtracts each feature's mean for dw, as a covariance does, but the chain rule gives "
+        "plain x",
     ),
     Slip(
         "dw-own-feature-only",
         lambda X, r, w: (X * (X * w - (X @ w - r)[:, None])).sum(axis=0),
-        "predicts from one feature alone for each entry of dw, "
-        "and every error comes from the whole prediction",
+        "predicts from one feature alone for each entry of dw, but every error comes from the "
+        "whole prediction",
     ),
     Slip(
         "dw-reshaped",
@@ -114,7 +114,7 @@ WEIGHT_SUM = Choice(
     Slip(
         "dw-running-error",
         lambda X, r, w: X.T @ np.cumsum(r),
-        "multiplies x by the running total of the errors for dw, and each sample has its own error",
+        "multiplies x by the running total of the errors for dw, but each sample has its own error",
     ),
     Slip("dw-absolute", lambda X, r, w: abs(X.T) @ r, "drops the features' signs in dw"),
     Slip(
@@ -129,33 +129,35 @@ BIAS_SUM = Choice(
     Slip(
         "db-not-summed",
         lambda X, r, b: r,
-        "never adds up the errors for db, so it gives one value a sample instead of one number",
+        "never adds up the errors for db, so it gives one value for each sample instead of one "
+        "number",
     ),
     Slip(
         "db-uses-x",
         lambda X, r, b: (X.T @ r).sum(),
-        "multiplies the errors by x for db too, and the bias is multiplied by no feature",
+        "multiplies the errors by x for db too, but the bias is multiplied by no feature",
     ),
     Slip(
         "db-zero",
         lambda X, r, b: 0,
-        "gives 0 for db, and the bias has a slope of its own: the mean error",
+        "gives 0 for db, but the bias has a slope of its own: the mean error",
     ),
     Slip(
         "db-uses-b",
         lambda X, r, b: r.sum() * b,
-        "multiplies the errors by b for db, and the derivative of b with respect to itself is 1",
+        "multiplies the errors by b for db, but the derivative of b with respect to itself is 1",
     ),
     Slip(
         "db-last-sample",
         lambda X, r, b: r[-1],
-        "keeps only the last sample in db, "
-        "as when a loop overwrites its total or a line slips out of it",
+        "keeps only the last sample in db, as happens when a loop overwrites its total or a line "
+        "is outside the loop by mistake",
     ),
     Slip(
         "db-per-feature",
         lambda X, r, b: r.sum() * X[0].size,
-        "adds each error to db once for every feature, as when that line sits in the inner loop",
+        "adds each error to db once for every feature, as happens when that line is in the inner "
+        "loop",
     ),
     Slip(
         "db-absolute",
@@ -165,7 +167,7 @@ BIAS_SUM = Choice(
     Slip(
         "db-squared",
         lambda X, r, b: (r * r).sum(),
-        "adds squared errors for db, and differentiating removes the square",
+        "adds squared errors for db, but differentiating removes the square",
     ),
 )
 SLOPE_FACTOR = Choice(
@@ -178,8 +180,8 @@ SLOPE_FACTOR = Choice(
     *on_dw_or_db(
         "factor-2",
         lambda g, m, n: 2 * g,
-        "makes {which} twice too large: 2/m belongs to the plain mean squared error, "
-        "and here the ½ of the loss cancels the 2",
+        "makes {which} two times too large: 2/m belongs to the plain mean squared error, and here "
+        "the ½ of the loss cancels the 2",
     ),
     *on_dw_or_db(
         "divides-by-2m",
@@ -194,7 +196,7 @@ SLOPE_FACTOR = Choice(
     *on_dw_or_db(
         "divides-by-n",
         lambda g, m, n: g * m / n,
-        "divides {which} by n, the number of features, and the mean is over the m samples",
+        "divides {which} by n, the number of features, but the mean is over the m samples",
     ),
     *on_dw_or_db(
         "divides-by-m-minus-1",

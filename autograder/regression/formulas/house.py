@@ -10,22 +10,22 @@ FEATURES = Choice(
     Slip(
         "target-in-features",
         same,
-        "leaves the target among the features, so a model could simply read off the answer",
+        "leaves the target among the features, so a model could simply copy the answer",
     ),
     Slip(
         "drops-last-column",
         lambda names, target: names[:-1],
-        "takes the last column for the target, and the target can stand anywhere",
+        "uses the last column as the target, but the target can be any column",
     ),
     Slip(
         "features-sorted",
         lambda names, target: sorted(set(names) - {target}),
-        "puts the features in alphabetical order, and they must keep the table's order",
+        "puts the features in alphabetical order, but they must keep the table's order",
     ),
     Slip(
         "drops-first-column",
         lambda names, target: names[1:],
-        "takes the first column for the target, and the target can stand anywhere",
+        "uses the first column as the target, but the target can be any column",
     ),
     Slip(
         "drops-similar-names",
@@ -57,12 +57,12 @@ CELLS = Choice(
     Slip(
         "drops-missing-rows",
         lambda X, y: (X[~np.isnan(X).any(axis=1)], y[~np.isnan(X).any(axis=1)]),
-        "drops the rows that have a NaN, and they must be kept, to be filled later",
+        "drops the rows that have a NaN, but they must be kept, to be filled later",
     ),
     Slip(
         "nan-as-zero",
         lambda X, y: (np.nan_to_num(X), y),
-        "turns NaN into 0, and it must stay NaN, to be filled later",
+        "turns NaN into 0, but it must stay NaN, to be filled later",
     ),
     Slip(
         "fills-before-split",

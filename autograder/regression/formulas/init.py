@@ -17,8 +17,8 @@ def _misread(rule: Step, fan: Step) -> list[Slip]:
         Slip(
             "inverted-spread",
             lambda n: 1 / rule(n),
-            "has the fraction upside down, or divides by the spread instead of multiplying, "
-            "so more inputs give larger weights",
+            "swaps the top and bottom of the fraction, or divides by the spread instead of "
+            "multiplying, so more inputs give larger weights",
         ),
         Slip(
             "lecun",
@@ -28,17 +28,17 @@ def _misread(rule: Step, fan: Step) -> list[Slip]:
         Slip(
             "uniform-limit",
             lambda n: sqrt(6 / fan(n)),
-            "takes the 6 from the uniform variant's limit, and normal draws use 2",
+            "takes the 6 from the uniform variant's limit, but normal draws use 2",
         ),
         Slip(
             "root-of-top-only",
             lambda n: sqrt(2) / fan(n),
-            "takes the root of the 2 alone, and the root covers the whole fraction",
+            "takes the root of the 2 alone, but the root covers the whole fraction",
         ),
         Slip(
             "root-of-bottom-only",
             lambda n: 2 / sqrt(fan(n)),
-            "leaves the 2 outside the root, and the root covers the whole fraction",
+            "leaves the 2 outside the root, but the root covers the whole fraction",
         ),
         Slip("root-twice", lambda n: sqrt(rule(n)), "takes the square root twice"),
         Slip(
@@ -54,7 +54,7 @@ def _misread(rule: Step, fan: Step) -> list[Slip]:
         Slip(
             "fixed-spread",
             lambda n: 0.01,
-            "uses a fixed spread of 0.01, and the rule depends on n_in",
+            "uses a fixed spread of 0.01, but the rule depends on n_in",
         ),
         Slip(
             "fan-plus-two",
@@ -79,7 +79,7 @@ XAVIER_SPREAD = Choice(
     Slip(
         "one-for-two",
         lambda n: sqrt(1 / (n + 1)),
-        "has 1 in place of 2 on top of the fraction, so the variance is half what it should be",
+        "has 1 in place of 2 on top of the fraction, so the variance is half of what it should be",
     ),
     *_misread(lambda n: sqrt(2 / (n + 1)), lambda n: n + 1),
 )

@@ -9,24 +9,24 @@ PENALISED = Choice(
     Slip(
         "skips-first-weight",
         lambda w: w * (np.arange(len(w)) > 0),
-        "spares the first weight, as in courses that keep the bias there: here b is separate, "
-        "and every entry of w is penalised",
+        "does not penalise the first weight, as in courses that keep the bias there: here b is "
+        "separate, and every entry of w is penalised",
     ),
     Slip(
         "skips-last-weight",
         lambda w: w * (np.arange(len(w)) < len(w) - 1),
-        "spares the last weight: b is separate here, and every entry of w is penalised",
+        "does not penalise the last weight: b is separate here, and every entry of w is penalised",
     ),
     Slip(
         "last-weight-only",
         lambda w: w * (np.arange(len(w)) == len(w) - 1),
-        "penalises only the last weight, "
-        "as when a loop overwrites its total instead of adding to it",
+        "penalises only the last weight, as happens when a loop overwrites its total instead of "
+        "adding to it",
     ),
     Slip(
         "first-weight-only",
         lambda w: w * (np.arange(len(w)) == 0),
-        "penalises only the first weight, as when a function returns from inside its loop",
+        "penalises only the first weight, as happens when a function returns from inside its loop",
     ),
 )
 SIZE = Choice(
@@ -39,7 +39,7 @@ SIZE = Choice(
     Slip(
         "norm-not-squared",
         np.linalg.norm,
-        "uses the length (norm) of w, and the penalty needs its square",
+        "uses the length (norm) of w, but the penalty needs its square",
     ),
     Slip(
         "squares-the-sum",
@@ -56,7 +56,8 @@ SIZE = Choice(
     Slip(
         "not-summed",
         lambda w: w * w,
-        "never adds up the squared weights, so it gives one value a weight instead of one number",
+        "never adds up the squared weights, so it gives one value for each weight instead of one "
+        "number",
     ),
     Slip(
         "doubles-for-square",
@@ -69,14 +70,14 @@ STRENGTH = Choice(
     Slip(
         "penalty-not-halved",
         lambda size, lam: lam * size,
-        "makes the penalty twice too large: it lacks the ½, as ridge regression often does, "
-        "and here the penalty is (λ / 2)·Σw²",
+        "makes the penalty two times too large: it leaves out the ½, as ridge regression often "
+        "does, and here the penalty is (λ / 2)·Σw²",
     ),
     Slip("ignores-lam", lambda size, lam: size / 2, "never multiplies the penalty by λ"),
     Slip(
         "lam-squared",
         lambda size, lam: lam * lam * size / 2,
-        "squares λ along with the weights, and λ belongs outside the square",
+        "squares λ along with the weights, but λ belongs outside the square",
     ),
     Slip(
         "divides-by-size",
@@ -86,7 +87,7 @@ STRENGTH = Choice(
     Slip(
         "divides-by-lam",
         lambda size, lam: size / (2 * lam),
-        "divides by λ, as libraries with a constant C do, and here λ multiplies",
+        "divides by λ, as libraries with a constant C do, but here λ multiplies",
     ),
     Slip(
         "penalty-doubled",
@@ -106,7 +107,7 @@ STRENGTH = Choice(
     Slip(
         "squares-everything",
         lambda size, lam: (lam / 2) ** 2 * size,
-        "squares λ / 2 along with the weights, and it belongs outside the square",
+        "squares λ / 2 along with the weights, but it belongs outside the square",
     ),
 )
 PULL = Choice(
@@ -114,7 +115,7 @@ PULL = Choice(
     Slip(
         "pull-doubled",
         lambda w, lam: 2 * lam * w,
-        "makes the penalty's gradient twice too large: 2λw belongs to a penalty without the ½",
+        "makes the penalty's gradient two times too large: 2λw belongs to a penalty without the ½",
     ),
     Slip(
         "pull-halved",
@@ -134,13 +135,13 @@ PULL = Choice(
     Slip(
         "pull-summed",
         lambda w, lam: lam * w.sum(),
-        "adds the weights up, and the penalty's gradient has a separate entry for each",
+        "adds the weights up, but the penalty's gradient has a separate entry for each",
     ),
     Slip(
         "pull-averaged",
         lambda w, lam: lam * w / len(w),
-        "divides the penalty's gradient by the number of weights, "
-        "and here it is not divided by m or n",
+        "divides the penalty's gradient by the number of weights, but here it is not divided by m "
+        "or n",
     ),
     Slip(
         "pull-absolute",
@@ -151,13 +152,13 @@ PULL = Choice(
     Slip(
         "pull-squared",
         lambda w, lam: lam * w * w,
-        "keeps the square in the penalty's gradient, and differentiating removes it",
+        "keeps the square in the penalty's gradient, but differentiating removes it",
     ),
     Slip("pull-ignores-lam", same, "never multiplies the penalty's gradient by λ"),
     Slip(
         "pull-ignores-w",
         lambda w, lam: lam + 0 * w,
-        "gives λ for every weight, and the penalty's gradient grows with the weight",
+        "gives λ for every weight, but the penalty's gradient grows with the weight",
     ),
     Slip(
         "pull-adds-lam",
@@ -167,7 +168,7 @@ PULL = Choice(
     Slip(
         "shrunk-weights",
         lambda w, lam: (1 - lam) * w,
-        "gives the weights after shrinking (weight decay), and not the gradient that shrinks them",
+        "gives the weights after shrinking (weight decay), not the gradient that shrinks them",
     ),
     Slip(
         "pull-normalised",

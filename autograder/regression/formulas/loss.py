@@ -15,7 +15,7 @@ PRODUCT = Choice(
     Slip(
         "sums-wrong-axis",
         lambda X, w: (X * w).sum(axis=0),
-        "adds the products down each column, and a prediction adds them along its own row",
+        "adds the products down each column, but a prediction adds them along its own row",
     ),
     Slip(
         "transposed-product",
@@ -26,28 +26,28 @@ PRODUCT = Choice(
     Slip(
         "sums-all-products",
         lambda X, w: (X * w).sum(),
-        "adds all rows' products into one number, and each row needs a sum of its own",
+        "adds all rows' products into one number, but each row needs a sum of its own",
     ),
     Slip(
         "averages-features",
         lambda X, w: X @ w / len(w),
-        "averages each row's products over the n features, and a prediction is their sum",
+        "averages each row's products over the n features, but a prediction is their sum",
     ),
     Slip(
         "last-feature-only",
         lambda X, w: X[:, -1] * w[-1],
-        "keeps only the last feature's product, "
-        "as when a loop overwrites its total instead of adding to it",
+        "keeps only the last feature's product, as happens when a loop overwrites its total "
+        "instead of adding to it",
     ),
     Slip(
         "first-feature-only",
         lambda X, w: X[:, 0] * w[0],
-        "uses only the first feature, and a prediction adds up all n",
+        "uses only the first feature, but a prediction adds up all n",
     ),
     Slip(
         "skips-last-feature",
         lambda X, w: X[:, :-1] @ w[:-1],
-        "leaves out the last feature, as when a loop or slice stops one short",
+        "leaves out the last feature, as happens when a loop or slice stops one position too early",
     ),
     Slip(
         "skips-first-feature",
@@ -57,19 +57,19 @@ PRODUCT = Choice(
     Slip(
         "total-not-reset",
         lambda X, w: np.cumsum(X @ w),
-        "carries each row's sum into the next row: "
-        "the running total must start afresh for every sample",
+        "carries each row's sum into the next row: the running total must start again from 0 for "
+        "every sample",
     ),
     Slip(
         "one-weight-for-all",
         lambda X, w: X.sum(axis=1) * w[0],
-        "multiplies every feature by the first weight, and each feature has its own",
+        "multiplies every feature by the first weight, but each feature has its own",
     ),
     Slip(
         "sums-before-multiplying",
         lambda X, w: X.sum(axis=1) * w.sum(),
-        "adds up the features or the weights before multiplying, "
-        "and each feature must meet its own weight",
+        "adds up the features or the weights before multiplying, but each feature must be "
+        "multiplied by its own weight",
     ),
     Slip(
         "weights-reversed",
@@ -93,19 +93,19 @@ BIAS = Choice(
     Slip(
         "subtracts-bias",
         lambda p, b, w: p - b,
-        "gives the bias b the wrong sign in the prediction, "
-        "as happens when a subtracted prediction lacks its brackets",
+        "gives the bias b the wrong sign in the prediction, as happens when a subtracted "
+        "prediction has no brackets",
     ),
     Slip("bias-twice", lambda p, b, w: p + 2 * b, "adds the bias b to each prediction twice"),
     Slip(
         "bias-per-feature",
         lambda p, b, w: p + np.size(w) * b,
-        "adds the bias once for every feature, and a prediction gets it just once",
+        "adds the bias once for every feature, but a prediction gets it just once",
     ),
     Slip(
         "bias-times-weights",
         lambda p, b, w: p + b * np.sum(w),
-        "adds the bias to the input before multiplying by w, and it belongs after the product",
+        "adds the bias to the input before multiplying by w, but it belongs after the product",
     ),
     Slip(
         "multiplies-by-bias",
@@ -115,13 +115,13 @@ BIAS = Choice(
     Slip(
         "bias-over-m",
         lambda p, b, w: p + b / len(p),
-        "shares the bias out over the samples, and every prediction gets all of it",
+        "divides the bias among the samples, but every prediction gets all of it",
     ),
     Slip(
         "running-prediction",
         lambda p, b, w: np.cumsum(p + b),
-        "carries each prediction into the next: "
-        "the running total must start afresh for every sample",
+        "carries each prediction into the next: the running total must start again from 0 for "
+        "every sample",
     ),
     Slip(
         "logistic",
@@ -130,8 +130,8 @@ BIAS = Choice(
     ),
 )
 BROADCAST = (
-    "subtracts a flat array from a column or the reverse, "
-    "so broadcasting compares every prediction with every target in an (m, m) table"
+    "subtracts a 1-D array from a column or the reverse, so broadcasting compares every "
+    "prediction with every target in an (m, m) table"
 )
 RESIDUAL = Choice(
     lambda p, y: p - y,
@@ -149,7 +149,7 @@ RESIDUAL = Choice(
     Slip(
         "adds-targets",
         lambda p, y: p + y,
-        "adds y to the prediction, and the error is their difference",
+        "adds y to the prediction, but the error is their difference",
     ),
     Slip(
         "broadcast-residual",
@@ -164,7 +164,8 @@ RESIDUAL = Choice(
     Slip(
         "squared-residual",
         lambda p, y: (p - y) ** 2,
-        "squares the errors once too often: the loss has one square, and its derivative has none",
+        "squares the errors one time too many: the loss has one square, and its derivative has "
+        "none",
     ),
     Slip(
         "sign-of-residual",
@@ -175,7 +176,7 @@ RESIDUAL = Choice(
     Slip(
         "targets-for-residual",
         lambda p, y: y,
-        "uses the targets where the errors belong: the prediction never enters",
+        "uses the targets where the errors belong: the prediction is never used",
     ),
     Slip(
         "mean-target",
@@ -188,11 +189,11 @@ RESIDUAL = Choice(
 )
 SQUARES = Choice(
     lambda r, y: r * r,
-    Slip("not-squared", same, "never squares the errors, so misses above and below cancel"),
+    Slip("not-squared", same, "never squares the errors, so positive and negative ones cancel"),
     Slip(
         "absolute-error",
         lambda r, y: abs(r),
-        "takes absolute errors, as the mean absolute error does, and this loss squares them",
+        "takes absolute errors, as the mean absolute error does, but this loss squares them",
     ),
     Slip(
         "squares-the-sum",
@@ -207,12 +208,12 @@ SQUARES = Choice(
     Slip(
         "squares-only-y",
         lambda r, y: r + y - y * y,
-        "squares only y: a power binds tighter than a minus, so the whole error needs brackets",
+        "squares only y: Python computes a power before a minus, so the whole error needs brackets",
     ),
     Slip(
         "difference-of-squares",
         lambda r, y: (r + y) ** 2 - y * y,
-        "subtracts the squares, and the loss squares the difference",
+        "subtracts the squares, but the loss squares the difference",
     ),
     Slip(
         "norm-not-squared",
@@ -223,17 +224,17 @@ SQUARES = Choice(
     Slip(
         "squares-only-prediction",
         lambda r, y: (r + y) ** 2 - y,
-        "squares only the prediction, and the whole error must be squared",
+        "squares only the prediction, but the whole error must be squared",
     ),
     Slip(
         "not-squared-reversed",
         lambda r, y: -r,
-        "never squares the errors, so misses above and below cancel",
+        "never squares the errors, so positive and negative ones cancel",
     ),
     Slip(
         "variance-of-errors",
         lambda r, y: (r - r.mean()) ** 2,
-        "measures the variance of the errors, which forgives any miss that they all share",
+        "measures the variance of the errors, which ignores any error that they all share",
     ),
     Slip("cubed", lambda r, y: r**3, "cubes the errors instead of squaring them"),
 )
@@ -242,12 +243,13 @@ ROWS = Choice(
     Slip(
         "last-sample-only",
         lambda t: t[-1:],
-        "counts only the last sample, as when a loop overwrites its total instead of adding to it",
+        "counts only the last sample, as happens when a loop overwrites its total instead of "
+        "adding to it",
     ),
     Slip(
         "skips-last-sample",
         lambda t: t[:-1],
-        "leaves out the last sample, as when a loop or slice stops one short",
+        "leaves out the last sample, as happens when a loop or slice stops one position too early",
     ),
     Slip(
         "skips-first-sample", lambda t: t[1:], "leaves out the first sample: Python counts from 0"
@@ -255,7 +257,7 @@ ROWS = Choice(
     Slip(
         "first-sample-only",
         lambda t: t[:1],
-        "counts only the first sample, as when a function returns from inside its loop",
+        "counts only the first sample, as happens when a function returns from inside its loop",
     ),
     Slip(
         "divides-inside-loop",
@@ -268,7 +270,8 @@ TOTAL = Choice(
     Slip(
         "not-summed",
         same,
-        "never adds up the squared errors, so it gives one value a sample instead of one number",
+        "never adds up the squared errors, so it gives one value for each sample instead of one "
+        "number",
     ),
     Slip("largest-error", np.max, "takes the largest squared error instead of their sum"),
     Slip(
@@ -287,8 +290,8 @@ AVERAGE = Choice(
     Slip(
         "divides-by-m",
         lambda s, m, n: s / m,
-        "divides the squared errors by m, as the plain mean squared error does, "
-        "and the formula divides by 2m: the loss is twice too large",
+        "divides the squared errors by m, as the plain mean squared error does, but the formula "
+        "divides by 2m: the loss is two times too large",
     ),
     Slip(
         "not-averaged",
@@ -311,7 +314,7 @@ AVERAGE = Choice(
     Slip(
         "divides-by-n",
         lambda s, m, n: s / (2 * n),
-        "divides by 2n, counting the features, and the loss averages over the m samples",
+        "divides by 2n, counting the features, but the loss averages over the m samples",
     ),
     Slip(
         "divides-by-m-minus-1",
@@ -331,18 +334,18 @@ AVERAGE = Choice(
     Slip(
         "root-mean-square",
         lambda s, m, n: (s / m) ** 0.5,
-        "gives the root mean squared error (RMSE), "
-        "and this loss is half the mean square with no root",
+        "gives the root mean squared error (RMSE), but this loss is half the mean square with no "
+        "root",
     ),
     Slip(
         "takes-root",
         lambda s, m, n: (s / (2 * m)) ** 0.5,
-        "takes a square root at the end, as RMSE does, and this loss has none",
+        "takes a square root at the end, as RMSE does, but this loss has none",
     ),
     Slip(
         "halved-twice",
         lambda s, m, n: s / (4 * m),
-        "halves twice, so the loss is half what it should be",
+        "halves twice, so the loss is half of what it should be",
     ),
     Slip(
         "doubles-the-mean",

@@ -9,18 +9,18 @@ NOW = Choice(
     Slip(
         "median-for-mean",
         lambda X: np.median(X, axis=0),
-        "compares each column's median, and the alarm is about its mean",
+        "compares each column's median, but the alarm is about its mean",
     ),
     Slip(
         "whole-table",
         np.mean,
-        "takes the mean of the whole table, and each column needs its own: an axis is missing",
+        "takes the mean of the whole table, but each column needs its own: an axis is missing",
     ),
     Slip("sum-for-mean", lambda X: X.sum(axis=0), "compares each column's sum instead of its mean"),
     Slip(
         "wrong-axis",
         lambda X: X.mean(axis=1),
-        "averages along the rows (the wrong axis), and each column needs its own mean",
+        "averages along the rows (the wrong axis), but each column needs its own mean",
     ),
     Slip("latest-row", lambda X: X[-1], "compares the last row instead of each column's mean"),
 )
@@ -39,12 +39,12 @@ MOVED = Choice(
     Slip(
         "signed-ratio",
         lambda now, then: (now - then) * np.where(then < 0, -1, 1),
-        "notices only a mean that grows: a move either way counts, so it needs an absolute value",
+        "notices only a mean that grows: a move up or down counts, so it needs an absolute value",
     ),
     Slip(
         "compares-sizes",
         lambda now, then: abs(abs(now) - abs(then)),
-        "compares the sizes of the two means, which misses a change of sign",
+        "compares the sizes of the two means, which does not notice a change of sign",
     ),
 )
 AVERAGED = Choice(
@@ -52,8 +52,8 @@ AVERAGED = Choice(
     Slip(
         "mean-of-distances",
         lambda X, then: abs(X - then).mean(axis=0),
-        "averages each row's distance from the training mean, "
-        "and the alarm is about the distance of the mean",
+        "averages each row's distance from the training mean, but the alarm is about the distance "
+        "of the mean",
     ),
 )
 ALLOWED = Choice(
@@ -61,7 +61,7 @@ ALLOWED = Choice(
     Slip(
         "absolute-limit",
         same,
-        "compares the move with the limit itself, and the limit is a share of the training mean",
+        "compares the move with the limit itself, but the limit is a share of the training mean",
     ),
     Slip(
         "signed-mean",
@@ -77,7 +77,7 @@ ALLOWED = Choice(
     Slip(
         "share-of-new-mean",
         lambda limit, now, then: limit * abs(now),
-        "takes the share of the new mean, and it should be of the training mean",
+        "takes the share of the new mean, but it should be of the training mean",
     ),
     Slip(
         "ignores-limit",
@@ -95,16 +95,16 @@ BEYOND = Choice(
     Slip(
         "fires-at-the-limit",
         np.greater_equal,
-        "raises the alarm exactly at the limit, and only a value beyond it counts",
+        "raises the alarm exactly at the limit, but only a value beyond it counts",
     ),
 )
 EACH = Choice(
     same,
-    Slip("one-alarm-for-all", np.any, "merges the alarms into one, and each feature needs its own"),
+    Slip("one-alarm-for-all", np.any, "merges the alarms into one, but each feature needs its own"),
     Slip(
         "returns-positions",
         np.flatnonzero,
-        "returns the positions of the features that moved, and not a True or False for each",
+        "returns the positions of the features that moved, not a True or False for each",
     ),
 )
 
@@ -119,32 +119,32 @@ WINDOWS = Choice(
     Slip(
         "oldest-windows",
         lambda m, size: [(size * at, size) for at in range(3)],
-        "looks at the oldest three windows, and they are counted back from the newest sale",
+        "looks at the oldest three windows, but they are counted back from the newest sale",
     ),
     Slip(
         "latest-window-only",
         lambda m, size: [(m - size, size)],
-        "looks at the latest window only, and the alarm needs three running",
+        "looks at the latest window only, but the alarm needs three in a row",
     ),
     Slip(
         "windows-overlap",
         lambda m, size: [(m - size - back, size) for back in range(3)],
-        "slides the window by one sale, and the three windows must not overlap",
+        "slides the window by one sale, but the three windows must not overlap",
     ),
     Slip(
         "windows-pooled",
         lambda m, size: [(m - 3 * size, 3 * size)],
-        "takes one R² over all three windows, and each needs its own",
+        "takes one R² over all three windows, but each needs its own",
     ),
     Slip(
         "windows-from-the-start",
         lambda m, size: [(m // size * size - size * back, size) for back in (3, 2, 1)],
-        "cuts the windows from the oldest sale on, and they are counted back from the newest",
+        "counts the windows from the oldest sale, but they are counted back from the newest",
     ),
     Slip(
         "two-windows",
         lambda m, size: [(m - size * back, size) for back in (2, 1)],
-        "looks at two windows, and the alarm needs three",
+        "looks at two windows, but the alarm needs three",
     ),
     Slip(
         "skips-latest-window",
@@ -154,17 +154,17 @@ WINDOWS = Choice(
     Slip(
         "every-window",
         lambda m, size: [(at, size) for at in range(m % size, m, size)],
-        "looks at every window, and only the last three count",
+        "looks at every window, but only the last three count",
     ),
     Slip(
         "windows-run-to-the-end",
         lambda m, size: [(m - size * back, size * back) for back in (3, 2, 1)],
-        "lets every window run on to the newest sale, and they must not overlap",
+        "lets every window continue to the newest sale, but they must not overlap",
     ),
     Slip(
         "all-sales",
         lambda m, size: [(0, m)],
-        "takes one R² over all the sales, and each of the last three windows needs its own",
+        "takes one R² over all the sales, but each of the last three windows needs its own",
     ),
     Slip(
         "windows-one-short",
@@ -174,7 +174,8 @@ WINDOWS = Choice(
     Slip(
         "newest-window-empty",
         lambda m, size: [(m, 0)],
-        "never raises the alarm, as when a window is empty: a slice that ends at −0 holds nothing",
+        "never raises the alarm, as happens when a window is empty: a slice that ends at −0 holds "
+        "nothing",
     ),
 )
 FIT = Choice(
@@ -187,7 +188,7 @@ FIT = Choice(
     Slip(
         "mean-of-all-sales",
         lambda y, p, everything: 1 - np.sum((y - p) ** 2) / np.sum((y - everything.mean()) ** 2),
-        "measures each window against the mean of all sales, and R² uses the window's own",
+        "measures each window against the mean of all sales, but R² uses the window's own",
     ),
 )
 RUNNING = Choice(
@@ -195,12 +196,12 @@ RUNNING = Choice(
     Slip(
         "any-window",
         lambda scores, limit: BEYOND(limit, scores).any(),
-        "raises the alarm when any window is poor, and all three must be",
+        "raises the alarm when any window is poor, but all three must be",
     ),
     Slip(
         "average-of-windows",
         lambda scores, limit: np.mean(scores) < limit,
-        "averages the windows' R², and each must be under the limit by itself",
+        "averages the windows' R², but each must be under the limit by itself",
     ),
     Slip(
         "ignores-limit",
@@ -210,7 +211,7 @@ RUNNING = Choice(
     Slip(
         "most-windows",
         lambda scores, limit: (scores < limit).sum() >= 2,
-        "raises the alarm for two poor windows, and all three must be",
+        "raises the alarm for two poor windows, but all three must be",
     ),
 )
 TOO_FEW = Choice(
@@ -218,7 +219,7 @@ TOO_FEW = Choice(
     Slip(
         "needs-one-more-sale",
         lambda m, size: False if m <= 3 * size else None,
-        "stays quiet with exactly three windows of sales, which is enough",
+        "gives no alarm with exactly three windows of sales, which is enough",
     ),
     Slip(
         "too-few-sales",
@@ -235,7 +236,7 @@ TOO_FEW = Choice(
     Slip(
         "fires-on-too-few",
         lambda m, size: True if m < 3 * size else None,
-        "raises the alarm when there are too few sales, and it should stay quiet",
+        "raises the alarm when there are too few sales, but there must be no alarm then",
     ),
 )
 
@@ -252,28 +253,28 @@ TYPICAL = Choice(
     Slip(
         "mean-for-median",
         lambda new: np.mean(abs(new)),
-        "takes the mean of the new residuals' sizes, and the alarm uses their median",
+        "takes the mean of the new residuals' sizes, but the alarm uses their median",
     ),
     Slip(
         "signed-new",
         np.median,
-        "takes the median of the new residuals with their signs, "
-        "and it needs their absolute values",
+        "takes the median of the new residuals with their signs, but it needs their absolute "
+        "values",
     ),
     Slip(
         "absolute-after-median",
         lambda new: abs(np.median(new)),
-        "takes the absolute value after the median, and it must come first",
+        "takes the absolute value after the median, but it must come first",
     ),
     Slip(
         "largest-new",
         lambda new: np.max(abs(new)),
-        "looks at the largest new residual, and the alarm uses their median",
+        "looks at the largest new residual, but the alarm uses their median",
     ),
     Slip(
         "percentile-of-new",
         lambda new: np.percentile(abs(new), 95),
-        "takes the 95th percentile of the new residuals, and the alarm uses their median",
+        "takes the 95th percentile of the new residuals, but the alarm uses their median",
     ),
 )
 RARE = Choice(
@@ -281,8 +282,8 @@ RARE = Choice(
     Slip(
         "signed-past",
         lambda past: np.percentile(past, 95),
-        "takes the percentile of the past residuals with their signs, "
-        "and it needs their absolute values",
+        "takes the percentile of the past residuals with their signs, but it needs their absolute "
+        "values",
     ),
     Slip(
         "percentile-as-share",
@@ -292,27 +293,27 @@ RARE = Choice(
     Slip(
         "absolute-after-percentile",
         lambda past: abs(np.percentile(past, 95)),
-        "takes the absolute value after the percentile, and it must come first",
+        "takes the absolute value after the percentile, but it must come first",
     ),
     Slip(
         "median-of-past",
         lambda past: np.median(abs(past)),
-        "compares with the past median, and the alarm uses the 95th percentile",
+        "compares with the past median, but the alarm uses the 95th percentile",
     ),
     Slip(
         "largest-past",
         lambda past: np.max(abs(past)),
-        "compares with the largest past residual, and the alarm uses the 95th percentile",
+        "compares with the largest past residual, but the alarm uses the 95th percentile",
     ),
     Slip(
         "fifth-percentile",
         lambda past: np.percentile(abs(past), 5),
-        "compares with the 5th percentile, and the alarm uses the 95th",
+        "compares with the 5th percentile, but the alarm uses the 95th",
     ),
     Slip(
         "nearest-rank",
         lambda past: np.percentile(abs(past), 95, method="inverted_cdf"),
-        "picks the percentile by position, and here it is interpolated between neighbours",
+        "picks the percentile by position, but here it is interpolated between neighbours",
     ),
 )
 MARGIN = Choice(

@@ -9,17 +9,17 @@ ONES = Choice(
     Slip(
         "ones-last",
         lambda X: np.c_[X, np.ones(len(X))],
-        "puts the column of ones last, and here it comes first",
+        "puts the column of ones last, but here it comes first",
     ),
     Slip(
         "row-of-ones",
         lambda X: np.insert(X, 0, 1, axis=0),
-        "adds a row of ones, and the bias needs a column",
+        "adds a row of ones, but the bias needs a column",
     ),
     Slip(
         "zeros-for-ones",
         lambda X: np.insert(X, 0, 0, axis=1),
-        "adds a column of zeros, and the bias needs ones",
+        "adds a column of zeros, but the bias needs ones",
     ),
     Slip("no-ones", same, "never adds the column of ones"),
     Slip(
@@ -30,13 +30,13 @@ ONES = Choice(
     Slip(
         "block-of-ones",
         lambda X: np.c_[np.ones_like(X), X],
-        "adds a whole block of ones, and one column is enough",
+        "adds a whole block of ones, but one column is enough",
     ),
     Slip("adds-one", lambda X: X + 1, "adds 1 to every value instead of adding a column of ones"),
     Slip(
         "flattened",
         lambda X: np.insert(X, 0, 1),
-        "inserts without an axis, which flattens the table",
+        "inserts without an axis, which turns the table into a 1-D array",
     ),
     Slip(
         "ones-second",
@@ -56,12 +56,12 @@ PENALISED = Choice(
     Slip(
         "spares-wrong-entry",
         lambda size: np.diag(np.arange(size) < size - 1),
-        "puts the 0 of D at the last weight, and the bias comes first",
+        "puts the 0 of D at the last weight, but the bias comes first",
     ),
     Slip(
         "penalty-everywhere",
         lambda size: np.ones((size, size)),
-        "adds the penalty to every entry of AᵀA, and it belongs on the diagonal",
+        "adds the penalty to every entry of AᵀA, but it belongs on the diagonal",
     ),
     Slip(
         "penalty-in-every-row",
@@ -71,7 +71,7 @@ PENALISED = Choice(
     Slip(
         "penalty-everywhere",
         lambda size: np.arange(size * size).reshape(size, size) > 0,
-        "makes D a matrix of ones, and the penalty belongs on the diagonal only",
+        "makes D a matrix of ones, but the penalty belongs on the diagonal only",
     ),
 )
 STRENGTH = Choice(
@@ -119,7 +119,7 @@ READ_OFF = Choice(
     Slip(
         "bias-read-last",
         lambda theta: (theta[:-1], theta[-1]),
-        "reads the bias from the end of θ, and the column of ones puts it first",
+        "reads the bias from the end of θ, but the column of ones puts it first",
     ),
     Slip("bias-left-in-w", lambda theta: (theta, theta[0]), "leaves the bias in w"),
 )
@@ -136,7 +136,7 @@ INTERCEPT = Choice(
     Slip(
         "bias-is-mean",
         lambda found, X, y, strength: (found[0], y.mean()),
-        "takes the mean of y for the bias, which holds only for centred features",
+        "takes the mean of y for the bias, which is right only for centred features",
     ),
 )
 

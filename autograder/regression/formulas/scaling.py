@@ -6,22 +6,22 @@ from gradkit.formulas.choice import Choice, Slip, Value, same
 from regression.formulas.filling import OVER
 
 TINY = (1e-8, 1e-9, 1e-6, 1e-7)
-TOO_TINY = "gives a constant column a tiny scale, and it must be exactly 1"
+TOO_TINY = "gives a constant column a tiny scale, but it must be exactly 1"
 BY_TOLERANCE = (
-    "takes a column with a very small spread for constant: "
-    "only one whose maximum equals its minimum is"
+    "treats a column with a very small spread as constant: only one whose maximum equals its "
+    "minimum is"
 )
 CONSTANT = Choice(
     lambda flat, scale: np.where(flat, 1, scale),
     Slip(
         "constant-column",
         lambda flat, scale: scale,
-        "gives a constant column a scale of 0 or nearly 0, and its scale must be 1",
+        "gives a constant column a scale of 0 or nearly 0, but its scale must be 1",
     ),
     Slip(
         "scale-at-least-one",
         lambda flat, scale: np.maximum(scale, 1),
-        "raises every scale below 1 to 1, and only a constant column gets 1",
+        "raises every scale below 1 to 1, but only a constant column gets 1",
     ),
     *(
         Slip(
@@ -45,7 +45,7 @@ CONSTANT = Choice(
     Slip(
         "constant-test-reversed",
         lambda flat, scale: np.where(flat, scale, 1),
-        "has the test for a constant column the wrong way round",
+        "reverses the test for a constant column",
     ),
     Slip(
         "one-constant-resets-all",
@@ -55,7 +55,7 @@ CONSTANT = Choice(
     Slip(
         "needs-all-constant",
         lambda flat, scale: np.where(flat.all(), 1, scale),
-        "gives the scale 1 only when every column is constant, and each column is judged alone",
+        "gives the scale 1 only when every column is constant, but each column is judged alone",
     ),
 )
 CONSTANT_OFFSET = Choice(
@@ -71,27 +71,27 @@ LOW = Choice(
     Slip(
         "offset-is-mean",
         lambda X: X.mean(axis=0),
-        "uses the mean as the offset (mean normalisation), and min-max scaling uses the minimum",
+        "uses the mean as the offset (mean normalisation), but min-max scaling uses the minimum",
     ),
     Slip(
         "offset-is-maximum",
         lambda X: X.max(axis=0),
-        "uses the maximum as the offset, and it should be the minimum",
+        "uses the maximum as the offset, but it should be the minimum",
     ),
     Slip(
         "offset-is-zero",
         lambda X: 0 * X[0],
-        "uses 0 as the offset, and it should be each column's minimum",
+        "uses 0 as the offset, but it should be each column's minimum",
     ),
     Slip(
         "offset-is-centre",
         lambda X: (X.min(axis=0) + X.max(axis=0)) / 2,
-        "uses the middle of the range as the offset, and it should be the minimum",
+        "uses the middle of the range as the offset, but it should be the minimum",
     ),
     Slip(
         "minimum-of-table",
         lambda X: X.min(),
-        "takes the minimum of the whole table, and each column needs its own: an axis is missing",
+        "takes the minimum of the whole table, but each column needs its own: an axis is missing",
     ),
 )
 RANGE = Choice(
@@ -99,7 +99,7 @@ RANGE = Choice(
     Slip(
         "scale-is-maximum",
         lambda X: X.max(axis=0),
-        "uses the maximum as the scale, and the range is the maximum less the minimum",
+        "uses the maximum as the scale, but the range is the maximum minus the minimum",
     ),
     Slip(
         "range-reversed",
@@ -115,12 +115,12 @@ RANGE = Choice(
     Slip(
         "range-adds",
         lambda X: X.max(axis=0) + X.min(axis=0),
-        "adds the minimum to the maximum, and the range is their difference",
+        "adds the minimum to the maximum, but the range is their difference",
     ),
     Slip(
         "range-plus-one",
         lambda X: np.ptp(X, axis=0) + 1,
-        "adds 1 to every range, and only a constant column's scale is changed",
+        "adds 1 to every range, but only a constant column's scale is changed",
     ),
     Slip(
         "half-range",
@@ -130,13 +130,13 @@ RANGE = Choice(
     Slip(
         "range-of-table",
         lambda X: X.max() - X.min(axis=0),
-        "takes the maximum of the whole table, and each column needs its own: an axis is missing",
+        "takes the maximum of the whole table, but each column needs its own: an axis is missing",
     ),
     Slip(
         "largest-size",
         lambda X: abs(X).max(axis=0),
-        "uses the largest absolute value as the scale (max-abs scaling), "
-        "and min-max uses the range",
+        "uses the largest absolute value as the scale (max-abs scaling), but min-max uses the "
+        "range",
     ),
     Slip(
         "maximum-starts-at-zero",
@@ -146,7 +146,7 @@ RANGE = Choice(
     Slip(
         "scale-is-maximum",
         lambda X: X.max(axis=0) * (np.ptp(X, axis=0) > 0),
-        "uses the maximum as the scale, and the range is the maximum less the minimum",
+        "uses the maximum as the scale, but the range is the maximum minus the minimum",
     ),
 )
 CENTRE = Choice(
@@ -154,7 +154,7 @@ CENTRE = Choice(
     Slip(
         "offset-is-median",
         lambda X: np.median(X, axis=0),
-        "uses the median as the offset, and a z-score uses the mean",
+        "uses the median as the offset, but a z-score uses the mean",
     ),
     Slip(
         "offset-is-minimum",
@@ -169,7 +169,7 @@ CENTRE = Choice(
     Slip(
         "offset-of-table",
         lambda X: X.mean(),
-        "takes the mean of the whole table, and each column needs its own: an axis is missing",
+        "takes the mean of the whole table, but each column needs its own: an axis is missing",
     ),
 )
 SPREAD = Choice(
@@ -177,8 +177,8 @@ SPREAD = Choice(
     Slip(
         "sample-std",
         lambda X: X.std(axis=0, ddof=1),
-        "divides by m − 1 (the sample standard deviation, pandas' default), "
-        "and the population one divides by m",
+        "divides by m − 1 (the sample standard deviation, pandas' default), but the population "
+        "one divides by m",
     ),
     Slip(
         "variance-for-std",
@@ -194,7 +194,7 @@ SPREAD = Choice(
     Slip(
         "mean-deviation",
         lambda X: abs(X - X.mean(axis=0)).mean(axis=0),
-        "uses the mean absolute deviation, and the standard deviation squares before it averages",
+        "uses the mean absolute deviation, but the standard deviation squares before it averages",
     ),
     Slip(
         "not-centred",
@@ -215,8 +215,8 @@ SPREAD = Choice(
     Slip(
         "std-of-table",
         lambda X: X.std(),
-        "takes the standard deviation of the whole table, and each column needs its own: "
-        "an axis is missing",
+        "takes the standard deviation of the whole table, but each column needs its own: an axis "
+        "is missing",
     ),
 )
 
@@ -258,7 +258,7 @@ SCALED = Choice(
     Slip(
         "scales-first",
         lambda X, o, s: X / s - o,
-        "divides before it subtracts, and the offset comes off first",
+        "divides before it subtracts, but the offset must be subtracted first",
     ),
     Slip(
         "multiplies-by-scale",
@@ -308,7 +308,7 @@ SCALED = Choice(
     Slip(
         "scales-rows",
         lambda X, o, s: (X - o[:, None]) / s[:, None],
-        "lines the offsets and scales up with the rows, and they belong to the columns",
+        "pairs the offsets and scales with the rows, but they belong to the columns",
     ),
 )
 

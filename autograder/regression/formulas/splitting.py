@@ -9,19 +9,19 @@ TEST_ROWS = Choice(
     Slip(
         "test-size-truncated",
         lambda m, share: int(m * share),
-        "rounds the number of test rows down, and it is rounded to the nearest",
+        "rounds the number of test rows down, but it is rounded to the nearest",
     ),
     Slip(
         "test-size-rounded-up",
         lambda m, share: int(np.ceil(m * share)),
-        "rounds the number of test rows up, as scikit-learn does, "
-        "and here it is rounded to the nearest",
+        "rounds the number of test rows up, as scikit-learn does, but here it is rounded to the "
+        "nearest",
     ),
     Slip(
         "test-size-rounded-up",
         lambda m, share: m - int(m * (1 - share)),
-        "rounds the number of training rows down, and it is the test rows that are rounded, "
-        "to the nearest",
+        "rounds the number of training rows down, but it is the test rows that are rounded, to "
+        "the nearest",
     ),
     Slip(
         "share-reversed",
@@ -52,7 +52,7 @@ TEST_ROWS = Choice(
     Slip(
         "at-least-one-test-row",
         lambda m, share: max(round(m * share), 1),
-        "holds out a row even when the share rounds to none",
+        "holds out a row even when the share rounds to 0 rows",
     ),
     Slip(
         "test-size-off-by-one",
@@ -67,7 +67,7 @@ TEST_ROWS = Choice(
     Slip(
         "share-as-percent",
         lambda m, share: round(m * share / 100),
-        "reads `test_share` as a percentage, and it is a share between 0 and 1",
+        "reads `test_share` as a percentage, but it is a share between 0 and 1",
     ),
     Slip(
         "rounds-the-share",

@@ -33,20 +33,20 @@ MOVE = Choice(
     *on_either(
         "step-over-m",
         lambda d, rate, m: d / m,
-        "divides the step for {which} by m, and the gradient is already an average",
+        "divides the step for {which} by m, but the gradient is already an average",
         W_AND_B,
     ),
     *on_either(
         "step-times-m",
         lambda d, rate, m: d * m,
-        "moves {which} by the sum over the samples, and the gradient is their mean: "
-        "the step is m times too long",
+        "moves {which} by the sum over the samples, but the gradient is their mean: the step is m "
+        "times too long",
         W_AND_B,
     ),
     *on_either(
         "step-doubled",
         lambda d, rate, m: 2 * d,
-        "moves {which} twice too far, as with the gradient 2/m of the plain mean squared error",
+        "moves {which} two times too far, as with the gradient 2/m of the plain mean squared error",
         W_AND_B,
     ),
     *on_either(
@@ -68,7 +68,7 @@ MOVE = Choice(
     Slip(
         "w-uses-db",
         lambda dw, db, rate, m: (db, db),
-        "moves w along db, and w has its own slope, dw",
+        "moves w along db, but w has its own slope, dw",
     ),
     Slip(
         "rate-twice",
@@ -99,8 +99,8 @@ KEEP = Choice(
     Slip(
         "integer-weights",
         lambda new, start: np.asarray(new).astype(np.asarray(start).dtype),
-        "stores the new weights in an array of the starting type, "
-        "so they are truncated when w holds integers",
+        "stores the new weights in an array of the starting type, so they lose their fractions "
+        "when w holds integers",
     ),
 )
 
@@ -139,8 +139,8 @@ TOGETHER = Choice(
     Slip(
         "one-weight-at-a-time",
         _one_weight_at_a_time,
-        "moves the weights one at a time, each seeing the last one's new value: "
-        "all must move together",
+        "moves the weights one at a time, each using the new value of the one before: all must "
+        "move together",
     ),
 )
 SLOPES_AT = Choice(
@@ -148,18 +148,18 @@ SLOPES_AT = Choice(
     Slip(
         "stale-gradient",
         lambda w, b, first: first,
-        "takes the gradient at the starting point on every step: "
-        "it must be taken afresh where w and b now are",
+        "takes the gradient at the starting point on every step: it must be computed again where "
+        "w and b now are",
     ),
     Slip(
         "stale-w",
         lambda w, b, first: (first[0], b),
-        "takes the gradient at the starting w on every step, and not at the updated one",
+        "takes the gradient at the starting w on every step, not at the updated one",
     ),
     Slip(
         "stale-b",
         lambda w, b, first: (w, first[1]),
-        "takes the gradient at the starting b on every step, and not at the updated one",
+        "takes the gradient at the starting b on every step, not at the updated one",
     ),
     Slip(
         "w-and-b-swapped",
@@ -195,7 +195,7 @@ CARRIED = Choice(
     Slip(
         "momentum",
         lambda slopes, before: (slopes[0] + 0.9 * before[0], slopes[1] + 0.9 * before[1]),
-        "adds momentum, and plain gradient descent uses the current gradient alone",
+        "adds momentum, but plain gradient descent uses the current gradient alone",
     ),
 )
 BATCHES = Choice(
@@ -203,8 +203,8 @@ BATCHES = Choice(
     Slip(
         "stochastic",
         lambda m: [slice(i, i + 1) for i in range(m)],
-        "updates after every sample (stochastic descent), "
-        "and each step here uses the full batch once",
+        "updates after every sample (stochastic descent), but each step here uses the full batch "
+        "once",
     ),
 )
 STEPS = Choice(
@@ -235,17 +235,19 @@ STEPS = Choice(
 ORIGIN = Choice(
     lambda: (0.0, 0.0),
     Slip(
-        "starts-at-ones", lambda: (1.0, 1.0), "starts from w = b = 1, and the descent starts from 0"
+        "starts-at-ones",
+        lambda: (1.0, 1.0),
+        "starts from w = b = 1, but the descent must start from 0",
     ),
     Slip(
         "w-starts-at-one",
         lambda: (1.0, 0.0),
-        "starts from w = 1, and the descent starts from w = b = 0",
+        "starts from w = 1, but the descent must start from w = b = 0",
     ),
     Slip(
         "b-starts-at-one",
         lambda: (0.0, 1.0),
-        "starts from b = 1, and the descent starts from w = b = 0",
+        "starts from b = 1, but the descent must start from w = b = 0",
     ),
 )
 

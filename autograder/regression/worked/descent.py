@@ -123,7 +123,7 @@ WITH_L2 = Calculation(
     "l2",
     "An L2 penalty, with decay",
     ("ex06_l2", "ex07_descent"),
-    "A penalty of strength λ (lambda) pulls each weight towards 0, and leaves the bias alone. "
+    "A penalty of strength λ (lambda) pulls each weight towards 0, and does not change the bias. "
     "The rate halves each iteration, since k = ln 2. There are m = 3 samples.",
     problem(worked.WITH_L2_AND_DECAY) | L2,
     lambda dice: draw_table(dice, weights=(-4, -2, 2, 4)) | L2,

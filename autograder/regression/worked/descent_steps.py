@@ -63,17 +63,17 @@ PREDICTIONS = Step(
         Slip(
             "stale-w",
             lambda X, old_w, b: loss.predict(X, old_w, b),
-            "still uses the old w, and this iteration starts from the new one",
+            "still uses the old w, but this iteration starts from the new one",
         ),
         Slip(
             "stale-b",
             lambda X, w, old_b: loss.predict(X, w, old_b),
-            "still uses the old b, and this iteration starts from the new one",
+            "still uses the old b, but this iteration starts from the new one",
         ),
         Slip(
             "stale-gradient",
             lambda X, old_w, old_b: loss.predict(X, old_w, old_b),
-            "still uses the old w and b, and this iteration starts from the new ones",
+            "still uses the old w and b, but this iteration starts from the new ones",
         ),
     ),
     Code("predict", lambda X, w, b: (X, w, b)),
@@ -100,7 +100,7 @@ LOSS = Step(
         Slip(
             "negative-square",
             lambda r, y, w: loss.AVERAGE(loss.TOTAL(r * abs(r)), len(y), len(w)),
-            "keeps the minus signs when it squares, and a square is never negative",
+            "keeps the minus signs when it squares, but a square is never negative",
         ),
     ),
     Code("loss", lambda X, y, w, b: (X, y, w, b)),
@@ -117,12 +117,12 @@ PENALTY = Step(
         Slip(
             "penalises-bias",
             lambda w, b, lam: l2.l2_penalty(w, lam) + l2.STRENGTH(b * b, lam),
-            "counts the bias too, and only the weights are penalised",
+            "counts the bias too, but only the weights are penalised",
         ),
         Slip(
             "penalty-over-m",
             lambda w, y, lam: l2.l2_penalty(w, lam) / len(y),
-            "divides the penalty by m, as some courses do, and here it is not divided",
+            "divides the penalty by m, as some courses do, but here it is not divided",
         ),
     ),
     Code("l2_penalty", lambda w, lam: (w, lam)),
@@ -169,7 +169,7 @@ PULL = Step(
         Slip(
             "penalty-gradient-over-m",
             lambda w, y, lam: l2.l2_gradient(w, lam) / len(y),
-            "divides the penalty's gradient by m, as some courses do, and here it is not divided",
+            "divides the penalty's gradient by m, as some courses do, but here it is not divided",
         ),
     ),
     Code("l2_gradient", lambda w, lam: (w, lam)),
@@ -184,7 +184,7 @@ RATE = Step(
         *mistakes(decay.TIME, "counts-from-one"),
         *mistakes(decay.FACTOR, "rate-grows"),
         *mistakes(decay.START, "ignores-lr0"),
-        Slip("no-decay", lambda lr0: lr0, "keeps the rate at lr0, which holds only at t = 0"),
+        Slip("no-decay", lambda lr0: lr0, "keeps the rate at lr0, which is right only at t = 0"),
     ),
     Code("decayed_rate", lambda given, t: (*settings(given)[:2], t)),
 )
@@ -200,12 +200,12 @@ NEW_W = Step(
         Slip(
             "w-not-decayed",
             lambda X, w, dw, lr0: moved(X, w, 0, dw, 0, lr0)[0],
-            "moves w at the starting rate lr0, and this iteration has its own, decayed rate",
+            "moves w at the starting rate lr0, but this iteration has its own, decayed rate",
         ),
         Slip(
             "moves-from-start",
             lambda X, old_w, dw, rate: moved(X, old_w, 0, dw, 0, rate)[0],
-            "moves on from the starting w, and this iteration begins at the new one",
+            "continues from the starting w, but this iteration begins at the new one",
         ),
     ),
     Code("gradient_descent", descend),
@@ -243,12 +243,12 @@ NEW_B = Step(
         Slip(
             "b-not-decayed",
             lambda X, b, db, lr0: moved(X, 0, b, 0, db, lr0)[1],
-            "moves b at the starting rate lr0, and w and b share the decayed rate",
+            "moves b at the starting rate lr0, but w and b share the decayed rate",
         ),
         Slip(
             "penalises-bias",
             lambda X, b, db, lam, rate: moved(X, 0, b, 0, db + l2.PULL(b, lam), rate)[1],
-            "penalises the bias, and only the weights are penalised",
+            "penalises the bias, but only the weights are penalised",
         ),
     ),
     Code("gradient_descent", descend, part=1),

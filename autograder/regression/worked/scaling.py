@@ -72,7 +72,7 @@ Z = Step(
         Slip(
             "mean-less-value",
             lambda row, mean, std: -scaling.apply_scale(row, mean, std),
-            "subtracts the value from the mean, and a z-score is positive above the mean",
+            "subtracts the value from the mean, but a z-score is positive above the mean",
         ),
     ),
     Code("apply_scale", lambda row, mean, std: (row[None], mean, std), entry=0),
@@ -132,7 +132,7 @@ REAL_B = Step(
         Slip(
             "bias-from-scaled-weights",
             lambda b, w, mean, std: evaluate.REAL_BIAS(b, w, mean, std),
-            "corrects the bias with the scaled weights, and it needs those in real units",
+            "corrects the bias with the scaled weights, but it needs those in real units",
         ),
     ),
     Code("unscale", lambda w, b, mean, std: (w, b, mean, std), part=1),
@@ -158,7 +158,7 @@ SCALING = Calculation(
     "scaling",
     "Scaling, and back to real units",
     ("ex08_prepare", "ex09_evaluate"),
-    "X holds the area and the age of m = 5 training flats. A new row is scaled with their "
+    "X holds the area and the age of m = 5 training homes. A new row is scaled with their "
     "numbers, never its own. The given w and b were trained on z-scores, so they are not yet "
     "per m² or per year.",
     {

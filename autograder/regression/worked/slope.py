@@ -38,7 +38,7 @@ def side(name: str, sign: int, parameter: str, j: int) -> tuple[Step, Step]:
             Slip(
                 "nudges-all",
                 lambda X, y, w, b, eps: loss.predict(X, w + sign * eps, b + sign * eps) - y,
-                f"moves every parameter by ε, and only {parameter} moves here",
+                f"moves every parameter by ε, but only {parameter} moves here",
             ),
             Slip(
                 "not-nudged",
