@@ -80,7 +80,10 @@ def test_a_right_function_passes_whatever_came_before(check_after, name):
 
 
 FAILS = {
-    "a syntax error": ((LOSS, LOSS + ")"), r"cell \d+, line 2  loss is in a cell .* syntax error"),
+    "a syntax error": (
+        (LOSS, LOSS + ")"),
+        r"cell In\[\d+\], line 2  loss is in a cell .* syntax error",
+    ),
     "below blank lines": ((LOSS, f"\n\n{LOSS})"), "line 4  loss is in a cell"),
     "in the def line": ((LOSS, LOSS.replace("def", "deff")), "line 1  loss is in a cell"),
     "elsewhere in the cell": ((LOSS, f"{LOSS}\nprint('a'"), "line 3  loss is in a cell"),
@@ -94,7 +97,10 @@ FAILS = {
     "only written to a file": ((f"%%writefile other.py\n{RIGHT}",), "loss is not defined"),
     "its name reused": ((LOSS, "loss = 3.0"), "no longer your function"),
     "imported from the grader": (("from gradkit.views.notebook import loss",), "your function"),
-    "a later mistake": ((LOSS, WRONG_LOSS), r"line 2  loss divides the squared errors by m,"),
+    "a later mistake": (
+        (LOSS, WRONG_LOSS),
+        r"In\[\d+\], line 2  loss divides the squared errors by m,",
+    ),
     "a deleted helper": ((HALVE, SCALED, "del scale"), "uses the name scale"),
     "a changed value": (
         ("HALF = 0.5", HALVED, "HALF = 1"),

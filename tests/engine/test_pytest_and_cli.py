@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -168,3 +169,66 @@ def test_check_of_a_file_elsewhere_checks_that_file(fresh, monkeypatch):
     monkeypatch.chdir(fresh.parent)
     done = CliRunner().invoke(gradkit, ["check", str(KIT.solutions / "ex02_loss.py")])
     assert (done.exit_code, "2 of 2 functions passed" in done.stdout) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("word", "said"),
+    [("exercises/ex02_loss.py", "2 of 2 functions"), ("exercises/ex02_loss.py::loss", "1 of 1")],
+)
+def test_pytest_of_an_exercises_file_checks_its_functions(solved, word, said):
+    done = run("pytest", word, cwd=solved.parent)
+    assert (done.returncode, said in done.stdout) == (0, True)
+
+
+def test_pytest_on_two_workers_keeps_the_summary(fresh):
+    shutil.copy(KIT.solutions / "ex02_loss.py", fresh)
+    done = run("pytest", "-n", "2", "exercises", cwd=fresh.parent)
+    assert "2 of 35 functions passed; 7 of 100 points" in done.stdout
+    assert "Next: write line_loss" in done.stdout
+
+
+def test_pytest_shows_prints_with_s(fresh):
+    write(fresh, "predict", "def predict(X, w, b):\n    print('two', X.ndim)\n    return X @ w + b")
+    assert "  | two 2\n" in run("pytest", "-s", "ex02_loss.py", cwd=fresh).stdout
+
+
+@pytest.mark.parametrize(
+    "line", ["return r @ r", "return np.sum(r, axis=3)", "while True: r = r + 0"]
+)
+def test_pdb_stops_in_the_learners_code(solved, line):
+    write(solved, "loss", f"def loss(X, y, w, b):\n    r = predict(X, w, b) - y\n    {line}")
+    done = run("pytest", "--pdb", "ex02_loss.py", cwd=solved, stdin="p 'axes', r.ndim\nc\n")
+    assert re.search(rf"> .*ex02_loss.py\(\d+\)loss\(\).*\n-> {re.escape(line)}", done.stdout)
+    assert "('axes', 1)" in done.stdout and "1 failed, 1 passed" in done.stdout
+
+
+def test_pdb_stops_in_each_failing_function_and_never_in_the_grader(fresh):
+    stub = "def {}(X, w, b):\n    return X\n"
+    (fresh / "ex02_loss.py").write_text(stub.format("predict") + "def loss(:\n")
+    words = ("pytest", "--pdb", "ex01_line.py", "ex02_loss.py")
+    done = run(*words, cwd=fresh, stdin="c\n" * 9)
+    stopped = re.findall(r"> .*\(\d+\)(\w+)\(\)", done.stdout)
+    assert stopped == ["line_loss", "line_gradient", "fit_line", "predict"]
+
+
+BREAKPOINT = "def predict(X, w, b):\n    p = X @ w + b\n    breakpoint()\n    return p"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a terminal")
+@pytest.mark.parametrize("words", ["pytest ex02_loss.py", "gradkit check --debug"])
+def test_a_breakpoint_stops_in_a_function_that_passes(solved, words):
+    import pexpect
+
+    write(solved, "predict", BREAKPOINT)
+    arguments = ["-m", *words.split(), *["ex02"] * words.startswith("gradkit")]
+    with pexpect.spawn(sys.executable, arguments, cwd=solved, timeout=60) as terminal:
+        terminal.expect_exact("(Pdb)")
+        terminal.sendline("p 40 + 2 * p.ndim")
+        terminal.expect_exact("42")
+        terminal.sendline("c")
+        terminal.expect_exact("2 of 2 functions passed")
+
+
+def test_a_forgotten_breakpoint_does_not_stop_a_run_without_a_terminal(solved):
+    write(solved, "predict", BREAKPOINT)
+    assert run("pytest", "ex02_loss.py", cwd=solved).returncode == 0

@@ -97,3 +97,12 @@ def test_compare_shows_what_is_not_a_fair_result(course, body, shown):
     course.append("ex02_loss.py", f"def predict(X, w, b):\n    {body}")
     said = course.run("handcalc", "compare", "plain", status=1)
     assert shown in next(line for line in said.splitlines() if "<- first" in line)
+
+
+def test_a_handed_out_sheet_with_other_comments_is_left_as_it_is(course):
+    words = ("handcalc", "handout", "ann", "--sheets", "l2", "--out", "out", "--seed", "secret")
+    course.run(*words)
+    path = course.root / "out" / "l2-ann.txt"
+    path.write_bytes(older := path.read_bytes() + b"# As another version worded it.\n")
+    course.run(*words)
+    assert path.read_bytes() == older

@@ -267,3 +267,19 @@ def test_a_teachers_own_test_in_a_kits_notebook_runs(gradkit):
     assert exported()["ann"] == float(table["ann"]["max_score"]) == 10
     assert "4096" in Path("autograded/bob/week/week.ipynb").read_text("utf-8")
     assert "4096" not in shown("feedback/bob/week/week.html")
+
+
+def test_the_class_page_names_the_function_and_a_written_answer_is_started(own, gradkit):
+    source = nbformat.read("source/hw/hw.ipynb", 4)
+    set_notebook(*source.cells, asserts("second_test", "assert mean([2, 4]) == 3"))
+    nbgrader("generate_assignment", "hw", "--force")
+    hand_in("ann", work(mean=WRONG_MEAN, why="So."))
+    hand_in("bob", work(why=None))
+    gradkit("grade", ".")
+    table = shown(OUT / "class.html").partition("commonest mistakes")[2].partition("Similar")[0]
+    assert table.split()[1:3] == ["1", "mean"] and table.count("ann") == 1
+    assert "_test" not in table
+    why = result("ann", "why")
+    assert (why["status"], why["mistakes"]) == ("failed", ["graded-by-hand"])
+    assert result("bob", "why")["status"] == "not_started"
+    assert 'id="why"' not in (OUT / "feedback/ann.html").read_text("utf-8")

@@ -160,6 +160,7 @@ def test_a_course_of_the_teachers_own_notebooks(gradkit):
     write(Path(), {"list.csv": "email,grade\nlee@example.org,\n"})
     assert "class.html: 1." in gradkit("grade", ".", "--sheet", "list.csv")
     assert (OUT / "upload-list.csv").read_text() == "email,grade\nlee@example.org,1\n"
-    assert "my cousin" in (OUT / "class.html").read_text("utf-8")
+    page = (OUT / "class.html").read_text("utf-8")
+    assert "my cousin" in page and "<h4><code>total</code>" in page
     gradkit("term", ".")
     assert Path("term.csv").read_text("utf-8-sig").split("\n")[1] == "ann,,1,1,1,"

@@ -46,9 +46,9 @@ def command(
 
     with Grader(seed, tasks, launcher) as grader:
         if debug:
-            from gradkit.debug import rerun_failing_call
+            from gradkit.debug import rerun_first
 
-            if rerun_failing_call(grader, work):
+            if (rerun := rerun_first(grader, work)) and rerun.has_failed:
                 sys.exit(1)
         result = grader.grade(work)
     result.notes += notes

@@ -7,7 +7,8 @@ from gradkit.kit.model import Kit, Task
 from gradkit.kit.solutions import Solution, read_solutions
 
 STUBS = "stubs"  # in a learner's copy's recorded folder
-CONFTEST = '''"""Connects pytest to the grader. Generated: there is nothing to edit here."""
+GENERATED = "Generated: there is nothing to edit here."
+CONFTEST = f'''"""Connects pytest to the grader. {GENERATED}"""
 
 from gradkit.views.pytest_plugin import *  # noqa: F403
 '''
@@ -45,5 +46,5 @@ def exercise_files(tasks: Sequence[Task]) -> dict[str, str]:
 
 def _test_file(tasks: Sequence[Task]) -> str:
     tests = [f'def test_{task.name}(check):\n    check("{task.name}")\n' for task in tasks]
-    title = f'"""Checks {tasks[0].file}. Generated: there is nothing to edit here."""\n'
+    title = f'"""Checks {tasks[0].file}. {GENERATED}"""\n'
     return "\n\n".join([title, *tests])

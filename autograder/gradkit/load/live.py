@@ -32,6 +32,13 @@ HEADER = (
 )
 
 
+class Run(int):
+    """A cell's number in Jupyter's margin. A plain "cell 6" always counts cells from the top."""
+
+    def __format__(self, style: str) -> str:
+        return f"In[{int(self)}]"
+
+
 @dataclass(frozen=True)
 class Statement:
     cell: int
@@ -72,7 +79,7 @@ class Kernel:
                 kept.add(statement)
                 names += sorted(statement.names.uses.difference(names))
         cells = [self._cell(at, kept) for at in sorted({statement.cell for statement in kept})]
-        listing = Listing.of_cells("notebook", [Cell(0, "\n".join(given)), *cells], kit)
+        listing = Listing.of_cells("notebook", [Cell(Run(0), "\n".join(given)), *cells], kit)
         return replace(listing, modules=_own_modules()), names
 
     def not_run(self, name: str) -> NotRun | None:
@@ -83,11 +90,11 @@ class Kernel:
                 continue
             written = [one for one in self._statements(at) if name in one.names.binds]
             if (written or header.search(self._history[at])) and (error := self._error(at)):
-                return NotRun(name, at, error)
+                return NotRun(name, Run(at), error)
             if written:
                 live = self._definition(name)
                 is_older = live and live.cell < at and isinstance(written[-1].tree, ast.FunctionDef)
-                return NotRun(name, at, None) if is_older else None
+                return NotRun(name, Run(at), None) if is_older else None
         return None
 
     def _error(self, at: int) -> SyntaxError | None:
@@ -148,7 +155,7 @@ class Kernel:
         """The cell with its other lines blank, so that line numbers hold."""
         kept = {line for one in statements if one.cell == at for line in lines_of(one.tree)}
         lines = as_python(self._history[at], is_code=True).split("\n")
-        return Cell(at, "\n".join(line * (n in kept) for n, line in enumerate(lines, 1)))
+        return Cell(Run(at), "\n".join(line * (n in kept) for n, line in enumerate(lines, 1)))
 
 
 def running_kernel() -> Kernel:

@@ -106,7 +106,7 @@ class Listing:
 
     def _in_its_cell(self, place: dict[str, int]) -> dict[str, int]:
         cell, line = self._position(place["line"])
-        return place | {"line": line, "cell": cell}
+        return place | {"line": line, "cell": int(cell)}
 
     def _position(self, line: int) -> tuple[int, int]:
         index = max(bisect.bisect_right(self.starts, line) - 1, 0)

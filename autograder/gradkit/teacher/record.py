@@ -31,6 +31,7 @@ class Record:
     written: dict[str, str] = field(default_factory=dict)  # a teacher's own questions, by cell id
     copied: list[str] = field(default_factory=list)  # the answers that have a solution's markers
     alike: dict[str, dict[str, str]] = field(default_factory=dict)  # each function's `by_kind`
+    subjects: dict[str, str] = field(default_factory=dict)  # by test: the function at fault
 
     @property
     def scores(self) -> dict[str, float | None]:
@@ -42,6 +43,10 @@ class Record:
     def is_written(self, name: str) -> bool:
         """The status of a part that is left to the teacher says nothing."""
         return self.result.functions[name].status != "not_started" or name in self.unsettled
+
+    def subject(self, part: str) -> str:
+        """What a part's mistakes are about: for a test cell, the function that it found wrong."""
+        return self.subjects.get(part, part)
 
     @property
     def helpers(self) -> list[str]:

@@ -134,7 +134,7 @@ class CourseBooks:
 
 def _add(own: Record, record: Record, standing: Standing) -> None:
     record.result.functions |= own.result.functions
-    for field in ("code", "faulty_lines", "alike"):
+    for field in ("code", "faulty_lines", "alike", "subjects"):
         getattr(record, field).update(getattr(own, field))
     record.unsettled += own.unsettled
     problems = [problem for problem in own.problems if problem not in record.problems]

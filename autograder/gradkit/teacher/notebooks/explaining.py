@@ -29,6 +29,7 @@ class Explanation:
     place: tuple[int, int] | None = None  # a cell's place in the notebook, and a line
     alike: list[str] = field(default_factory=list)  # the causes, as a class has them in common
     is_not_started: bool = False
+    function: str = ""  # the one that `alike` is about, if it is not about the test
 
 
 class Explainer:
@@ -86,7 +87,9 @@ class Explainer:
         first, *more = dict.fromkeys(told)
         details = [] if finding.is_secret else [*filter(self._is_safe, result.details)]
         causes = [f"fails. Your {finding.name} {first}", *more]
-        return Explanation(causes, details, result.mistakes, finding.place, [first, *more])
+        return Explanation(
+            causes, details, result.mistakes, finding.place, [first, *more], function=finding.name
+        )
 
     def _guarded(self, cause: str, is_secret: bool) -> str:
         """An exception's text often quotes the input."""

@@ -10,7 +10,7 @@ from nbgrader.utils import compute_checksum, determine_grade, has_failed
 from gradkit.kit.solutions import MARKER
 from gradkit.load.notebook import InCell
 from gradkit.messages import readable, say
-from gradkit.result import FunctionResult, Status
+from gradkit.result import BY_HAND, NOT_CHECKED, FunctionResult, Status
 from gradkit.teacher.notebooks.diagnosing import Finding
 from gradkit.teacher.notebooks.explaining import STOPS, Explainer, Explanation
 from gradkit.teacher.notebooks.marked import Marked
@@ -78,6 +78,8 @@ def mark(ran: Ran, marked: Marked) -> None:
         ]
         if score is None:
             record.unsettled.append(part)
+            if is_failed or (cell.is_answer and at is not None):
+                _leave_without_a_score(record.result.functions[part], is_by_hand=not is_failed)
         elif is_failed:
             answers = _explain(ran, part, explainer.explain(part, score), marked) or answers
         if code := [ran.cells[at].source for at in answers if ran.cells[at].cell_type == "code"]:
@@ -87,6 +89,12 @@ def mark(ran: Ran, marked: Marked) -> None:
     _note_answers(ran, explainer.places, marked)
     _flag_errors(ran, marked)
     marked.for_the_teacher += _passing_but_different(ran, record.result.functions)
+
+
+def _leave_without_a_score(written: FunctionResult, is_by_hand: bool) -> None:
+    written.status = "failed"
+    written.mistakes = [BY_HAND if is_by_hand else NOT_CHECKED]
+    written.causes = [say("symptom.by-hand" if is_by_hand else "symptom.not-final")]
 
 
 def _score(ran: Ran, at: int, part: str, marked: Marked) -> float | None:
@@ -110,6 +118,7 @@ def _explain(ran: Ran, part: str, why: Explanation, marked: Marked) -> list[int]
     function.status, function.causes, function.details = "failed", why.causes, why.details
     function.mistakes = why.mistakes
     record.alike[part] = by_kind(why.alike or why.causes)
+    record.subjects[part] = why.function or part
     if why.place is None:
         return []
     at, record.faulty_lines[part] = why.place

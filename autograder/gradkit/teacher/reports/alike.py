@@ -4,13 +4,13 @@ import json
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from gradkit.kit import Task
 from gradkit.kit.solutions import MARKER
 from gradkit.kit.stubs import solutions_of, stubs_for
-from gradkit.load.notebook import lines_of
+from gradkit.load.notebook import DEFINES, lines_of
 from gradkit.teacher.likeness.pairs import SOLUTION, Likeness, Pair
 from gradkit.teacher.likeness.reading import read_code, words_of
 from gradkit.teacher.record import Record
@@ -46,6 +46,8 @@ class Material:
 @dataclass
 class Shown:
     pair: Pair
+    functions: list[str]  # the pair's, with a test cell's id replaced by what it tests
+    mistakes: list[tuple[str, str]]  # the same
     comment: str = ""  # the most unusual one, as the first student wrote it
     sides: dict[str, tuple[list[Row], list[Row]]] = field(default_factory=dict)  # by function
 
@@ -56,6 +58,8 @@ class Alike:
     def __init__(self, material: Material) -> None:
         self._likeness = Likeness(material.solution, material.handed_out)
         self._packed = {SOLUTION: _packed(material.solution, {})}
+        self._solution = material.solution
+        self._subjects: dict[tuple[str, str], str] = {}
 
     def add(self, record: Record) -> None:
         code = {HELPERS: "\n\n".join(record.helpers)} if record.helpers else {}
@@ -63,12 +67,26 @@ class Alike:
             if (text := record.code.get(name)) and text not in code.values():
                 code[name] = text
         mistakes = [(name, one) for name, kinds in record.alike.items() for one in kinds.values()]
+        self._subjects |= {
+            one: record.subjects[one[0]] for one in mistakes if one[0] in record.subjects
+        }
         self._likeness.add(record.student, code, mistakes)
         self._packed[record.student] = _packed(code, record.first_lines)
 
     def pairs(self) -> list[Shown]:
         found = self._likeness.pairs()
-        return [*map(self._with_code, found[:MOST_WITH_CODE]), *map(Shown, found[MOST_WITH_CODE:])]
+        return [
+            *map(self._with_code, found[:MOST_WITH_CODE]),
+            *map(self._shown, found[MOST_WITH_CODE:]),
+        ]
+
+    def _shown(self, pair: Pair) -> Shown:
+        mistakes = [(self._subjects.get(one, one[0]), one[1]) for one in pair.mistakes]
+        return Shown(pair, [*map(self._named, pair.functions)], [*dict.fromkeys(mistakes)])
+
+    def _named(self, part: str) -> str:
+        defined = DEFINES.findall(self._solution.get(part, ""))
+        return ", ".join(defined) or part
 
     def _with_code(self, pair: Pair) -> Shown:
         (one, starts), (other, other_starts) = (
@@ -79,7 +97,7 @@ class Alike:
         mistaken = [name for name, _ in pair.mistakes if name in common]
         chosen = [*pair.functions[:1], *worded[:1], *mistaken[:1], *pair.functions, *worded]
         sides = {
-            name: (
+            self._named(name): (
                 _side(one[name], starts.get(name, 1), other[name], pair),
                 _side(other[name], other_starts.get(name, 1), one[name], pair),
             )
@@ -87,7 +105,7 @@ class Alike:
         }
         comments = re.findall("#+(.*)", "\n".join(one.values()))
         first = (text.strip() for text in comments if [words_of(text)] == pair.comments[:1])
-        return Shown(pair, next(first, ""), sides)
+        return replace(self._shown(pair), comment=next(first, ""), sides=sides)
 
 
 def _packed(code: dict[str, str], first_lines: dict[str, int]) -> bytes:

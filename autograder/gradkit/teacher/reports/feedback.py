@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gradkit import charts
 from gradkit.kit import Kit, Task
-from gradkit.result import FunctionResult
+from gradkit.result import BY_HAND, FunctionResult
 from gradkit.teacher.manual import LATE_PENALTY, TOTAL
 from gradkit.teacher.record import Record
 from gradkit.teacher.reports.listing import Row, listing, under_the_headline
@@ -32,6 +32,10 @@ class Item:
         return self.task.name
 
     @property
+    def is_wrong(self) -> bool:
+        return self.result.status == "failed" and BY_HAND not in self.result.mistakes
+
+    @property
     def evidence(self) -> list[tuple[str, bool]]:
         return under_the_headline(self.result.message(self.name))
 
@@ -54,12 +58,10 @@ def student_page(kit: Kit, title: str, record: Record, standing: Standing) -> st
         comment=standing.comments.get(TOTAL),
         late_comment=standing.comments.get(LATE_PENALTY),
         exercises=exercises,
-        failed=[item for item in items if item.result.status == "failed"],
+        failed=[item for item in items if item.is_wrong],
         unwritten=[item for item in unwritten if not item.is_absent],
         absent=absent,
-        others=[
-            one for one in items if one.code and one.is_written and one.result.status != "failed"
-        ],
+        others=[one for one in items if one.code and one.is_written and not one.is_wrong],
         helpers=[*listing("\n\n".join(record.helpers))] if record.helpers else [],
         in_a_notebook=any(name.lower().endswith(".ipynb") for name in record.handed_in),
         arrived=[one.rpartition("/")[2] for one in record.handed_in if one != TIMESTAMP],

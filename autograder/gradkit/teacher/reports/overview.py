@@ -43,12 +43,15 @@ class ClassReport:
 
     def add(self, record: Record, standing: Standing) -> None:
         self.standings.append(standing)
+        made: dict[tuple[str, str], str] = {}  # one mistake may fail several tests
         for name, function in record.result.functions.items():
             if name not in record.unsettled:
                 self.statuses[name][function.status] += 1
-                for kind, sentence in record.alike.get(name, {}).items():
-                    mistake = self.mistakes.setdefault((name, kind), Mistake(name))
-                    mistake.wordings[sentence].append(record.student)
+                kinds = record.alike.get(name, {}).items()
+                made |= {(record.subject(name), kind): sentence for kind, sentence in kinds}
+        for (subject, kind), sentence in made.items():
+            mistake = self.mistakes.setdefault((subject, kind), Mistake(subject))
+            mistake.wordings[sentence].append(record.student)
 
     @property
     def needing_a_look(self) -> list[Standing]:
