@@ -1,16 +1,25 @@
-"""A generated class for the grading benchmark, as a gradkit course and as a stock nbgrader one."""
+"""A generated class for the grading benchmark, as a gradkit course and as a stock nbgrader one.
+
+Each answer is one of the model-written ones in tests/answers, put into the student's own words.
+"""
 
 import ast
+import builtins
 import doctest
 import json
 import random
-import re
+import sys
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
+
+from corpus import ANSWERS
+
 ASSIGNMENT = "regression"
-ANSWER = re.compile(r"(?<=### BEGIN SOLUTION\n).*?(?= *### END SOLUTION)", re.S)
-SLIPS = [(" + ", " - "), (" - ", " + "), (" * ", " / "), (" / ", " * "), (" / 2", ""), ("**2", "")]
-SLIPS += [("mean(", "sum("), ("sum(", "mean("), ("axis=0", "axis=1"), (".T", ""), (" > ", " < ")]
+HARD = ("long", "bugs")  # the files of long or conceptual mistakes, and of kinds of real bugs
+SHARE_HARD = 1 / 4
+WORDS = ("my", "the", "new", "this", "tmp", "cur", "own", "a", "some", "next", "first", "val")
+MIRRORED = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE}
 
 
 def notebook_path(course: Path, step: str = "source") -> Path:
@@ -42,26 +51,88 @@ def _asserts(function: str) -> str:
     return "\n".join(lines)
 
 
-def submit(course: Path, students: range) -> None:
-    """No two answer cells are alike. Every second student makes from one to three mistakes."""
+def submit(course: Path, students: range, is_unusual: bool = False) -> None:
+    """No two answer cells are alike. Every second student makes from one to three mistakes.
+
+    Right answers follow the solution, or else are any of those written to be unlike it.
+    """
     source = json.loads(notebook_path(course).read_bytes())
-    solved = {cell["id"]: cell["source"] for cell in source["cells"] if "answer_" in cell["id"]}
+    cells = (cell for cell in source["cells"] if cell["id"].startswith("answer_"))
+    solved = {cell["id"].removeprefix("answer_"): "".join(cell["source"]) for cell in cells}
     released = json.loads(notebook_path(course, "release").read_bytes())
     for student in students:
-        answers = _with_mistakes(solved, random.Random(student)) if student % 2 else solved
+        rng = random.Random(student)
+        wrong = rng.sample([*solved], rng.randint(1, 3)) if student % 2 else []
         for cell in released["cells"]:
-            if cell["id"] in answers:
-                cell["source"] = re.sub(r"### \w+ SOLUTION", f"# {student}", answers[cell["id"]])
+            if (name := cell["id"].removeprefix("answer_")) in solved:
+                right = [solved[name], *_right(name) * is_unusual]
+                pool = _wrong(name, rng) if name in wrong else right
+                cell["source"] = _in_own_words(rng.choice(pool), solved[name], student, rng)
         path = notebook_path(course, f"submitted/student{student:04}")
         path.parent.mkdir(parents=True)
         path.write_text(json.dumps(released, indent=1), "utf-8")
 
 
-def _with_mistakes(solved: dict[str, str], rng: random.Random) -> dict[str, str]:
-    bodies = {cell: ANSWER.search(code)[0] for cell, code in solved.items()}
-    slips = {cell: [slip for slip in SLIPS if slip[0] in body] for cell, body in bodies.items()}
-    answers = dict(solved)
-    for cell in rng.sample([cell for cell in slips if slips[cell]], rng.randint(1, 3)):
-        wrong = bodies[cell].replace(*rng.choice(slips[cell]), 1)
-        answers[cell] = solved[cell].replace(bodies[cell], wrong)
-    return answers
+def _right(name: str) -> list[str]:
+    return [one.code for one in ANSWERS.values() if (one.name, one.label) == (name, "right")]
+
+
+def _wrong(name: str, rng: random.Random) -> list[str]:
+    found = {key: one for key, one in ANSWERS.items() if (one.name, one.label) == (name, "wrong")}
+    hard = [key for key in found if key.startswith(HARD)]
+    keys = hard if hard and rng.random() < SHARE_HARD else [key for key in found if key not in hard]
+    return [found[key].code for key in keys]
+
+
+def _in_own_words(code: str, solution: str, student: int, rng: random.Random) -> str:
+    """The same answer, under the docstring that was handed out."""
+    given = ast.parse(solution).body[0]
+    try:
+        tree = ast.parse(code)
+    except SyntaxError:
+        return f"{code}# {student}"
+    for node in tree.body:
+        if getattr(node, "name", "") == given.name:
+            node.body[: bool(ast.get_docstring(node))] = given.body[:1]
+    names = {old: f"{rng.choice(WORDS)}_{old}" for old in sorted(_own_names(tree) - {given.name})}
+    return ast.unparse(ast.fix_missing_locations(_Rewording(names, student, rng).visit(tree)))
+
+
+def _own_names(tree: ast.Module) -> set[str]:
+    """Its variables and helpers, but for those that are also a parameter or are declared."""
+    nodes = [*ast.walk(tree)]
+    own = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    own |= {n.name for n in tree.body if isinstance(n, ast.FunctionDef)}
+    fixed = {n.arg for n in nodes if isinstance(n, ast.arg)} | {*dir(builtins)}
+    fixed |= {name for n in nodes if isinstance(n, ast.Global | ast.Nonlocal) for name in n.names}
+    return own - fixed - {one.name for one in ANSWERS.values()}
+
+
+class _Rewording(ast.NodeTransformer):
+    """New names, a variable for each result, and some products and comparisons turned round."""
+
+    def __init__(self, names: dict[str, str], student: int, rng: random.Random) -> None:
+        self._names, self._result, self._rng = names, f"{rng.choice(WORDS)}_out{student}", rng
+
+    def visit_Name(self, node: ast.Name) -> ast.Name:
+        return ast.Name(self._names.get(node.id, node.id), node.ctx)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        node.name = self._names.get(node.name, node.name)
+        return self.generic_visit(node)
+
+    def visit_Return(self, node: ast.Return) -> list[ast.stmt]:
+        value = self.visit(node.value or ast.Constant(None))
+        kept = ast.Assign([ast.Name(self._result, ast.Store())], value)
+        return [kept, ast.Return(ast.Name(self._result, ast.Load()))]
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        if isinstance(node.op, ast.Mult) and self._rng.random() < 0.5:
+            node.left, node.right = node.right, node.left
+        return self.generic_visit(node)
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        mirrored = MIRRORED.get(type(node.ops[0])) if len(node.ops) == 1 else None
+        if mirrored and self._rng.random() < 0.5:
+            node = ast.Compare(node.comparators[0], [mirrored()], [node.left])
+        return self.generic_visit(node)

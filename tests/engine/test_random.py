@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from corpus import KIT, TASKS
-from gradkit.judge.suite import Examination
+from gradkit.judge.suite import Examination, visible_suite
 from gradkit.record.hidden import hidden_suite
 from gradkit.reference.calling import reference_of
 from gradkit.standards import standard_of
@@ -40,3 +40,14 @@ def test_a_right_answer_passes_on_every_seed(name, function, seeds):
 
     for seed in range(seeds):
         assert not Examination(hidden_suite(standard, str(seed)), run).failed
+
+
+def test_checks_that_follow_up_alike_share_the_draws():
+    standard, repeats = standard_of(TASKS["xavier_init"]), []
+
+    def run(calls):
+        repeats.extend(call.repeat for call in calls if call.repeat >= 100)
+        return reference_of(KIT).outcomes(standard.task, standard.form, calls, box_muller)
+
+    assert not Examination(visible_suite(standard), run).failed
+    assert sorted(repeats) == [100, 1200, 3000]

@@ -195,3 +195,12 @@ def test_a_syntax_error_in_a_helper_file_is_shown(grade_ex02, above, inside):
     text = f"{above}\n" + loss_with(inside, "return half(y)")
     loss = grade_ex02(text, tools="def half(value)\n    return value / 2\n").functions["loss"]
     assert "syntax error at tools.py:1" in loss.causes[0]
+
+
+@pytest.mark.parametrize("names", [["ex02_loss"], [*KIT.exercises]], ids=["file", "notebook"])
+def test_a_dataclass_can_be_defined(names):
+    helper = "import dataclasses\n@dataclasses.dataclass\nclass Misses:\n    each: object\n"
+    code = helper + loss_with("return np.mean(Misses(predict(X, w, b) - y).each ** 2) / 2")
+    with Grader(None, KIT.select(["ex02"])) as grader:
+        result = grader.grade(dict.fromkeys(names, Source("work.py", code)))
+    assert (result.named("passed"), result.notes) == (["predict", "loss"], [])

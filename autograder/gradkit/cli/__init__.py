@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import importlib.util
+import os
 import sys
 from typing import Any
 
@@ -105,6 +106,7 @@ def gradkit() -> None:
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")  # or its idle threads spin for 0.1 s
     collect_seldom()
     tolerate_any_console()
     gradkit(prog_name="gradkit")

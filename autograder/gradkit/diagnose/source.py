@@ -15,7 +15,7 @@ UNDEFINED = re.compile(r"(?:^name|import name|^module .* attribute) '(\w+)'")
 
 def may_be_started(source: Source, task: Task) -> bool:
     """A quick guess from the text, before any of it has run."""
-    own = re.search(rf"(?ms)^(def|class) +{task.name}\b.*?(?=^(def|class) |\Z)", source.text)
+    own = re.search(rf"\n(def|class) +{task.name}\b.*(\n(?!def |class ).*)*", f"\n{source.text}")
     return own is not None and "raise NotImplementedError" not in own[0]
 
 

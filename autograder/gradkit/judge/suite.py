@@ -203,6 +203,7 @@ class Examination:
     wrongs: list[tuple[Probe, Wrong]] = field(default_factory=list)
     failed_trials: list[Trial] = field(default_factory=list)
     failed: set[Check] = field(default_factory=set)
+    _followed: dict[tuple[Style, bool, str], list[Probe]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         suite = self.suite
@@ -213,9 +214,8 @@ class Examination:
         self._note(suite.probes, outcomes)
         with suite.standard.solving(self.own):
             self._judge()
-        followed_up = len(self.outcomes) > len(outcomes)
         may_keep = len(suite.known_right) < MAX_REMEMBERED
-        if may_keep and not (self.failed or followed_up):
+        if may_keep and not (self.failed or self._followed):
             suite.known_right.add(outcomes)
 
     @property
@@ -263,13 +263,19 @@ class Examination:
             return False
         if then is None:
             return True
-        first = probes[0]
-        more = [
-            Probe(first.standard, c, first.style, first.hidden, then.may_overflow)
-            for c in _calls(then)
-        ]
-        self._note(more, self.run([probe.call for probe in more]))
-        return self._passes(then, more)
+        return self._passes(then, self._follow_up(probes[0], then))
+
+    def _follow_up(self, first: Probe, case: Case) -> list[Probe]:
+        """Checks that follow up with the same calls share them, as those may be thousands."""
+        standard, style, calls = first.standard, first.style, _calls(case)
+        key = style, case.may_overflow, digest(calls)
+        if key not in self._followed:
+            compared = standard.exact or standard.settings.fixed_shapes
+            self._followed[key] = [
+                Probe(standard, c, style, first.hidden, case.may_overflow, compared) for c in calls
+            ]
+            self._note(self._followed[key], self.run(calls))
+        return self._followed[key]
 
     def _is_constant(self) -> bool:
         """Whether each part always holds one and the same value, which some checks would allow."""

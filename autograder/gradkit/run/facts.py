@@ -53,7 +53,7 @@ def _is_a_print(statement: ast.stmt) -> bool:
 
 def _loops(module: Module, function: ast.FunctionDef) -> int:
     body = without_docstring(function)
-    lines = module.source.text.split("\n")[body[0].lineno - 1 : function.end_lineno] if body else []
+    lines = module.lines[body[0].lineno - 1 : function.end_lineno] if body else []
     return _depth(function) if any(map(MAY_LOOP.search, lines)) else 0
 
 
@@ -72,13 +72,16 @@ def limits_in(modules: Sequence[Module], own: Module, name: str) -> list[float]:
     nodes = [node for tree in trees for node in ast.walk(tree)]
     values = [v for one in (own, *others) for v in one.namespace.values()]
     values += [node.value for node in nodes if isinstance(node, ast.Constant)]
-    values += [int(base) ** int(power) for tree in trees for base, power in _powers(tree)]
+    values += map(_as_a_power, nodes)
     values += [RECURSION] * any(_calls_itself(n) for n in nodes if isinstance(n, ast.FunctionDef))
     return sorted({value for value in values if type(value) in (int, float) and 1 < value < 1e9})
 
 
-def _powers(tree: ast.AST) -> list[tuple[str, str]]:
-    return re.findall(r"\b(2|10) \*\* (\d\d?)\b", ast.unparse(tree))
+def _as_a_power(node: ast.AST) -> float | None:
+    match node:
+        case ast.BinOp(ast.Constant(2 | 10 as base), ast.Pow(), ast.Constant(int(n) | float(n))):
+            return float(base ** min(n, 99))
+    return None
 
 
 def _calls_itself(function: ast.FunctionDef) -> bool:

@@ -38,6 +38,7 @@ class Module:
 
     def __init__(self, name: str, source: Source, slots: Mapping[str, Slot]) -> None:
         self.source, self.slots = source, slots
+        self.lines = source.text.split("\n")
         self.path = str(Path(source.folder, source.file))
         self.module = OwnModule(name)
         self.module.__file__ = self.path
@@ -79,7 +80,8 @@ class Modules:
         self._exercises = {slot.exercise: Source(slot.file, "") for slot in slots.values()}
         self._classes_replaced: list[tuple[dict[str, Any], str, Any]] = []
         sources = self._exercises | dict(work)
-        shared = {source: Module(name, source, slots) for name, source in sources.items()}
+        names = {source: name for name, source in sources.items()}
+        shared = {source: Module(name, source, slots) for source, name in names.items()}
         self._modules = {name: shared[source] for name, source in sources.items()}
         self._packages = {name[:at] for name in sources for at, c in enumerate(name) if c == "."}
         self.all = [*shared.values()]
@@ -144,6 +146,8 @@ class Modules:
         if module.started:
             return
         module.started = True
+        if imported.__spec__:  # a dataclass looks its module up by this name
+            imported.__name__ = imported.__spec__.name
         module.namespace["__builtins__"] = self.builtins
         tasks = [n for n, slot in self._slots.items() if self._modules[slot.exercise] is module]
         switches = {name: self._unwritten(name) for name in tasks}

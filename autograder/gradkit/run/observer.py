@@ -53,7 +53,7 @@ class Observer:
 def _is_or_views(result: Value, args: tuple[Value, ...]) -> bool:
     if type(result) is np.ndarray and result.base is not None:
         return any(type(arg) is np.ndarray and np.may_share_memory(result, arg) for arg in args)
-    return isinstance(result, CONTAINERS) and id(result) in map(id, args)
+    return isinstance(result, CONTAINERS) and any(result is arg for arg in args)
 
 
 def _snapshot(value: Value) -> Any:

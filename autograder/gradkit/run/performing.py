@@ -2,10 +2,11 @@
 
 import contextlib
 import io
+import itertools
 import operator
 import random
 from collections import ChainMap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -47,16 +48,22 @@ def perform(function: Function, call: Call, args: tuple[Value, ...], names: Name
             return _go_on(function, result, call.then, names)
         return without(result, call.leeway) if call.leeway else result
 
-    def again(turn: int) -> Value:
-        given = tuple(_next_seed(*pair, turn) for pair in zip(call.args, args, strict=True))
-        return once(given, {n: _next_seed(call.keywords[n], keywords[n], turn) for n in keywords})
-
-    return _stacked([*map(again, range(call.repeat))]) if call.repeat else once(args, keywords)
+    if not call.repeat:
+        return once(args, keywords)
+    return _stacked([*itertools.starmap(once, _for_each_turn(call, args, keywords))])
 
 
-def _next_seed(stored: Value, arg: Value, turn: int) -> Value:
+def _for_each_turn(
+    call: Call, args: tuple[Value, ...], keywords: dict[str, Value]
+) -> Iterator[tuple[tuple[Value, ...], dict[str, Value]]]:
     """A generator moves on by itself between repeats, and a seed must be moved."""
-    return arg + turn if type(stored) is Rng and stored.kind == SEED else arg
+    stored = {**dict(enumerate(call.args)), **call.keywords}
+    seeds = {at for at, arg in stored.items() if type(arg) is Rng and arg.kind == SEED}
+    for _ in range(call.repeat):
+        yield args, keywords
+        if seeds:
+            args = tuple(arg + 1 if at in seeds else arg for at, arg in enumerate(args))
+            keywords = {at: arg + 1 if at in seeds else arg for at, arg in keywords.items()}
 
 
 def _or_raised(run: Callable[[], Value]) -> Value:

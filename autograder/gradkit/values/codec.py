@@ -8,6 +8,7 @@ from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, Va
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ MAX_DEPTH = 40
 RAW_KINDS = "biufcUSMm"
 AS_THEY_ARE = {type(None), bool, float, str}
 SEQUENCES = (tuple, list, deque, range)
+OPAQUE = random.Random | ModuleType
 CONTAINERS = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
 RECORDS = {
     kind.__name__: kind
@@ -85,7 +87,7 @@ class Encoder:
     def _otherwise(self, value: Value) -> tuple[str, list[Value]]:
         if self._unknown and (known := self._unknown(value)) is not None:
             return "", [known]
-        if isinstance(value, np.random.Generator | np.random.RandomState | random.Random):
+        if isinstance(value, np.random.Generator | np.random.RandomState | OPAQUE):
             return "", [kinds.Other(type(value).__name__)]
         fields = _fields(value)
         if fields is not None and not (isinstance(value, type) or hasattr(value, "__code__")):
