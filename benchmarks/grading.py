@@ -7,14 +7,23 @@ import sysconfig
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from grading_class import ASSIGNMENT, submit, use_plain_asserts
-from timing import Comparison, command, seconds
+from timing import Comparison
 
 CLASS, LARGE_CLASS = 200, 2000
 FEW, SAMPLE = 2, 20
 ONE_WEEK = "ex01,ex02,ex03"
+GOAL = 1 / 40
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    processor_seconds: float  # of all its processes, so the number of cores plays no part
+    megabytes: float = 0.0  # of the largest process
 
 
 class Course:
@@ -31,66 +40,72 @@ class Course:
             use_plain_asserts(root)
         self.run("nbgrader", "generate_assignment", ASSIGNMENT)
 
-    def run(self, *words: str) -> float:
-        return seconds(command(*words, cwd=self.root, env=self.env))
-
-    def grade_with_stock(self) -> float:
-        """Grades the submissions that are new."""
-        steps = ("autograde", "generate_feedback")
-        return sum(self.run("nbgrader", step, ASSIGNMENT) for step in steps)
-
-    def grade_with_gradkit(self) -> tuple[float, float]:
-        """The seconds, and the megabytes of the largest process."""
+    def run(self, *words: str) -> Cost:
         start = time.perf_counter()
         with tempfile.TemporaryFile() as said:
-            options = {"cwd": self.root, "env": self.env, "stdout": said, "stderr": said}
-            process = subprocess.Popen(["gradkit", "grade", "."], **options)
+            process = subprocess.Popen(words, cwd=self.root, env=self.env, stdout=said, stderr=said)
             _, status, usage = os.wait4(process.pid, 0)
             said.seek(0)
             assert status == 0, said.read()
-        return time.perf_counter() - start, usage.ru_maxrss / 1024
+        seconds = time.perf_counter() - start
+        return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
-    def check_the_grades(self) -> None:
-        """Right notebooks have full marks, and most of the others do not."""
+    def grade_with_stock(self) -> tuple[float, float]:
+        """The seconds and the processor seconds for the submissions that are new."""
+        one, two = (self.run("nbgrader", s, ASSIGNMENT) for s in ("autograde", "generate_feedback"))
+        return one.seconds + two.seconds, one.processor_seconds + two.processor_seconds
+
+    def shares(self) -> list[float]:
+        """Of the points, by student. Every second one has made a mistake."""
         self.run("nbgrader", "export")
         with (self.root / "grades.csv").open(encoding="utf-8") as file:
             rows = sorted(csv.DictReader(file), key=lambda row: row["student_id"])
-        full = [row["score"] == row["max_score"] for row in rows]
-        assert all(full[::2]) and sum(full[1::2]) < len(full) / 4
+        return [float(row["score"]) / float(row["max_score"]) for row in rows]
 
 
-def stock_seconds(root: Path, only: str) -> float:
+def stock_cost(root: Path, only: str, is_unusual: bool) -> Cost:
     """For the whole class, from a sample, with nbgrader's start counted once."""
     course = Course(root, only, stock=True)
-    submit(root, range(FEW))
+    submit(root, range(FEW), is_unusual)
     course.grade_with_stock()  # compiles the bytecode
-    submit(root, range(FEW, 2 * FEW))
+    submit(root, range(FEW, 2 * FEW), is_unusual)
     few = course.grade_with_stock()
-    submit(root, range(2 * FEW, 2 * FEW + SAMPLE))
+    submit(root, range(2 * FEW, 2 * FEW + SAMPLE), is_unusual)
     sample = course.grade_with_stock()
-    course.check_the_grades()
-    return few + (sample - few) / (SAMPLE - FEW) * (CLASS - FEW)
+    assert min(course.shares()[::2]) > 0.7  # plain asserts fail some right answers
+    times = (CLASS - FEW) / (SAMPLE - FEW)
+    return Cost(*(start + (more - start) * times for start, more in zip(few, sample, strict=True)))
 
 
-def gradkit_cost(root: Path, only: str, students: int) -> tuple[float, float]:
+def gradkit_cost(root: Path, only: str, is_unusual: bool, students: int) -> Cost:
     course = Course(root, only)
-    submit(root, range(students))
-    cost = course.grade_with_gradkit()
+    submit(root, range(students), is_unusual)
+    cost = course.run("gradkit", "grade", ".")
     if students == CLASS:
-        course.check_the_grades()
+        shares = course.shares()
+        assert min(shares[::2]) == 1 > max(shares[1::2])
     return cost
 
 
 def comparisons(folder: Path) -> Iterator[Comparison]:
     stock = f"nbgrader autograde and generate_feedback, scaled from {SAMPLE} of them"
-    for title, only in (("all exercises", ""), (ONE_WEEK, ONE_WEEK)):
-        peer = stock_seconds(folder / f"stock {len(only)}", only)
-        ours, memory = gradkit_cost(folder / f"ours {len(only)}", only, CLASS)
-        yield Comparison(f"Grade {CLASS} notebooks, {title}", ours, peer, stock, 1 / 20)
-    longer, more = gradkit_cost(folder / "large", ONE_WEEK, LARGE_CLASS)
+    for name, only, is_unusual in (
+        ("all exercises", "", False),
+        ("all exercises, unusual answers", "", True),
+        (ONE_WEEK, ONE_WEEK, False),
+    ):
+        peer = stock_cost(folder / f"stock {name}", only, is_unusual)
+        ours = gradkit_cost(folder / f"ours {name}", only, is_unusual, CLASS)
+        title = f"Grade {CLASS} notebooks, {name}"
+        yield Comparison(title, ours.seconds, peer.seconds, stock, GOAL)
+        title += ": processor time"
+        yield Comparison(title, ours.processor_seconds, peer.processor_seconds, stock, 2 * GOAL)
+    large = gradkit_cost(folder / "large", ONE_WEEK, False, LARGE_CLASS)
     title, times = f"Grade {LARGE_CLASS:,} notebooks, {ONE_WEEK}", LARGE_CLASS // CLASS
-    yield Comparison(title, longer, times * ours, f"{times} × the time for {CLASS}", 1.1)
-    yield Comparison(f"{title}: largest process", more, memory, f"for {CLASS}", 1.25, "MB")
+    scaled = f"{times} × the time for {CLASS}"
+    yield Comparison(title, large.seconds, times * ours.seconds, scaled, 1.1)
+    title += ": largest process"
+    yield Comparison(title, large.megabytes, ours.megabytes, f"for {CLASS}", 1.25, "MB")
 
 
 def measure() -> list[Comparison]:
