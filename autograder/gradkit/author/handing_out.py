@@ -14,14 +14,15 @@ from pathlib import Path
 
 from gradkit import paths
 from gradkit.author.recording import record
-from gradkit.author.redacting import Redacted, Redactor
+from gradkit.author.redacting import Formulas, Redacted, Redactor
 from gradkit.errors import UnusableInput
 from gradkit.files import write_together
 from gradkit.judge.mistakes import most_telling
 from gradkit.judge.spec import solved
 from gradkit.judge.store import Store, digest
 from gradkit.judge.suite import visible_suite
-from gradkit.kit import Task
+from gradkit.kit import Kit, Task
+from gradkit.kit.code import module_at
 from gradkit.kit.manifest import OUTLINE, outline_of
 from gradkit.kit.solutions import parameters_of
 from gradkit.kit.stubs import STUBS, stubs_for
@@ -31,7 +32,7 @@ from gradkit.run.performing import Function
 from gradkit.run.workers import cores, pool_of
 from gradkit.standards import file_of, standard_of
 
-SECONDS_ALONE = 2
+SECONDS_ALONE = 1
 MOST_WORKERS = 8
 TAKES_A_WHILE = (
     "Recording what each known mistake gives, for the learners' copy. "
@@ -73,7 +74,7 @@ def _redactor(included: tuple[Task, ...]) -> Redactor:
 def _all_recordings(tasks: Sequence[Task]) -> Iterator[dict[str, bytes]]:
     """Most kits are done before another process would have started."""
     deadline, left = time.monotonic() + SECONDS_ALONE, [*tasks]
-    recordings = functools.partial(_recordings, tuple(tasks))
+    recordings = functools.partial(_recordings, _redactor(tuple(tasks)).formulas)
     while left and time.monotonic() < deadline:
         yield recordings(left.pop(0))
     if left:
@@ -90,11 +91,11 @@ def _all_recordings(tasks: Sequence[Task]) -> Iterator[dict[str, bytes]]:
         pool.shutdown(cancel_futures=True)
 
 
-def _recordings(included: tuple[Task, ...], task: Task) -> dict[str, bytes]:
+def _recordings(formulas: Formulas, task: Task) -> dict[str, bytes]:
     @functools.cache
     def stores() -> dict[str, Store]:
         standard_of(task)  # made with the kit's own formulas
-        with _with_solved_for_formulas(_redactor(included).shipped):
+        with _with_solved_for(task.kit, formulas):
             return record(task)
 
     def recorded(what: str) -> bytes:
@@ -104,16 +105,16 @@ def _recordings(included: tuple[Task, ...], task: Task) -> dict[str, bytes]:
 
 
 @contextlib.contextmanager
-def _with_solved_for_formulas(shipped: Sequence[Redacted]) -> Iterator[None]:
+def _with_solved_for(kit: Kit, formulas: Formulas) -> Iterator[None]:
     """So that what a check asks of a formula is recorded, as it will ask in a learner's copy."""
-    places = [(vars(one.module), name) for one in shipped for name in one.solved]
-    formulas = [names[name] for names, name in places]
+    places = [(vars(module_at(kit, path)), name) for path, name in formulas]
+    originals = [names[name] for names, name in places]
     for names, name in places:
         names[name] = getattr(solved, name)
     try:
         yield
     finally:
-        for (names, name), formula in zip(places, formulas, strict=True):
+        for (names, name), formula in zip(places, originals, strict=True):
             names[name] = formula
 
 

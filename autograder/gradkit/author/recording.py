@@ -63,10 +63,12 @@ def _record_prerequisites(answers: LiveAnswers, probes: Sequence[Probe]) -> None
 
     def noting(name: str, function: Any) -> Any:
         def noted(*args: Value, **keywords: Value) -> Value:
-            replay, (given, named) = answers.replay(name), by_position(function, args, keywords)
+            if len((replay := answers.replay(name)).entries) >= MOST_REPLAYED:
+                return function(*args, **keywords)
+            given, named = by_position(function, args, keywords) if keywords else (args, {})
             before = plain((*given, *sorted(named.items())), repr)
             result = function(*args, **keywords)
-            if len(replay.entries) < MOST_REPLAYED and _is_data(before):
+            if _is_data(before):
                 replay.add(before, plain(result))
             return result
 

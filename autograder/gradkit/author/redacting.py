@@ -20,6 +20,8 @@ FORMULA_PARTS = {"Choice", "Slip", "on_either", "slipping", "choices_made"}
 STAND_IN = "{0} = __import__('gradkit.judge.spec', fromlist=['solved']).solved.{0}"
 HEADER = '"""Generated: the part of the checks that computes no answer."""\n\n'
 
+Formulas = list[tuple[Path, str]]  # the file and name of each for which `solved` stands in
+
 
 @dataclass(eq=False)
 class Redacted:
@@ -64,16 +66,21 @@ class Redactor:
     def shipped(self) -> list[Redacted]:
         return [one for one in self._all.values() if one.kept]
 
+    @property
+    def formulas(self) -> Formulas:
+        return [(self._path(one), name) for one in self.shipped for name in one.solved]
+
     def files(self) -> dict[str, str]:
         """By path in autograder/."""
-        paths = {
-            Path(str(one.module.__file__)).relative_to(self._kit.code): one for one in self.shipped
-        }
+        paths = {self._path(one): one for one in self.shipped}
         packages = {
             folder for path in paths for folder in path.parents[:-1] if folder.name != "checks"
         }
         empty = {(folder / "__init__.py").as_posix(): "" for folder in sorted(packages)}
         return empty | {path.as_posix(): one.text for path, one in paths.items()}
+
+    def _path(self, found: Redacted) -> Path:
+        return Path(str(found.module.__file__)).relative_to(self._kit.code)
 
     def _redacted(self, module: ModuleType) -> Redacted:
         if module not in self._all:

@@ -47,6 +47,13 @@ def module_in(kit: Kit, folder: str, name: str) -> ModuleType | None:
     return module
 
 
+def module_at(kit: Kit, path: Path) -> Any:
+    """By its path in autograder/."""
+    if path.parent == Path("checks"):
+        return checks_of(kit, path.stem)
+    return kit_object(kit, ".".join(path.with_suffix("").parts).removesuffix(".__init__"))
+
+
 def own_modules(kit: Kit) -> set[str]:
     """The top-level names that can be imported from the kit."""
     found = (path for path in kit.code.glob("*") if path.is_dir() or path.suffix == ".py")

@@ -145,7 +145,8 @@ def _results(answers: LiveAnswers, cases: list[Drawn], problems: list[str]) -> d
 
 
 def _changes_an_argument(task: Task, cases: list[Drawn], problems: list[str]) -> bool:
-    calls = [call for case in cases for call in case.calls if not call.repeat]
+    quick = (case for case in cases if not case.style.limits)
+    calls = [call for case in quick for call in case.calls if not call.repeat]
     changes = any(o.changed for o in reference_of(task.kit).outcomes(task, Form(), calls))
     problems += ["it changes an argument, which its docstring or the kit's rules forbid"] * changes
     return changes

@@ -16,7 +16,7 @@ from gradkit.run import wire
 from gradkit.run.confine import Confinement
 from gradkit.run.faults import AskedForInput
 from gradkit.run.limits import limit_resources
-from gradkit.run.rules import hide_the_grader, unpickle
+from gradkit.run.rules import unpickle
 from gradkit.run.server import Server
 from gradkit.values.kinds import Table
 from gradkit.values.live import live
@@ -53,7 +53,6 @@ def serve(read_from: int, write_to: int, confinement: Confinement) -> None:
     warnings.simplefilter("ignore")
     random.seed(0)  # even code that uses the global generators gets the same grade each time
     np.random.seed(0)
-    hide_the_grader()
     with contextlib.suppress(EOFError):
         while True:
             request, arguments = unpickle(wire.receive(requests)[0])

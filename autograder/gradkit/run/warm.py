@@ -11,6 +11,7 @@ from gradkit.errors import CannotStart
 from gradkit.run import child, kernel
 from gradkit.run.confine import Confinement
 from gradkit.run.launcher import NUMBER, WITH_PANDAS
+from gradkit.run.rules import hide_the_grader
 
 SIGKILL = 9
 
@@ -29,6 +30,7 @@ def _serve(mode: str, *preload: str) -> None:
     child.rehearse()
     confinement = Confinement()
     kernel.prepare()
+    hide_the_grader()
     gc.freeze()
     gc.enable()
     if mode == "fork":

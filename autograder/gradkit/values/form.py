@@ -3,6 +3,7 @@
 import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -37,13 +38,17 @@ class Form:
     def of_a_tuple(cls, count: int) -> "Form":
         return cls(tuple((at,) for at in range(count))) if count > 1 else cls()
 
+    @cached_property
+    def _is_of_a_tuple(self) -> bool:
+        return self == Form.of_a_tuple(len(self.paths))
+
     def parts(self, result: Value) -> Parts:
         """Where the result has another form, as many parts as it seems to have."""
         if self.paths == ((),):
             whole = to_numbers(result)
             is_several = type(whole) is NotNumbers and type(result) is tuple
             return tuple(map(to_numbers, result)) if is_several and _is_short(result) else (whole,)
-        if self == Form.of_a_tuple(len(self.paths)):
+        if self._is_of_a_tuple:
             stacked = type(result) is np.ndarray and result.shape[:1] == (len(self.paths),)
             listed = type(result) in (tuple, list) and _is_short(result)
             return tuple(map(to_numbers, result)) if listed or stacked else (to_numbers(result),)
