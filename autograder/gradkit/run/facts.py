@@ -79,7 +79,7 @@ def limits_in(modules: Sequence[Module], own: Module, name: str) -> list[float]:
 
 def _as_a_power(node: ast.AST) -> float | None:
     match node:
-        case ast.BinOp(ast.Constant(2 | 10 as base), ast.Pow(), ast.Constant(int(n) | float(n))):
+        case ast.BinOp(ast.Constant(int(base)), ast.Pow(), ast.Constant(int(n))) if base in (2, 10):
             return float(base ** min(n, 99))
     return None
 

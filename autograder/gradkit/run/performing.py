@@ -57,8 +57,8 @@ def _for_each_turn(
     call: Call, args: tuple[Value, ...], keywords: dict[str, Value]
 ) -> Iterator[tuple[tuple[Value, ...], dict[str, Value]]]:
     """A generator moves on by itself between repeats, and a seed must be moved."""
-    stored = {**dict(enumerate(call.args)), **call.keywords}
-    seeds = {at for at, arg in stored.items() if type(arg) is Rng and arg.kind == SEED}
+    stored = [*enumerate(call.args), *call.keywords.items()]
+    seeds = {at for at, arg in stored if type(arg) is Rng and arg.kind == SEED}
     for _ in range(call.repeat):
         yield args, keywords
         if seeds:
