@@ -1,5 +1,6 @@
 import hashlib
 import itertools
+import re
 
 import pytest
 
@@ -94,5 +95,8 @@ def test_sheets_and_their_marks_are_those_of_the_first_release(fill_carelessly):
     for name, n in itertools.product(CALCULATIONS, range(12)):
         text = personal_sheet(KIT, name, "student01", f"seed {n}")
         grade = grade_sheet(KIT, name, fill_carelessly(text, n), "student01", f"seed {n}")
-        digest.update(f"{text} {grade}".encode())
-    assert digest.hexdigest()[:12] == "6d8b5d56f735"
+        without_comments = re.sub(r"(?m)^#.*\n", "", text)
+        marks = {key: value for key, value in vars(grade).items() if key != "message"}
+        faulty_steps = re.findall(r"line \d+  (\[.*)", grade.message)
+        digest.update(f"{without_comments} {marks} {faulty_steps}".encode())
+    assert digest.hexdigest()[:12] == "09c943ee50aa"

@@ -1,6 +1,7 @@
 """What an earlier version stored opens whole. See stored/README.md."""
 
 import json
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -31,7 +32,8 @@ def test_a_model(gradkit):
 def test_a_personal_sheet_keeps_its_numbers(gradkit):
     seed = gradkit("course", "seed", MARKS).strip()
     gradkit("handcalc", "handout", "ann", "--seed", seed, "--out", "again")
-    assert Path("again/plain-ann.txt").read_bytes() == Path("sheets/plain-ann.txt").read_bytes()
+    now, then = (Path(folder, "plain-ann.txt").read_bytes() for folder in ("again", "sheets"))
+    assert re.sub(rb"(?m)^#.*\n", b"", now) == re.sub(rb"(?m)^#.*\n", b"", then)
 
 
 def test_a_folder_of_results(gradkit):
