@@ -32,6 +32,7 @@ def use_plain_asserts(course: Path) -> None:
     for answer, cell in zip(notebook["cells"], notebook["cells"][1:], strict=False):
         if cell["id"].startswith("check_"):
             cell["source"] = _asserts(answer["source"])
+    notebook["cells"] = [cell for cell in notebook["cells"] if not cell["source"].startswith("%%")]
     notebook_path(course).write_text(json.dumps(notebook), "utf-8")
     (course / "nbgrader_config.py").write_text('c.CourseDirectory.course_id = "stock"\n', "utf-8")
 

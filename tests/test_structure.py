@@ -36,6 +36,7 @@ LAYERS = [
     "handcalc",
     "author",
     "learner",
+    "pages",
     "release",
     "teacher",
     "views.notebook",

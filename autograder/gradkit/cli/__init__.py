@@ -16,8 +16,8 @@ from gradkit.kit.code import kit_object
 from gradkit.run.garbage import collect_seldom
 from gradkit.views.console import tolerate_any_console
 
-FOR_LEARNERS = ("check", "watch", "hint", "answer", "reset", "handcalc", "submit")
-FOR_TEACHERS = ("release", "course", "grade", "term", "gradescope", "author")
+FOR_LEARNERS = ("learn", "check", "watch", "hint", "answer", "reset", "handcalc", "submit")
+FOR_TEACHERS = ("release", "site", "course", "grade", "term", "gradescope", "author")
 
 
 class Refusal(click.ClickException):

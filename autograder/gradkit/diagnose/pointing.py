@@ -65,8 +65,8 @@ def underlined(places: list[Place]) -> Iterator[str]:
         before, text = place.text[start : place.start], place.text[start : start + WIDEST]
         marked = text[len(before) :][: len(place.marked)]
         yield say("detail.code", code=text.replace("\t", " "))
-        yield say("detail.code", code=" " * _width(before) + "^" * _width(marked))
+        yield say("detail.code", code=" " * width_of(before) + "^" * width_of(marked))
 
 
-def _width(text: str) -> int:
+def width_of(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in text)

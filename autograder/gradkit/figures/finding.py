@@ -1,10 +1,13 @@
 """A lesson's figures: from the recording in a learner's copy, or else from the kit's code."""
 
 import functools
+from collections.abc import Sequence
 
+from gradkit.errors import UnusableInput
 from gradkit.figures.frames import Figure
 from gradkit.judge.store import Store
-from gradkit.kit import Kit
+from gradkit.kit import Kit, Task
+from gradkit.kit.lessons import Picture, lessons_of
 
 
 def file_of(lesson: str) -> str:
@@ -21,3 +24,25 @@ def figures_of(kit: Kit, lesson: str) -> dict[str, Figure]:
 
         store = Store.from_bytes(recorded(kit, lesson))
     return {name: Figure(**fields) for name, fields in store.items()}
+
+
+def figure_for(kit: Kit, lesson: str, picture: Picture) -> Figure:
+    if picture.figure not in (figures := figures_of(kit, lesson)):
+        raise UnusableInput(
+            f"The lesson {lesson} shows figure:{picture.figure}, and "
+            f"autograder/figures/{lesson}.py has no @figure of that name."
+        )
+    return figures[picture.figure]
+
+
+def recorded_figures(tasks: Sequence[Task]) -> dict[str, bytes]:
+    """For a learners' copy with these tasks, by path in its recorded folder."""
+    from gradkit.figures.recording import recorded
+
+    kit, files = tasks[0].kit, {}
+    included = {task.exercise for task in kit.with_needs(tasks)}
+    for name, lesson in lessons_of(kit).items():
+        pictures = [block for block in lesson.blocks if isinstance(block, Picture)]
+        if (name in included or not lesson.tasks) and [figure_for(kit, name, p) for p in pictures]:
+            files[file_of(name)] = recorded(kit, name)
+    return files

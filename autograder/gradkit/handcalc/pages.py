@@ -27,17 +27,24 @@ These files are generated from the exact arithmetic that checks your code.
 """
 
 
-def worked_example(calculation: Calculation) -> str:
-    given, name = calculation.example, calculation.name
+def steps_shown(calculation: Calculation) -> str:
+    given = calculation.example
     lines = solve(calculation, given)
-    blocks = [f"# {calculation.title}", textwrap.fill(calculation.introduction, WIDTH)]
-    blocks += ["## Given", _indented(sheet.given_lines(calculation, given))]
+    blocks = ["## Given", _indented(sheet.given_lines(calculation, given))]
     for title, steps in itertools.groupby(lines, lambda line: line.part.title):
         blocks.append(f"## {title}")
         for line in steps:
             blocks += [f"{_capital(line.step.title)}: {line.step.formula}", _indented(_sums(line))]
     blocks += ["## Result", textwrap.fill(calculation.conclusion(), WIDTH)]
-    blocks += [
+    return "\n\n".join(blocks)
+
+
+def worked_example(calculation: Calculation) -> str:
+    name = calculation.name
+    blocks = [
+        f"# {calculation.title}",
+        textwrap.fill(calculation.introduction, WIDTH),
+        steps_shown(calculation),
         "Your turn:",
         _indented(
             [

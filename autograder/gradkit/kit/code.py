@@ -57,7 +57,7 @@ def module_at(kit: Kit, path: Path) -> Any:
 def own_modules(kit: Kit) -> set[str]:
     """The top-level names that can be imported from the kit."""
     found = (path for path in kit.code.glob("*") if path.is_dir() or path.suffix == ".py")
-    return {path.stem for path in found} - NOT_THE_KITS
+    return {path.stem for path in found if path.stem.isidentifier()} - NOT_THE_KITS
 
 
 @contextlib.contextmanager

@@ -24,6 +24,7 @@ OF_A_TASK |= {"may_solve": bool, "pandas": bool, "show_answers": bool}
 OF_THE_KIT = {"title": str, "unchanged_arguments": bool, "banned_libraries": list}
 OF_THE_KIT |= {"banned_calls": list, "worked_examples": str, "commands": dict}
 OF_THE_KIT |= {"handed_out": list, "when_done": str, "assignment": str, "show_answers": bool}
+OF_THE_KIT |= {"read_first": list, "read_last": list}
 
 Outline = dict[str, Any]  # {"kit": its settings, "exercises": {name: {"title", "tasks"}}}
 

@@ -29,20 +29,28 @@ def submit(folder: Path, out: Path, grader: Grader) -> list[str]:
         raise UnusableInput(
             f"{out} already exists, and it is not a submission. Choose another --out."
         )
-    code, about_files = _code(folder, work, out, kit)
-    sheets, remarks = _sheets(sheets_folder(folder), kit)
-    write_atomically(out, _zipped(code | sheets))
+    files, remarks = files_to_hand_in(folder, work, kit, out)
+    write_atomically(out, zipped(files))
+    sheets = [name for name in files if name.startswith("handcalc/")]
     result = grader.grade(work)
-    contents = f"Python files: {len(code)}"
+    contents = f"Python files: {len(files) - len(sheets)}"
     if "worked_examples" in kit.settings:
         contents += f", sheets: {len(sheets)}"
     return [
         *_unfinished(result, kit),
-        *about_files,
         *remarks,
         terminal.progress(result),
         f"Wrote {nearby(out)} ({contents}). Hand in that one file.",
     ]
+
+
+def files_to_hand_in(
+    folder: Path, work: Work, kit: Kit, out: Path = Path("submission.zip")
+) -> tuple[dict[str, Path], list[str]]:
+    """By their names in the zip, with remarks on them."""
+    code, about_code = _code(folder, work, out, kit)
+    sheets, about_sheets = _sheets(sheets_folder(folder), kit)
+    return code | sheets, about_code + about_sheets
 
 
 def _code(folder: Path, work: Work, out: Path, kit: Kit) -> tuple[dict[str, Path], list[str]]:
@@ -104,7 +112,7 @@ def _unfinished(result: Result, kit: Kit) -> list[str]:
     return lines
 
 
-def _zipped(files: dict[str, Path]) -> bytes:
+def zipped(files: dict[str, Path]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         archive.comment = STAMP

@@ -55,9 +55,21 @@ class NotRun:
     error: SyntaxError | None
 
 
+class NotYet(AssertionError):
+    """A function has not passed. Jupyter shows the message, or its short form, and no traceback."""
+
+    def __init__(self, message: str, short: str = "") -> None:
+        super().__init__(message)
+        self._shown = short or message
+
+    def _render_traceback_(self) -> list[str]:
+        return self._shown.split("\n")
+
+
 class Kernel:
     def __init__(self, shell: Any) -> None:
         self._shell = shell
+        self.shows_html = hasattr(shell, "kernel")  # IPython in a terminal does not
         self.values: Mapping[str, Any] = shell.user_ns
         self._history: Sequence[str] = shell.history_manager.input_hist_raw
 

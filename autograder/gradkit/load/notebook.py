@@ -23,6 +23,7 @@ CHECKING = re.compile(
     r"""^(from gradkit\.views\.notebook import .*|(gradkit_)?check\(["']\w+["']\))""", re.M
 )
 SETTING_UP = re.compile(r"^def _set_up_gradkit\(.*(\n( .*)?$)*|^_set_up_gradkit\(.*", re.M)
+OF_A_LESSON = re.compile(r"\A%%(figure|experiment)\b.*", re.S)
 TIMED = re.compile(r"^( *)%time +", re.M)
 RUNS_A_FILE = re.compile(r"""^%run +(?:-i +)?["']?(?:[\w.]+/)*([^\W\d]\w*)\.py["']? *$""", re.M)
 PROMPT = re.compile(r"^(>>>|\.\.\.)( |$)", re.M)

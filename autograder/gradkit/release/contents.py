@@ -8,19 +8,42 @@ from gradkit import paths
 from gradkit.errors import UnusableInput
 from gradkit.kit import Kit, Task
 from gradkit.kit.code import own_modules
+from gradkit.kit.lessons import READING
 from gradkit.kit.manifest import MANIFEST
+from gradkit.kit.model import RECORDED
 from gradkit.kit.stubs import exercise_files
 
 Files = dict[str, bytes]
 
 ENGINE = "autograder/gradkit"
-CODE_SUFFIXES = {".py", ".toml", ".typed", ".html", ".css", ".js", ".md", ".j2", ".sh", ".txt", ""}
+CODE_SUFFIXES = {
+    ".py",
+    ".toml",
+    ".typed",
+    ".html",
+    ".css",
+    ".js",
+    ".svg",
+    ".md",
+    ".j2",
+    ".sh",
+    ".txt",
+    "",
+}
 BACKUP_ENDINGS = ("~", ".orig", ".bak", ".swp", ".pyc")
 TEACHERS_ONLY = (
     *("teacher", "release", "author", "record", "infer", "reference", "figures/recording"),
     *("handcalc/grading", "handcalc/handout", "handcalc/recording"),
     *("handcalc/working", "handcalc/tracing", "handcalc/symbols"),
-    *("cli/release", "cli/course", "cli/grade", "cli/term", "cli/gradescope", "cli/author"),
+    *(
+        "cli/release",
+        "cli/site",
+        "cli/course",
+        "cli/grade",
+        "cli/term",
+        "cli/gradescope",
+        "cli/author",
+    ),
 )
 LEARNERS_DOCS = ("learners.md", "diagnosis.svg")
 
@@ -29,6 +52,7 @@ def learners_files(tasks: Sequence[Task]) -> Files:
     """All that a release and a notebook's wheel hold. It has only the answers that are allowed."""
     from gradkit.author.handing_out import learners_code
     from gradkit.author.proof import refuse_unless_sound
+    from gradkit.figures.finding import recorded_figures
     from gradkit.handcalc.pages import folder_files
     from gradkit.handcalc.recording import recorded_files
 
@@ -42,6 +66,8 @@ def learners_files(tasks: Sequence[Task]) -> Files:
         | under("handcalc", encoded(folder_files(tasks)))
         | under("docs", {name: (paths.DOCS / name).read_bytes() for name in LEARNERS_DOCS})
         | _read(kit.root / "data", kit.root)
+        | _read(kit.root / READING, kit.root)
+        | under(RECORDED.as_posix(), recorded_figures(tasks))
     )
 
 
@@ -61,7 +87,7 @@ def kit_files(kit: Kit) -> Files:
     own = {"checks", "figures", *own_modules(kit)}
     code = [path for path in kit.code.glob("*") if path.stem in own]
     files = _handed_out(kit)
-    for path in (kit.solutions, kit.root / "data", kit.code / MANIFEST, *code):
+    for path in (kit.solutions, kit.root / "data", kit.root / READING, kit.code / MANIFEST, *code):
         files |= _read(path, kit.root)
     generated = {"exercises": exercise_files(tasks), "handcalc": folder_files(tasks)}
     for folder, texts in generated.items():

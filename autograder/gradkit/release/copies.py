@@ -13,12 +13,12 @@ from gradkit.release.readme import readme
 
 IGNORED = ("__pycache__/", ".venv/", ".hypothesis/", ".pytest_cache/", ".gradkit/", "/model/")
 GITIGNORE = "\n".join([*IGNORED, "/submission.zip", ""])
-COPIED = ("solutions", "autograder", "exercises", "handcalc", "data", "docs")
+COPIED = ("solutions", "autograder", "exercises", "handcalc", "data", "docs", "reading")
 
 
 def write_learners_copy(tasks: Sequence[Task], out: Path) -> None:
     """It installs and runs by itself, with no solution, hidden check or seed."""
-    _refuse_unless_free(out, tasks[0].kit)
+    refuse_unless_free(out, tasks[0].kit)
     files = learners_files(tasks)
     texts = {"README.md": readme(tasks, files), "pyproject.toml": pyproject(tasks, files)}
     _write(out, files | encoded(texts))
@@ -26,7 +26,7 @@ def write_learners_copy(tasks: Sequence[Task], out: Path) -> None:
 
 def write_teachers_copy(kit: Kit, out: Path) -> None:
     """The kit with its solutions, and no engine, so that it outlasts an upgrade of gradkit."""
-    _refuse_unless_free(out, kit)
+    refuse_unless_free(out, kit)
     _write(out, kit_files(kit))
 
 
@@ -35,7 +35,7 @@ def _write(out: Path, files: Files) -> None:
     write_together({out / name: content for name, content in files.items()})
 
 
-def _refuse_unless_free(out: Path, kit: Kit) -> None:
+def refuse_unless_free(out: Path, kit: Kit) -> None:
     if out.is_file():
         raise UnusableInput(f"{out} is a file. Name a new or empty folder.")
     if any(map(out.resolve().is_relative_to, [paths.PACKAGE, *(kit.root / n for n in COPIED)])):

@@ -21,7 +21,7 @@ from gradkit.kit import Task
 from gradkit.release.contents import Files, encoded, learners_files, under, when_installed
 from gradkit.release.project import libraries_of, requirements
 
-FOR_CHECKS_AND_HINTS = ("click", "numpy", "psutil")
+FOR_CHECKS_AND_HINTS = ("click", "jinja2", "numpy", "psutil")
 ONLY_IN_A_WHEEL = {"setting_up.py": "__init__.py", "in_a_notebook.py": "gradkit/in_a_notebook.py"}
 TAG = "py3-none-any"
 HERE = Path(__file__).parent
@@ -36,7 +36,7 @@ def write_wheel(tasks: Sequence[Task], name: str, folder: Path) -> Path:
     own |= encoded({"requirements.txt": "".join(f"{line}\n" for line in needs.values())})
     copy = {when_installed(path): content for path, content in learners_files(tasks).items()}
     files = under(package, copy | own)
-    write_atomically(path, _zipped(_with_metadata(files, package, [*needs.values()])))
+    write_atomically(path, zipped(_with_metadata(files, package, [*needs.values()])))
     for older in folder.glob(f"{package[:-8]}{'[0-9a-f]' * 8}-*-{TAG}.whl"):
         if older != path:
             older.unlink()
@@ -79,7 +79,7 @@ def _digest(content: bytes) -> str:
     return f"sha256={digest.decode().rstrip('=')}"
 
 
-def _zipped(files: Files) -> bytes:
+def zipped(files: Files) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, data in files.items():

@@ -1,32 +1,21 @@
 """The child's start: shut it in, then answer the grader's requests until the pipe closes."""
 
-import builtins
 import contextlib
-import io
 import os
-import random
 import sys
 import warnings
-from typing import Any, NoReturn
 
 import numpy as np
 
 from gradkit.messages import catalogue
 from gradkit.run import wire
 from gradkit.run.confine import Confinement
-from gradkit.run.faults import AskedForInput
 from gradkit.run.limits import limit_resources
 from gradkit.run.rules import unpickle
 from gradkit.run.server import Server
+from gradkit.run.surroundings import replacements, seed_generators
 from gradkit.values.kinds import Table
 from gradkit.values.live import live
-
-
-class _NoKeyboard(io.TextIOBase):
-    def read(self, size: Any = None) -> NoReturn:
-        raise AskedForInput
-
-    readline = read
 
 
 def rehearse() -> None:
@@ -46,13 +35,10 @@ def serve(read_from: int, write_to: int, confinement: Confinement) -> None:
     server = Server(replies)
     for stream in range(3):
         os.dup2(nowhere, stream)
-    sys.stdin, sys.stdout, sys.stderr = _NoKeyboard(), server.prints, server.prints
-    sys.breakpointhook = lambda *args, **kwargs: None
-    sys.dont_write_bytecode = True
-    builtins.input = lambda prompt="": sys.stdin.read()
+    for names, name, value in replacements(server.prints):
+        names[name] = value
     warnings.simplefilter("ignore")
-    random.seed(0)  # even code that uses the global generators gets the same grade each time
-    np.random.seed(0)
+    seed_generators()
     with contextlib.suppress(EOFError):
         while True:
             request, arguments = unpickle(wire.receive(requests)[0])

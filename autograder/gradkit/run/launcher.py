@@ -1,6 +1,8 @@
 """Start and end child processes, from the grader's side."""
 
+import atexit
 import contextlib
+import functools
 import os
 import shutil
 import socket
@@ -14,7 +16,7 @@ from typing import IO, Any
 
 from gradkit import paths
 from gradkit.errors import CannotStart
-from gradkit.kit import Task
+from gradkit.kit import Kit, Task
 from gradkit.run.limits import MEMORY_VARIABLE, memory_bytes
 from gradkit.run.processes import Interpreter
 from gradkit.run.watch import Watch
@@ -168,6 +170,14 @@ class Launcher:
                 path.unlink()
             with contextlib.suppress(RecursionError):
                 shutil.rmtree(path, ignore_errors=True)
+
+
+@functools.cache
+def kept_launcher(kit: Kit, with_pandas: bool) -> Launcher:
+    """One that lasts as long as this process, as a notebook's checks need."""
+    launcher = Launcher([task for task in kit.tasks.values() if with_pandas or not task.pandas])
+    atexit.register(launcher.close)
+    return launcher
 
 
 def _receive_number(control: socket.socket) -> int:

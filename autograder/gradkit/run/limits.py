@@ -11,7 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from gradkit.errors import UnusableInput
 from gradkit.run.threads import allow_threads
@@ -35,11 +35,17 @@ TICK = 0.1
 NAP = 0.001
 
 
+class Timer(Protocol):
+    def start(self, seconds: float) -> None: ...
+    def stop(self) -> None: ...
+    def paused(self) -> contextlib.AbstractContextManager[None]: ...
+
+
 class Clock:
     """Times a call by the processor time that it uses, which a busy machine does not inflate."""
 
-    def __init__(self, on_timeout: Callable[[], None]) -> None:
-        self._on_timeout = on_timeout
+    def __init__(self, last_words: Callable[[], None]) -> None:
+        self._last_words = last_words
         self._deadline = math.inf
         self._backstop = 0
         self._slept = 0.0
@@ -77,6 +83,10 @@ class Clock:
 
     def stop(self) -> None:
         self._deadline = math.inf
+
+    def _on_timeout(self) -> None:
+        self._last_words()
+        os._exit(1)
 
     def _set_backstop(self) -> None:
         """One long operation in C never lets `_watch` run."""

@@ -12,6 +12,7 @@ from typing import Any
 from gradkit.load.work import THE_ANSWERS
 from gradkit.messages import say
 
+Change = tuple[dict[str, Any], str, Any]  # a namespace, a name in it, and a value for that
 PRYING = re.compile(
     r"__globals__|__closure__|__subclasses__|f_back|f_globals|get_objects|get_refer(?:rers|ents)"
 )
@@ -46,10 +47,11 @@ def check_statement(statement: ast.stmt) -> None:
 _hidden_modules: dict[str, Any] = {}
 
 
-def hide_the_grader() -> None:
+def hide_the_grader() -> dict[str, Any]:
     """An import is checked only if its module is not loaded already."""
     for name in [name for name in sys.modules if name.partition(".")[0] == "gradkit"]:
         _hidden_modules[name] = sys.modules.pop(name)
+    return _hidden_modules
 
 
 class _Unpickler(pickle.Unpickler):
@@ -68,11 +70,13 @@ def unpickle(request: bytes) -> Any:
 
 def guard_calls(
     names: Iterable[str], is_allowed: Callable[[], bool], own_builtins: dict[str, Any]
-) -> None:
+) -> list[Change]:
     """Refuse these functions, such as `numpy.sort`, under whatever name they are called.
 
     A built-in one is refused in the learner's files only, since libraries rely on it.
+    Returns what would undo this.
     """
+    originals = []
     for dotted in names:
         module, _, name = dotted.rpartition(".")
         holder = vars(importlib.import_module(module)) if module else own_builtins
@@ -83,6 +87,8 @@ def guard_calls(
         for each in (holder, inner, vars(home) if home else {}):
             if each.get(name) is function:
                 each[name] = guarded
+                originals.append((each, name, function))
+    return originals
 
 
 def _guarded(

@@ -2,18 +2,19 @@
 
 import ast
 import contextlib
-import os
 import sys
 import threading
 import time
 import traceback
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, replace
-from typing import IO, NoReturn
+from pathlib import Path
+from typing import IO
 
 import numpy as np
 
+from gradkit.files import write_together
 from gradkit.kit import Rules, Slot
 from gradkit.load.needs import Place
 from gradkit.load.statements import bound_names, is_harmless
@@ -22,10 +23,11 @@ from gradkit.messages import say
 from gradkit.run import wire
 from gradkit.run.calls import Call, Target
 from gradkit.run.editor import Editor
+from gradkit.run.experiment import run_experiment
 from gradkit.run.facts import limits_in, read_facts
 from gradkit.run.faults import AskedForInput, describe_fault, library_at_work, locate
 from gradkit.run.libraries import Libraries
-from gradkit.run.limits import Clock, Prints
+from gradkit.run.limits import Clock, Prints, Timer
 from gradkit.run.lines import Follower, OutOfLines
 from gradkit.run.modules import Modules
 from gradkit.run.observer import Observer
@@ -36,7 +38,7 @@ from gradkit.run.suspects import suspects
 from gradkit.run.tracer import Reporting, Substitute, Tracer
 from gradkit.values.live import live
 
-LOAD_SECONDS = 3.0
+LOAD_SECONDS, EXPERIMENT_SECONDS = 3.0, 4.0
 SPARE_LINES, LINES_A_CALL = 500, 40_000
 SECONDS_OF_EDITS = 3  # counts end the search sooner, unless each call is very slow
 
@@ -44,12 +46,12 @@ SECONDS_OF_EDITS = 3  # counts end the search sooner, unless each call is very s
 class Server:
     """Each public method is a request."""
 
-    def __init__(self, replies: IO[bytes]) -> None:
+    def __init__(self, replies: IO[bytes], clock: Callable[..., Timer] = Clock) -> None:
         self.prints = Prints()
         self._replies = replies
         self._reply_lock = threading.Lock()
         self._main_thread = threading.get_ident()
-        self._clock = Clock(self._time_out)
+        self._clock = clock(self._last_words)
         self._libraries = Libraries(self._clock.paused)
         self._path = ""  # of the file whose function is being checked
         self._reply_so_far = wire.Draft()
@@ -79,7 +81,7 @@ class Server:
         self._slots = slots
         self._libraries.refuse(rules.banned_libraries, private)
         self._modules = Modules(work, slots, may_run, self._libraries)
-        guard_calls(rules.banned_calls, self._may_solve, self._modules.builtins)
+        self.unguarded = guard_calls(rules.banned_calls, self._may_solve, self._modules.builtins)
         self._announce("", 0, 0, [])
         for name in names:
             for each in (*slots[name].needs, name):
@@ -183,6 +185,23 @@ class Server:
             slowdown = min(self._time(function, given) for _ in range(2)) / one_pass
         self._reply({"slowdown": slowdown})
 
+    def experiment(self, code: str, earlier: list[str], task: str, data: dict[str, bytes]) -> None:
+        """Run a lesson's code among the names of that task's file, beside its data files."""
+        module = self._modules.of(self._slots[task]) if task else None
+        names = {**module.namespace} if module else {"__builtins__": self._modules.builtins}
+        about = {}
+        write_together({Path(name): content for name, content in data.items()})
+        self._path = ""
+        self.prints.take()
+        self._clock.start(EXPERIMENT_SECONDS)
+        try:
+            run_experiment(code, earlier, names)
+        except BaseException as error:
+            fault = describe_fault(error, self._modules.sources, module.path if module else "")
+            about = {"fault": asdict(fault)}
+        self._reply_so_far.add({**about, "prints": self.prints.take()}, None)
+        self._reply({})
+
     def _announce(self, file: str, line: int, column: int, names: list[str]) -> None:
         """Say which statement is next, in case it is the last."""
         self._reply({"running": {"file": file, "line": line, "names": names}, "column": column})
@@ -254,13 +273,12 @@ class Server:
             draft, self._reply_so_far = self._reply_so_far, wire.Draft()
             wire.send(self._replies, *draft.packed(report))
 
-    def _time_out(self) -> NoReturn:
+    def _last_words(self) -> None:
         frames = [*traceback.walk_stack(sys._current_frames()[self._main_thread])][::-1]
         fault = locate("timeout", "", frames, self._modules.sources, self._path)
         if library := library_at_work(frames, self._modules.sources):
             fault = replace(fault, trouble=say("trouble.slow-library", library=library))
         self._reply({"last_words": {"fault": asdict(fault), "prints": self.prints.take()}})
-        os._exit(1)
 
 
 @contextlib.contextmanager

@@ -187,6 +187,16 @@ class Session:
             return float(self._reply()[0]["slowdown"])
         return 0.0
 
+    def experiment(
+        self, code: str, earlier: list[str], task: str, data: dict[str, bytes]
+    ) -> Outcome:
+        asked = {"code": code, "earlier": earlier, "task": task, "data": data}
+        try:
+            with self._request("experiment", None, **asked):
+                return self._reply()[1][0]
+        except Died as death:
+            return death.outcome
+
     def _load(self) -> None:
         while not self._try_to_load():
             if len(self._fatal) == MAX_SKIPPED:

@@ -1,6 +1,5 @@
 """Let thread pools work in a child, whose limits were made for one thread in one process."""
 
-import _multiprocessing
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -32,6 +31,8 @@ class _LockWithinTheProcess:
 
 
 def allow_threads(before_each: Callable[[], None]) -> None:
+    import _multiprocessing  # a browser has none
+
     start = threading.Thread.start
 
     def announced_start(thread: threading.Thread) -> None:

@@ -1,6 +1,5 @@
 """`check("name")` in a notebook cell: grade the function that the kernel has now."""
 
-import atexit
 import contextlib
 import functools
 import json
@@ -16,20 +15,13 @@ from gradkit.diagnose.pointing import places_of, underlined
 from gradkit.engine import Grader
 from gradkit.errors import UnusableInput
 from gradkit.kit import Kit, Task, find_kit, open_kit
-from gradkit.load.live import Kernel, NotRun, running_kernel
+from gradkit.load.live import Kernel, NotRun, NotYet, running_kernel
 from gradkit.load.notebook import InCell
 from gradkit.messages import readable, say
 from gradkit.result import FunctionResult
-from gradkit.run.launcher import Launcher
+from gradkit.run.launcher import kept_launcher
 from gradkit.seeds import SEED_FILE, hidden_seed
 from gradkit.views.cells import check_id, verdict
-
-
-class NotYet(AssertionError):
-    """A function has not passed. Jupyter shows the message without a traceback."""
-
-    def _render_traceback_(self) -> list[str]:
-        return str(self).split("\n")
 
 
 def check(name: str) -> float | None:
@@ -43,11 +35,33 @@ def check(name: str) -> float | None:
         print(verdict(task.name, result))
         return float(result.score)
     result = _grade(kernel, task, None)
+    if result.status == "passed":
+        print(verdict(task.name, result))
+    is_shown = _show(kernel, task, result)
     if result.status != "passed":
         more = [say("notebook.hint", name=task.name)] * bool(task.hints)
-        raise NotYet("\n    ".join([verdict(task.name, result), *more]))
-    print(verdict(task.name, result))
+        short = [verdict(task.name, replace(result, details=[], prints="")), *more] * is_shown
+        raise NotYet(*("\n    ".join(one) for one in ([verdict(task.name, result), *more], short)))
     return None
+
+
+def _show(kernel: Kernel, task: Task, result: FunctionResult) -> bool:
+    """As on the pages, if the notebook can show HTML. nbgrader's Validate shows only the error."""
+    if not kernel.shows_html or "NBGRADER_EXECUTION" in os.environ:
+        return False
+    from IPython.display import display
+
+    from gradkit.views import html, magics
+
+    magics.draw_again(task.name)
+    if result.status == "failed":
+        part, text = html.verdict(task.name, result), verdict(task.name, result)
+    elif result.status == "passed" and task.answer:
+        part, text = html.render("answer.html", answer=task.answer), ""
+    else:
+        return False
+    display({"text/html": html.in_a_notebook(part), "text/plain": text}, raw=True)
+    return True
 
 
 def __getattr__(name: str) -> Callable[..., Any]:
@@ -106,7 +120,7 @@ def _grade(kernel: Kernel, task: Task, seed: str | None) -> FunctionResult:
     helpers = (name for name in names if name == task.name or name not in kit.tasks)
     if seed is None and (stale := next(filter(None, map(kernel.not_run, helpers)), None)):
         return _not_in_force(task, stale)
-    result = Grader(seed, [task], _launcher(kit, task.pandas)).grade(listing.work(kit))
+    result = Grader(seed, [task], kept_launcher(kit, task.pandas)).grade(listing.work(kit))
     return listing.locate(result).functions[task.name]
 
 
@@ -126,13 +140,6 @@ def _not_in_force(task: Task, stale: NotRun | None, is_taken: bool = False) -> F
     result.causes, result.mistakes = [say(broken, name=stale.name, text=meaning)], ["syntax-error"]
     details = [*map(readable, underlined(places_of([spot], text)))]
     return replace(result, line=stale.error.lineno, details=details)
-
-
-@functools.cache
-def _launcher(kit: Kit, with_pandas: bool) -> Launcher:
-    launcher = Launcher([task for task in kit.tasks.values() if with_pandas or not task.pandas])
-    atexit.register(launcher.close)
-    return launcher
 
 
 @functools.cache

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from gradkit.kit import Task
+from gradkit.kit.lessons import Lesson, lesson_of
 from gradkit.kit.stubs import solutions_of
 from gradkit.release.wheel import first_cell
-from gradkit.teacher.course import arranging
+from gradkit.teacher.course import arranging, lessons
 from gradkit.teacher.course.pieces import Piece, names_defined, pieces_of
 from gradkit.teacher.rubric import SHEET_ID
 from gradkit.views.cells import cell_id, check_id
@@ -17,10 +18,13 @@ KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 HOW_TO = """\
 # {title}
 
-Run the cell above first. Then write each function in place of its `raise NotImplementedError`, run
-its cell, and run the `check` cell under it. The check names your mistake.
-Where a lesson says to run `pytest`, run the `check` cell. Where it gives a `gradkit hint` or
-`gradkit handcalc` command, put it in a new cell after a `!`. You may add cells of your own."""
+Run the cell above first. Then go down the notebook, and run each cell as you come to it.
+
+- Write each function in place of its `raise NotImplementedError`, run its cell, and run the `check`
+  cell under it. The check names your mistake.
+- A `%%figure` cell draws a picture. You can change the code in an `%%experiment` cell, but do not
+  write your answers there.
+- To run a command such as `gradkit hint`, put it in a new cell after a `!`."""
 NOT_GRADED = """\
 # {name} is not graded here, but this assignment builds on it.
 # Paste your own {name} over this one, and run the cell.
@@ -36,10 +40,13 @@ def answer_id(name: str) -> str:
 
 
 def source_notebook(title: str, tasks: Sequence[Task], sheets: Mapping[str, float]) -> Cell:
+    before, after = lessons.pages_around(tasks)
     cells = [
         _cell("code", "set_up", first_cell(tasks, title)),
         _cell("markdown", "lesson_how_to", HOW_TO.format(title=title)),
+        *(cell for page in before for cell in _page_cells(page)),
         *Contents(tasks).cells(),
+        *(cell for page in after for cell in _page_cells(page)),
     ]
     for name, points in sheets.items():
         text = SHEET_TASK.format(name=name)
@@ -52,7 +59,7 @@ class Contents:
     """The chosen functions, with the earlier ones and the given code that they build on."""
 
     def __init__(self, tasks: Sequence[Task]) -> None:
-        kit = tasks[0].kit
+        kit = self.kit = tasks[0].kit
         self.chosen = {task.name: task for task in tasks}
         included = kit.with_needs(tasks)
         left_out = kit.tasks.keys() - {task.name for task in included}
@@ -72,20 +79,29 @@ class Contents:
     def cells(self) -> Iterator[Cell]:
         shown: set[str] = set()
         for file, pieces in self.pieces.items():
-            if any(piece.task in self.chosen for piece in pieces):
-                yield _cell(
-                    "markdown", cell_id("lesson", file.name), file.lesson or f"# {file.title}"
-                )
-            else:
-                pieces = [piece for piece in pieces if piece.text not in shown]
+            is_assigned = any(piece.task in self.chosen for piece in pieces)
+            pieces = [piece for piece in pieces if is_assigned or piece.text not in shown]
             shown.update(piece.text for piece in pieces)
-            yield from self._code_cells(file.name, pieces)
+            late = arranging.waiting_on_answers(pieces)
+            given = arranging.joined([piece for piece in pieces if piece not in late])
+            first = [_cell("code", cell_id("given", file.name), given)] * bool(given)
+            code = [*self._answer_cells(file.name, pieces, late)]
+            own = {name for piece in late for name in piece.binds}
+            yield from (
+                self._in_the_lesson(file.name, first, code, own) if is_assigned else first + code
+            )
 
-    def _code_cells(self, file: str, pieces: list[Piece]) -> Iterator[Cell]:
-        """Given code comes first, unless it runs an answer. A check follows all that it needs."""
-        late = arranging.waiting_on_answers(pieces)
-        if given := [piece for piece in pieces if piece not in late]:
-            yield _cell("code", cell_id("given", file), arranging.joined(given))
+    def _in_the_lesson(
+        self, file: str, given: list[Cell], code: list[Cell], own: set[str]
+    ) -> list[Cell]:
+        """Given code comes before any experiment, and the answers before those that use them."""
+        before, after = lessons.around_the_answers(lesson_of(self.kit, file), own)
+        cells = _lesson_cells(file, before + after)
+        first = next((at for at, (kind, _) in enumerate(before) if kind == "code"), len(before))
+        return [*cells[:first], *given, *cells[first : len(before)], *code, *cells[len(before) :]]
+
+    def _answer_cells(self, file: str, pieces: list[Piece], late: list[Piece]) -> Iterator[Cell]:
+        """A check follows all that it needs."""
         is_assigned = any(piece.task in self.chosen for piece in pieces)
         last_checks = []
         for at, piece in enumerate(late):
@@ -113,6 +129,18 @@ class Contents:
         imported = IMPORT.format("check" if self.check == "check" else f"check as {self.check}")
         code = f'{imported}\n{self.check}("{task.name}")'
         return _cell("code", check_id(task.name), code, grade=True, points=task.points)
+
+
+def _page_cells(page: Lesson) -> list[Cell]:
+    return _lesson_cells(page.name, [*lessons.parts_of(page, page.blocks)])
+
+
+def _lesson_cells(name: str, parts: list[lessons.Part]) -> list[Cell]:
+    """Only the first is locked, which spares nbgrader's gradebook the others."""
+    cells = [new_cell(k, cell_id(f"lesson{at}", name), text) for at, (k, text) in enumerate(parts)]
+    if parts and parts[0][0] == "markdown":
+        cells[0] = _cell("markdown", cell_id("lesson", name), parts[0][1])
+    return cells
 
 
 def _cell(kind: str, grade_id: str, source: str, **marks: object) -> Cell:

@@ -8,7 +8,7 @@ from nbformat import NotebookNode, from_dict
 
 from gradkit.errors import UnusableInput
 from gradkit.kit.solutions import MARKER
-from gradkit.load.notebook import CHECKING, without_set_up
+from gradkit.load.notebook import CHECKING, OF_A_LESSON, without_set_up
 from gradkit.teacher.course.notebooks import IMPORT
 
 
@@ -84,7 +84,8 @@ class Master:
 
     def as_run(self, code: str) -> str:
         """A kit's own checks are made elsewhere, out of the student's reach."""
-        return CHECKING.sub("", without_set_up(code)) if self.left_to_the_kit else code
+        own = CHECKING.sub("", OF_A_LESSON.sub("", without_set_up(code)))
+        return own if self.left_to_the_kit else code
 
     def notebook(self, cells: list[NotebookNode]) -> NotebookNode:
         for at, cell in enumerate(cells):

@@ -1,0 +1,45 @@
+"""Write the pages as static files. They are made from a learners' copy, so they hold no more."""
+
+import tempfile
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+
+from gradkit.files import write_together
+from gradkit.kit import Task, open_kit
+from gradkit.pages.building import Pages, data_files, static_files
+from gradkit.pages.downloads import editor_files, python_files
+from gradkit.release.contents import Files, learners_files, under
+from gradkit.release.copies import refuse_unless_free
+from gradkit.release.wheel import zipped
+
+PURE_LIBRARIES = ("click", "jinja2", "markupsafe")
+NOT_FOR_A_BROWSER = ("docs/", "exercises/test_", "exercises/conftest.py", "handcalc/")
+
+
+def write_site(tasks: Sequence[Task], out: Path) -> int:
+    """Returns its size in bytes."""
+    refuse_unless_free(out, tasks[0].kit)
+    vendor = editor_files() | python_files()
+    copy = learners_files(tasks)
+    course = {name: copy[name] for name in copy if not name.startswith(NOT_FOR_A_BROWSER)}
+    files = _pages(copy) | static_files() | under("vendor", vendor)
+    files |= {"course.zip": zipped(course | under("libraries", _libraries())), ".nojekyll": b""}
+    write_together({out / name: content for name, content in files.items()})
+    return sum(map(len, files.values()))
+
+
+def _pages(copy: Files) -> Files:
+    with tempfile.TemporaryDirectory() as folder:
+        write_together({Path(folder, name): content for name, content in copy.items()})
+        kit = open_kit(Path(folder))
+        pages = Pages(kit, is_static=True)
+        files = {path: pages.page(path).encode() for path in pages.paths}
+        return files | {name: copy[name] for name in data_files(kit)}
+
+
+def _libraries() -> Files:
+    """Those that the engine needs and that are plain Python, as installed here, with licences."""
+    files = (file for name in PURE_LIBRARIES for file in metadata.files(name) or ())
+    wanted = (file for file in files if file.suffix == ".py" or "LICENSE" in file.name)
+    return {file.as_posix(): file.read_binary() for file in wanted}
