@@ -1,77 +1,124 @@
 """# The house-price model
 
-Time to use everything. `data/house_data.csv` holds 500 simulated sales of flats, with `area` in m²,
-`age` in years (three are missing), `floor`, an `orientation` score, and `price` in units of 10,000
-yuan. You will turn any such table into a model
+Now you use everything together, and train a model on a table of home sales. There is no new maths.
+Your work is to call your own functions in the right order, on the right rows.
 
-    price ≈ w₁·area + w₂·age + w₃·floor + w₄·orientation + b
+## The data
 
-In words: each weight is what one more unit of its feature adds to the price, when the others stay
-the same. There is no new maths here. The work is to call your functions in the right order, on the
-right rows.
+`data/house_data.csv` holds 500 sales. They are simulated: a program made them up.
 
-## From a table to arrays
-
-A pandas `DataFrame` is a table with named columns.
-
-| You need | pandas |
+| Column | What it holds |
 | --- | --- |
-| one column | `table[name]` |
-| a new table without one column | the method `drop`, with `columns=` |
-| a table or a column as an array | the method `to_numpy`, with `dtype=float` |
+| `area` | the size of the home, in m² |
+| `age` | its age in years; three cells are empty |
+| `floor` | the floor that it is on |
+| `orientation` | a score from 1 to 10 for the direction that it faces |
+| `price` | the target, in units of 10,000 yuan |
 
-Avoid `pop`, `del` and `inplace=True`, which change the caller's table.
+![The first 150 homes. Look at the price against each feature. Which feature tells you the
+most?](figure:sales)
 
-## The pipeline
+The model has one weight for each feature:
 
-| Stage | With | Mind that |
+$$
+price ≈ w₁·area + w₂·age + w₃·floor + w₄·orientation + b
+$$
+
+A weight is what one more unit of its feature adds to the price, when the other features stay the
+same. If w₁ is 4.5, then 10 m² more add 45 units, or 450,000 yuan.
+
+## The plan
+
+| Stage | Use | Remember |
 | --- | --- | --- |
-| 1. split | `to_arrays`, `split` | this comes before anything is learned |
-| 2. fill | `fit_medians`, `fill_missing` | the training rows' medians fill both parts |
-| 3. scale | `fit_zscore`, `apply_scale` | you fit to the filled training rows alone |
-| 4. start | `xavier_init` | there is one weight a feature, and the bias starts at 0 |
-| 5. descend | `decay_constant`, `gradient_descent` | you use scaled training rows, no penalty |
-| 6. unscale | `unscale` | from here on, w and b go with unscaled rows |
-| 7. evaluate | `predict`, `r_squared` | each part gets its own R² |
+| 1. split | `to_arrays`, `split` | do this before anything is learned |
+| 2. fill | `fit_medians`, `fill_missing` | the training medians fill both parts |
+| 3. scale | `fit_zscore`, `apply_scale` | fit on the filled training rows only |
+| 4. start | `xavier_init` | one weight for each feature; the bias is 0 |
+| 5. descend | `decay_constant`, `gradient_descent` | scaled training rows, no penalty |
+| 6. unscale | `unscale` | now w and b belong to unscaled rows |
+| 7. judge | `predict`, `r_squared` | each part gets its own R² |
 
-Return a `HouseModel`, which is defined below: a tuple whose entries also have names.
+Return the results in a `HouseModel`, which is written for you. It is a tuple whose entries also
+have names, such as `model.w`.
 
 ## Choosing the rate and the steps
 
-Your model is judged by where it ends up, on tables that you have not seen, so do not tune it to
-this one. Reason it out. With z-scores the curvatures along the n weights add up to n, so none is
-above n, and by ex07 a rate under 2 / n is safe (for n of 2 or more). Correlated features also make
-some directions flat, and by ex08 those need the rates to add up to plenty: aim for 50 or more. So
-take a safe rate, decay it mildly if at all, and run a few hundred steps. If doubling the steps
-changes the training R², you had not arrived.
+The checks use tables that you have not seen. So do not just try numbers until this table works. Use
+what you know about the bowl.
 
-## Run it
+With z-scores, and features that are not related at all, the curvature is 1 in every direction.
+Related features make some curvatures larger and others smaller. The n curvatures always add up to
+n. In our tables the features are only a little related, and the curvatures lie between about 0.25
+and 2.5.
 
-    python exercises/ex10_house.py
+- **The rate.** By [lesson 7](../exercises/ex07_descent.py), the limit is 2 / 2.5 = 0.8. Stay well
+  under it: take a rate of 0.4 or less.
+- **The steps.** By [lesson 8](../exercises/ex08_prepare.py), the share exp(−c·S) of the way is
+  left, where S is the sum of the rates. With c = 0.25 and S = 40, that is 0.00005. So let the rates
+  add up to 40 or more.
+- **The decay.** Use little or none, so that the sum is large enough.
 
-Expect a training R² near 0.89, and a weight for area near 4.5: about 45,000 yuan for each m². The
-test R² rests on only 100 rows, so it moves by a few hundredths with the choice of rows.
+If you know nothing about a table, a rate under 2 / n is always safe, for n of 2 or more. You then
+need more steps. To test your choice, double the steps. If the training R² changes, you were not at
+the bottom.
 
-Then look at what the model gets wrong. `gradkit train` draws these plots in its report. To draw
-one yourself, `pip install matplotlib`, save this as `exercises/plot.py`, and run it likewise:
+## What to expect
 
-    import matplotlib.pyplot as plt
-    import numpy as np
-    import pandas as pd
+Expect a training R² near 0.89, and a weight for area near 4.5. The test R² comes from only 100
+rows, so it changes by about 0.02 when other rows are chosen.
 
-    from ex10_house import train_house_model
+![The test rows of a trained model. The predictions are good, but the residuals form a U. Your
+function may choose other test rows, so look for the same shape.](figure:trained)
 
-    sales = pd.read_csv("data/house_data.csv")
-    model = train_house_model(sales, "price", 0.5, np.random.default_rng(0))
-    plt.scatter(model.y_pred, model.y_test - model.y_pred)
-    plt.axhline(0)
-    plt.xlabel("predicted price")
-    plt.ylabel("residual")
-    plt.show()
+The model predicts too little for the cheapest and the most expensive homes, and too much in
+between. That is because the price bends upward with area. No rate or number of steps can fix it.
+You need better features, and [lesson 11](../exercises/ex11_features.py) makes them.
 
-The dots make a U. The model guesses too low for the cheapest and the dearest flats, and too high
-in between, because price curves upward with area. No rate or count of steps can mend that. It
-takes better features, which are the subject of ex11.
+## The pandas that you need
+
+pandas is a library for tables whose columns have names. Such a table is a `DataFrame`.
+
+    >>> pets = pd.DataFrame({"legs": [4, 2], "kg": [30, 1], "years": [5, 3]})
+    >>> print(pets["kg"].to_numpy(dtype=float))
+    [30.  1.]
+    >>> print(list(pets.drop(columns="kg").columns))
+    ['legs', 'years']
+    >>> print(list(pets.columns))
+    ['legs', 'kg', 'years']
+
+`drop` makes a new table, and the old one keeps its column. `to_numpy` turns a column or a whole
+table into an array. Do not use `pop`, `del` or `inplace=True`, because they change the caller's
+table.
+
+## Try it
+
+Train your model on the house data. Then change the seed, and see how much the weights and the test
+R² move.
+
+    >>> sales = pd.read_csv("data/house_data.csv")
+    >>> model = train_house_model(sales, "price", 0.2, np.random.default_rng(0))
+    >>> print("weights:", np.round(model.w, 1))
+    weights: [ 4.4 -2.5  1.6  9.2]
+    >>> print(f"R2: training {model.r2_train:.2f}, test {model.r2_test:.2f}")
+    R2: training 0.90, test 0.88
+
+Your numbers may differ a little, if your `split` chooses other rows.
+
+If Matplotlib is installed on your computer, you can draw the residual plot of that `model`
+yourself:
+
+```python
+import matplotlib.pyplot as plt
+plt.scatter(model.y_pred, model.y_test - model.y_pred)
+plt.axhline(0)
+plt.xlabel("predicted price")
+plt.ylabel("residual")
+plt.show()
+```
+
+You have now built a whole model from nothing. You can go on to lesson 11, or go straight to
+[pricing a home](../reading/pricing.md).
 """
 
 from pathlib import Path
@@ -102,9 +149,9 @@ class HouseModel(NamedTuple):
 def to_arrays(table: pd.DataFrame, target: str) -> tuple[np.ndarray, np.ndarray]:
     """`(X, y)` as NumPy arrays of floats, with shapes (m, n) and (m,).
 
-    `y` is the column named `target`, wherever it stands. `X` is all the other columns, in the
-    table's order; there may be only one. Every column is numeric. Keep all rows, in order, and
-    keep NaN as NaN. The table itself stays as it was.
+    `y` is the column named `target`, which may be anywhere in the table. `X` is all the other
+    columns, in the table's order. There may be only one. Every column holds numbers. Keep all the
+    rows in their order, and keep NaN as NaN. Do not change the table.
 
     >>> table = pd.DataFrame({"area": [85, 60], "price": [425, 310], "age": [8, np.nan]})
     >>> X, y = to_arrays(table, "price")
@@ -120,19 +167,21 @@ def train_house_model(
 ) -> HouseModel:
     """Train by gradient descent, with no penalty, to predict the column named `target`.
 
-    Hold out a random `round(m * test_share)` of the rows for testing. Fill each NaN, in both
-    parts, with its column's median over the training rows. Nothing learned may depend on the
-    test rows: with the same seed, changing their values changes neither w nor b. Draw from `rng`
-    and nothing else, and leave the table as it was.
+    Choose `round(m * test_share)` random rows as test rows. In both parts, fill each NaN with its
+    column's median over the training rows. Learn nothing from the test rows: with the same seed,
+    changing their values must not change w or b. Draw only from `rng`, and do not change the table.
 
-    The result's w and b apply to filled, unscaled features. `r2_train` and `r2_test` are their
-    R² on the two parts, and `y_pred` holds their predictions for the rows of `y_test`.
+    The w and b that you return are for filled, unscaled features. `r2_train` and `r2_test` are
+    their R² on the two parts. `y_pred` holds their predictions for the rows of `y_test`.
 
-    You choose the rate, the decay and the steps, but the training R² must come within 0.00001 of
-    the best that any w and b can reach, in a few seconds at most. That must hold for any table
-    like the house data: 60 to 300 rows or more, 2 to 6 mildly correlated features in very
-    different units, any column names, some NaN among the features and none in the target. The
-    target may be in any units, and no row is an outlier to drop. Both parts have several rows.
+    You choose the rate, the decay and the steps. The training R² must come within 0.00001 of the
+    best that any w and b can reach, in a few seconds at most. This must work for any table like the
+    house data:
+
+    - It has 60 to 300 rows, or more. Both parts have several rows. No row should be dropped.
+    - It has 2 to 6 features, which are a little correlated and have very different units.
+    - The columns may have any names, and the target may have any units.
+    - The features have some NaNs. The target has none.
 
     >>> rng = np.random.default_rng(0)
     >>> table = pd.DataFrame({"area": rng.uniform(50, 300, 60), "age": rng.uniform(1, 40, 60)})

@@ -1,97 +1,169 @@
 """# Fit a line
 
-You have m points (x, y), say the areas and prices of m flats, and you want the line w·x + b that
-passes closest to them. The slope w is called the weight, and the intercept b the bias. The plan
-for the whole course is here in small: put a number on how wrong the line is, find which way that
-number falls, and take many little steps that way.
+You know the area and the price of a few homes. What should another home cost? Draw each known home
+as a point, with its area x across and its price y up. Then find the line that passes closest to the
+points, and read the new price from the line.
+
+In this lesson you teach the computer to find that line. The plan has three parts, and the whole
+course follows it:
+
+1. Measure how wrong a line is, with one number.
+2. Find out which way to move the line, so that this number falls.
+3. Move the line a little that way, many times.
+
+If NumPy is new to you, first read [NumPy from zero](../reading/numpy.md).
 
 ## How wrong is a line?
 
-Each point has an error r, the line's guess minus the truth. The loss L sums them up:
+A line is $w·x + b$. The **weight** w says how steep it is. The **bias** b is its height at x = 0.
+The line's height at a point's x is its **prediction** for that point.
 
-    r = w·x + b − y
-    L = Σ r² / 2m
+The **error** of a point is the prediction minus the true y. The **loss** turns all the errors into
+one number. A good line has a small loss.
 
-In words: square each error, take the mean, and halve it. (Σ means "add up over the m points".)
+![Each grey stick is an error. Move w until the sticks are short. The second picture shows the loss
+for every w. It has the shape of a bowl, and the best line is at the bottom.](figure:errors)
 
-Why square? Plain errors cancel, so a line that is 10 too high here and 10 too low there would
-look perfect. Absolute values do not cancel, but they have a corner at 0 and are equally steep
-everywhere else, so their slope cannot tell you how close you are. Squares make a smooth bowl with
-no false bottoms, which flattens as you near the answer. The price is that one wild point counts
-for a great deal. The half is a convenience, and you are about to see it cancel.
+Take two points, (1, 3) and (2, 7), and the line with w = 2 and b = 0.
+
+| x | y | Prediction | Error | Error² |
+| --- | --- | --- | --- | --- |
+| 1 | 3 | 2 | −1 | 1 |
+| 2 | 7 | 4 | −3 | 9 |
+
+The mean (the average) of the squares is (1 + 9) / 2 = 5. The loss is half of that: 2.5.
+
+Here is the same work as a formula. There are m points, r is an error, and L is the loss. The sign Σ
+says "add this up over all the points".
+
+$$
+r = w·x + b − y
+L = (Σ r²) / (2·m)
+$$
+
+**Why square the errors?** Plain errors cancel. A line that is 10 too high at one point and 10 too
+low at another would look perfect. A square is never negative, so nothing cancels.
+
+Dropping the minus signs would also stop that. But squares make a smooth bowl with only one bottom,
+and the bowl gets less steep near the bottom. So its slope tells you how close you are. Squares have
+one weak side: a point that is far away counts very much.
+
+**Why take half?** It only makes the next formula shorter.
 
 ## Which way is down?
 
-Hold b still and differentiate with respect to w; that is all the sign ∂ means. By the chain rule,
-the slope of r²/2 is r times the slope of r. Raising w by 1 raises r by x, and raising b by 1
-raises r by 1, so:
+Imagine that you stand inside the bowl, in fog. You cannot see the bottom, but you can feel the
+slope under your feet. So you take a small step downhill, and feel again.
 
-    dw = ∂L/∂w = Σ r·x / m
-    db = ∂L/∂b = Σ r / m
+You can change two numbers, so there are two slopes. The slope **dw** says how fast the loss grows
+when w grows. The slope **db** says the same for b. Together they are the **gradient**. The gradient
+points uphill, so you go the opposite way.
 
-In words: dw is the mean of error times input, and db is the mean error. Together they are the
-gradient. It points uphill, so a step of gradient descent goes the other way:
+![The second picture shows the bowl from above, like a map. The loss is the same all along one ring.
+Each point on the map is one line. Move w and b a little in the direction of the arrow, again and
+again, until you reach the centre.](figure:bowl)
 
-    w ← w − lr·dw
-    b ← b − lr·db
+For our two points, multiply each error by its x, and take the mean: dw = (−1·1 − 3·2) / 2 = −3.5.
+Then take the mean of the errors alone: db = (−1 − 3) / 2 = −2. Both slopes are negative, so the
+loss falls if w and b grow. That makes sense, because the line was too low.
 
-The arrow means "becomes", and the learning rate lr sets the size of the step. Work out both slopes
-before you move either number, or the second will belong to a different line.
+$$
+dw = ∂L / ∂w = (Σ r·x) / m
+db = ∂L / ∂b = (Σ r) / m
+$$
 
-## From maths to NumPy
+∂L/∂w is the derivative of L when w changes and b stays still. The formulas come from the chain
+rule. The derivative of r²/2 is r times the derivative of r: the 2 and the half cancel. When w grows
+by 1, r grows by x. When b grows by 1, r grows by 1.
 
-| Maths | NumPy |
+## Many small steps
+
+Walking downhill like this is called **gradient descent**. The **learning rate** lr is a small
+number that sets the size of a step.
+
+![Move the slider to take more steps. The line moves toward the points while the path goes down the
+bowl. The first steps are long, because the bowl is steep there.](figure:walk)
+
+Take lr = 0.1 for our two points. Then w becomes 2 − 0.1·(−3.5) = 2.35, and b becomes 0 − 0.1·(−2) =
+0.2. In one step, the loss falls from 2.5 to 1.15.
+
+$$
+w ← w − lr·dw
+b ← b − lr·db
+$$
+
+Read the arrow as "becomes". Find both slopes before you change w or b. If you change w first, db
+will belong to a different line.
+
+Before you write code, take [two steps on paper](../handcalc/line.md). The paper sheets call each
+step of descent an iteration.
+
+## The NumPy that you need
+
+An **array** holds one number for each point. Arithmetic on an array works on all its numbers at
+once, so you need no loop. This is an experiment. Change a number in it, and run it again.
+
+    >>> a = np.array([1, 2, 6])
+    >>> print(10 * a + 1)
+    [11 21 61]
+    >>> print(a * a, a**2)
+    [ 1  4 36] [ 1  4 36]
+    >>> print(len(a), np.sum(a), np.mean(a))
+    3 9 3.0
+
+| Maths | Python |
 | --- | --- |
-| one value for each point | an array of shape `(m,)`; `len` gives m |
-| the same sum or product at every point | `+`, `-` and `*` on whole arrays, with no loop |
-| a square | `** 2` (`^` means something else in Python) |
-| Σ, and Σ divided by m | `np.sum`, and `np.mean` |
-| repeat the step | a `for` loop over a `range` |
+| a square | `** 2` (the sign `^` does something else) |
+| Σ | `np.sum` |
+| Σ divided by m | `np.mean` |
+| m | `len` |
+| repeat a step | a `for` loop over a `range` |
+
+Python works from left to right. To divide by a product, put the product in brackets:
+
+    >>> m = 5
+    >>> print(30 / (2 * m), 30 / 2 * m)
+    3.0 75.0
+
+## Your turn
+
+Write `line_loss`, `line_gradient` and `fit_line`, and check each function when you have written it.
+If it is wrong, the check tells you why. If you are stuck, ask for a hint. The pictures also draw
+the results of your functions, in pink. Four rules hold in every lesson:
+
+- Return exactly what the formula gives. Do not round it.
+- Do not change the arrays that your function is given.
+- Expect any input that the function's description allows, such as integers or only one point.
+- Do the work yourself. Do not call a library that fits the line for you.
+
+The [syllabus](../reading/syllabus.md) has all the rules. The [glossary](../reading/glossary.md)
+explains the words in bold.
 
 ## Try it
 
-Take a step on paper first: `gradkit handcalc show line`. Once your functions work, watch the loss
-fall. The best line through these points is 2.1·x + 0.7, and its loss is 0.19.
+When your functions work, watch the loss fall. The best line for these points is 2.1·x + 0.7, and
+its loss is 0.19.
 
     >>> x, y = np.array([1, 2, 3, 4, 5]), np.array([3, 5, 6, 10, 11])
     >>> for steps in (0, 1, 10, 1000):
-    ...     print(steps, f"{line_loss(x, y, *fit_line(x, y, 0.01, steps)):.2f}")
-    0 29.10
-    1 22.66
-    10 2.52
-    1000 0.19
+    ...     w, b = fit_line(x, y, 0.01, steps)
+    ...     print(f"steps {steps}: loss {line_loss(x, y, w, b):.2f}")
+    steps 0: loss 29.10
+    steps 1: loss 22.66
+    steps 10: loss 2.52
+    steps 1000: loss 0.19
 
-## How every exercise works
-
-Write a function, then run `pytest exercises`, or leave `gradkit watch` running to be checked each
-time you save. If you are stuck, `gradkit hint line_loss` helps a little at a time. Lines that
-start with `>>>` are examples, each followed by what it prints, and
-`python -m doctest exercises/ex01_line.py` runs them on your code. These rules hold throughout:
-
-- **Shapes count, types do not.** A list will do for a vector, and a plain loop is as right as an
-  array operation. But `(m, 1)` is not `(m,)`, and an array of shape `(1,)` is not a number.
-- **Inputs may be integers**, and there may be just one point. An integer array drops the fraction
-  of anything stored in it; `np.array(a, dtype=float)` makes a copy that does not. The checks'
-  integers are small enough never to overflow.
-- **Inputs may be awkward**: tiny, huge, far from 0, full of ties or zeros, or thousands of rows
-  long. An array may be a slice of another, or read-only.
-- **Change no argument.** `a -= 1` and `a[0] = 1` alter the caller's array. `a - 1` is a new one.
-- **Keep no state** between calls, and take random numbers only from the `rng` you are given.
-- **Return what the formula gives**, with no rounding, clipping or tiny number added for safety.
-- **Work from scratch**, with NumPy, pandas and the standard library. That rules out scikit-learn,
-  SciPy, statsmodels and automatic differentiation, and also `lstsq`, `solve`, `pinv`, `inv` and
-  `polyfit` until a lesson allows them.
-- **The file is yours.** Add helpers, imports and prints as you like, and import your own earlier
-  exercises by name. Keep the functions' names and the order of their arguments.
+Change the rate from 0.01 to 0.1, and run it again. Then try 0.2.
+[Lesson 7](../exercises/ex07_descent.py) explains what you see.
 """
 
 import numpy as np
 
 
 def line_loss(x: np.ndarray, y: np.ndarray, w: float, b: float) -> float:
-    """The loss of the line w·x + b: Σ(w·x + b − y)² / 2m, one number.
+    """The loss of the line w·x + b, as one number: Σ(w·x + b − y)² / (2·m).
 
-    `x` and `y` have shape (m,) and may hold integers; m may be 1. `w` and `b` are numbers.
+    `x` and `y` have shape (m,) and may hold integers. m may be 1. `w` and `b` are numbers.
 
     >>> x, y = np.array([1, 2]), np.array([3, 7])
     >>> print(f"{line_loss(x, y, 2, 0):.2f}")  # the errors are -1 and -3: (1 + 9) / 4
@@ -104,9 +176,10 @@ def line_loss(x: np.ndarray, y: np.ndarray, w: float, b: float) -> float:
 
 
 def line_gradient(x: np.ndarray, y: np.ndarray, w: float, b: float) -> tuple[float, float]:
-    """The slopes `(dw, db)` of `line_loss` at w and b: two numbers, dw first.
+    """The slopes `(dw, db)` of `line_loss` at w and b: two numbers, with dw first.
 
-    With r = w·x + b − y, they are Σ r·x / m and Σ r / m. The arguments are those of `line_loss`.
+    With the errors r = w·x + b − y, they are dw = (Σ r·x) / m and db = (Σ r) / m. The arguments are
+    the same as for `line_loss`.
 
     >>> dw, db = line_gradient(np.array([1, 2]), np.array([3, 7]), 2, 0)
     >>> print(f"{dw:.2f} {db:.2f}")
@@ -119,10 +192,10 @@ def line_gradient(x: np.ndarray, y: np.ndarray, w: float, b: float) -> tuple[flo
 
 
 def fit_line(x: np.ndarray, y: np.ndarray, lr: float, steps: int) -> tuple[float, float]:
-    """The numbers `(w, b)` after exactly `steps` steps of gradient descent from w = b = 0.
+    """The numbers `(w, b)` after exactly `steps` steps of gradient descent.
 
-    Each step takes both slopes at the same point, then moves w and b against them at the rate
-    `lr`. Never stop early. `steps` may be 0, which gives (0, 0).
+    Start from w = 0 and b = 0. In each step, first find both slopes. Then move w and b downhill, at
+    the rate `lr`. Never stop early. `steps` may be 0, which gives (0, 0).
 
     >>> x, y = np.array([1, 2, 3, 4, 5]), np.array([3, 5, 6, 10, 11])
     >>> w, b = fit_line(x, y, 0.01, 1)

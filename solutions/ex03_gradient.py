@@ -1,82 +1,127 @@
 """# The gradient
 
-To improve the weights you need the slope of the loss along each of them. You will get the slopes
-in two independent ways, by calculus and by measuring, so that each can check the other.
+In [lesson 1](../exercises/ex01_line.py) you tried a line, found two slopes, and stepped downhill.
+Now there are many weights, and you need one slope for each.
 
-## By the chain rule
+You will find the slopes in two ways: by calculus, and by measuring. Then each way can test the
+other.
 
-A weight wⱼ reaches the loss through a chain: it moves each prediction, the prediction moves its
-error, and the error moves the loss. Differentiate each link:
+## By calculus
 
-    pᵢ = Xᵢ₁·w₁ + … + Xᵢₙ·wₙ + b      ∂pᵢ/∂wⱼ = Xᵢⱼ      ∂pᵢ/∂b = 1
-    rᵢ = pᵢ − yᵢ                      ∂rᵢ/∂pᵢ = 1
-    L  = Σ rᵢ² / 2m                   ∂L/∂rᵢ  = rᵢ / m
+Suppose that the predictions are too high for large homes. Then the weight for area is too large. So
+to judge a weight, look at the errors in the rows where its feature is large.
 
-Multiply along the chain, and add over the samples, since the weight acts on all of them:
+![A map of the loss for two weights. The gradient points uphill, so each arrow shows minus the
+gradient. Move the point. The arrow always crosses the rings toward a lower loss, and it is short
+near the bottom.](figure:arrows)
 
-    ∂L/∂wⱼ = Σ (rᵢ / m) · 1 · Xᵢⱼ
-    ∂L/∂b  = Σ (rᵢ / m) · 1 · 1
+Take the three rows of lesson 2 again. Multiply each error by each feature of its row.
 
-In words: a weight's slope is the mean of error times that weight's feature, and the bias's slope
-is the mean error. If the guesses are too high where a feature is large, its slope is positive,
-and descent will lower its weight.
+| Row of X | Error | Error · feature 1 | Error · feature 2 |
+| --- | --- | --- | --- |
+| 1, 2 | −3.5 | −3.5 | −7 |
+| 2, 0 | −0.5 | −1 | 0 |
+| 3, 1 | −5 | −15 | −5 |
+| **Mean** | −3 | −6.5 | −4 |
 
-The first sum runs down column j of X. The transpose Xᵀ has those columns as its rows, so one
-matrix product does all n sums:
+The slopes for the two weights are −6.5 and −4. The slope for the bias is the mean error, −3. This
+is the rule of lesson 1, used once for each column:
 
-    dw = Xᵀr / m
-    db = Σr / m
+$$
+dwⱼ = (Σ rᵢ·Xᵢⱼ) / m
+db = (Σ rᵢ) / m
+$$
 
-## From maths to NumPy
+**Where does it come from?** The weight wⱼ changes the loss through a chain with three links:
 
-| Maths | NumPy | Shape |
+| Link | Because | Derivative |
 | --- | --- | --- |
-| p | your `predict`, imported below | `(m,)` |
-| r, prediction minus truth | `-` | `(m,)` |
-| Xᵀ | the attribute `.T` | `(n, m)` |
-| multiply by r and add over the samples | `@` | `(n,)` |
-| Σr | `np.sum` | a number |
-| m, the count of samples | `len` | a number |
+| wⱼ changes the prediction pᵢ | pᵢ holds the term Xᵢⱼ·wⱼ | Xᵢⱼ |
+| pᵢ changes the error rᵢ | rᵢ = pᵢ − yᵢ | 1 |
+| rᵢ changes the loss | L holds the term rᵢ² / (2·m) | rᵢ / m |
+
+The chain rule multiplies the three derivatives. Then we add over the rows, because the weight acts
+on all of them. For the bias, the first derivative is 1.
+
+The sum for dwⱼ goes down a column of X, but a matrix product goes along rows. So we turn the
+columns into rows. The turned table is the **transpose**, Xᵀ. Now one product gives the slopes of
+all n weights:
+
+$$
+dw = (Xᵀ·r) / m
+$$
+
+Find these slopes [on paper](../handcalc/plain.md).
 
 ## By measuring
 
-A slope is rise over run. Take any function f of a vector θ (theta). Move entry j a small distance
-ε (eps) up and down, and leave the other entries alone:
+You can also find a slope with no calculus. Go a small distance ε (epsilon) to the right, and the
+same distance to the left. See how much the height changes between the two places.
 
-    slopeⱼ ≈ ( f(θ + ε·eⱼ) − f(θ − ε·eⱼ) ) / 2ε
+![The measured line goes through two points on the curve. Make ε smaller. The measured slope comes
+close to the true slope very quickly.](figure:measuring)
 
-Here eⱼ is 1 at position j and 0 elsewhere. In words: the difference between the two heights, over
-the distance between the two points. This is a centred difference. Looking to both sides cancels
-the error that the bend of the curve causes. For t² at t = 3 the true slope is 6, and even a crude
-ε of 0.5 finds it, where looking to one side does not:
+Take the curve t² at t = 3, where the true slope is 6. With ε = 0.5, the two heights are 3.5² =
+12.25 and 2.5² = 6.25. The two places are 1 apart. So the measured slope is (12.25 − 6.25) / 1 = 6.
 
-    >>> (3.5**2 - 2.5**2) / 1.0, (3.5**2 - 3**2) / 0.5
-    (6.0, 6.5)
+Now take a function f of a whole vector θ (theta). Move only entry j, and leave the others as they
+are. Here eⱼ is a vector with 1 at position j, and 0 everywhere else.
 
-`np.zeros` gives you a float vector to build eⱼ in, and another to collect the slopes. Beware of
-nudging a plain copy of θ. If θ holds integers, so does the copy, and the nudge vanishes:
+$$
+slopeⱼ ≈ (f(θ + ε·eⱼ) − f(θ − ε·eⱼ)) / (2·ε)
+$$
 
-    >>> nudged = np.array([3, 1]).copy()
-    >>> nudged[0] = 3.000001
-    >>> print(*nudged)
-    3 1
+This is a **centred difference**. Looking to both sides cancels most of the effect of the curve's
+bend. Looking to one side does not. Try a smaller `eps` here:
 
-## Check one against the other
+    >>> t, eps = 3, 0.5
+    >>> print(f"both sides: {((t + eps) ** 2 - (t - eps) ** 2) / (2 * eps):.4f}")
+    both sides: 6.0000
+    >>> print(f"one side:   {((t + eps) ** 2 - t**2) / eps:.4f}")
+    one side:   6.5000
 
-Pack w and b into one vector, and measure the loss. These are the slopes that the example under
-`gradient` gets by calculus:
+Measuring is slow: it goes through all the data twice for every weight. It is also not exact. So we
+train with the formula, and we measure only to test the formula.
 
-    >>> from ex02_loss import loss
+Measure three slopes [on paper](../handcalc/slope.md).
+
+## The NumPy that you need
+
+Your `predict` from lesson 2 is ready to use. `.T` gives the transpose:
+
+    >>> table = np.array([[1, 2], [3, 4], [5, 6]])
+    >>> print(table.T)
+    [[1 3 5]
+     [2 4 6]]
+    >>> print(table.shape, table.T.shape)
+    (3, 2) (2, 3)
+
+For measuring, there is a trap. An array of integers cannot hold a fraction, so a small change is
+lost. A copy of that array has the same problem. `np.zeros` makes an array of **floats**, which can
+hold fractions:
+
+    >>> integers, floats = np.array([3, 1]), np.zeros(2)
+    >>> integers[0] = 3.001
+    >>> floats[0] = 3.001
+    >>> print(integers, floats)
+    [3 1] [3.001 0.   ]
+
+So use `np.zeros` to build eⱼ, and again to collect the slopes.
+
+## Try it
+
+Test one way against the other. The vector `t` holds both weights, and then the bias. Change the
+numbers in `start`: the two lines should always agree.
+
     >>> X, y = np.array([[1, 2], [2, 0], [3, 1]]), np.array([4, 3, 8])
-    >>> measured = numerical_gradient(lambda t: loss(X, y, t[:2], t[2]), np.array([1, -0.5, 0.5]))
-    >>> print(*(f"{slope:.2f}" for slope in measured))
-    -6.50 -4.00 -3.00
-
-Measuring costs two passes over the data for every weight, and is only approximate. So train with
-the formula, and use measurement to test it.
-
-On paper: `gradkit handcalc show plain` for the formula, and `gradkit handcalc show slope` for the
-measurement.
+    >>> start = np.array([1, -0.5, 0.5])
+    >>> def height(t):
+    ...     return np.mean((predict(X, t[:2], t[2]) - y) ** 2) / 2
+    >>> dw, db = gradient(X, y, start[:2], start[2])
+    >>> print("by calculus: ", *np.round([*dw, db], 3))
+    by calculus:  -6.5 -4.0 -3.0
+    >>> print("by measuring:", *np.round(numerical_gradient(height, start), 3))
+    by measuring: -6.5 -4.0 -3.0
 """
 
 from collections.abc import Callable
@@ -87,10 +132,13 @@ from ex02_loss import predict
 
 
 def gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, b: float) -> tuple[np.ndarray, float]:
-    """The exact slopes `(dw, db)` of `loss`: Xᵀr / m and Σr / m, where r = prediction − y.
+    """The exact slopes `(dw, db)` of `loss`.
 
-    `X` is (m, n), `y` is (m,) and `w` is (n,); they may hold integers, and m or n may be 1.
-    `dw` has shape (n,), even when n is 1, and `db` is a number. Nothing is clipped.
+    With the errors r = prediction − y, they are dw = (Xᵀ·r) / m and db = (Σ r) / m. Put no limit on
+    their size.
+
+    `X` is (m, n), `y` is (m,) and `w` is (n,). They may hold integers, and m or n may be 1. `dw`
+    has shape (n,), even when n is 1. `db` is a number.
 
     >>> X, y = np.array([[1, 2], [2, 0], [3, 1]]), np.array([4, 3, 8])
     >>> dw, db = gradient(X, y, np.array([1, -0.5]), 0.5)
@@ -107,14 +155,14 @@ def gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, b: float) -> tuple[np.
 def numerical_gradient(
     f: Callable[[np.ndarray], float], theta: np.ndarray, eps: float = 1e-6
 ) -> np.ndarray:
-    """The slopes of `f` at `theta` by centred differences, in an array of theta's shape.
+    """The slopes of `f` at `theta`, by centred differences. The result has theta's shape.
 
-    `f` is any function that takes one vector and gives a number. Entry j of the result compares
-    f with theta's entry j raised by `eps` and lowered by `eps`, all other entries as given, and
-    divides the difference by 2·eps. Use the `eps` that is passed, large or small, as it is.
+    `f` is any function that takes one vector and returns a number. For slope j, call f with entry j
+    raised by `eps`, and with entry j lowered by `eps`. All other entries stay as given. Divide the
+    difference by 2·eps. Use `eps` as it is given, whether it is large or small.
 
-    `theta` is a vector of one or more entries. It may hold integers, the slopes are floats all
-    the same, and it must be exactly as it was when you return.
+    `theta` is a vector with one or more entries. It may hold integers, but the slopes are floats.
+    When you return, `theta` must be exactly as it was.
 
     >>> slopes = numerical_gradient(lambda t: t[0] ** 2 + t[1] / 2, np.array([3, 1]))
     >>> print(f"{slopes[0]:.4f} {slopes[1]:.4f}")

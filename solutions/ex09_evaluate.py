@@ -1,80 +1,129 @@
 """# Judging a fit
 
-A loss of 4,000 may be good or bad: it depends on the units. This exercise gives you three better
-ways to look at a model: what it gets wrong, how much it explains, and what its weights mean.
+Is a loss of 4,000 good or bad? You cannot tell, because it depends on the units. In this lesson you
+ask three better questions. Where is the model wrong? How much does it explain? What do its weights
+say?
 
-## Residuals
+## Where is the model wrong?
 
-    residual = y − y_pred
+A **residual** is the target minus the prediction. A **residual plot** has one dot for each row. The
+prediction, or one feature, goes across. The residual goes up. If the model has learned all that it
+can, the plot shows only noise.
 
-In words: truth minus prediction, which is positive where the model guesses too low. Mind the sign.
-It is the custom in statistics, and the opposite of the error r that you used for the gradient.
+![Turn the line. When it fits, the residuals lie evenly around 0. When it does not, they show a
+pattern.](figure:residual_plot)
 
-To make a residual plot, draw a dot for each row, with its prediction (or one feature) across and
-its residual up. If the model has caught all there is to catch, only noise is left.
+A home sold for 400, and the model predicted 350. The residual is 400 − 350 = 50. It is positive, so
+the prediction was too low.
 
-| The dots form | What it means | What to do |
+$$
+residual = y − p
+$$
+
+The code calls the predictions `y_pred`. Take care with the sign. It is the opposite of the error r
+that you used for the gradient. This sign is the usual one in statistics.
+
+![Six residual plots. Only the first is healthy. Try to say what is wrong in each of the others
+before you read the table.](figure:gallery)
+
+| The dots form | Why | What to do |
 | --- | --- | --- |
-| an even, shapeless band around 0 | no pattern is left to use | nothing |
-| a U or an arch | the truth curves, and the model is straight | add a squared feature (ex11) |
-| steps along one feature | groups of rows differ | give each group a column (ex11) |
-| a funnel | errors grow with the prediction | trust large predictions less; try log y |
-| a few far from the rest | unusual or mistyped rows | look at those rows |
-| a tilted band | descent stopped short, or λ held it back | check the rate, the decay and λ |
+| an even cloud | only noise is left | nothing |
+| a U, or a U upside down | the truth bends, and the model does not | add a squared feature |
+| groups | groups of rows differ | give each group a column |
+| a widening cloud | errors grow with the prediction | trust large ones less; try ln y |
+| a few far dots | unusual rows, or typing mistakes | look at those rows |
+| a sloping cloud | descent stopped early, or λ is large | look at the rate, k and λ |
 
-## R²
+[Lesson 11](../exercises/ex11_features.py) shows how to add such columns.
 
-The laziest model ignores the features and always guesses the mean of y. R² compares you with it:
+## How much does it explain?
 
-    R² = 1 − Σ(y − y_pred)² / Σ(y − mean y)²
+The simplest model ignores the features, and always predicts the mean of y. The score **R²** ("R
+squared") compares your model with that one. 1 is perfect. 0 is no better than the mean. Less than 0
+is worse than the mean.
 
-In words: the share of the lazy model's squared error that yours removes. 1 is perfect, 0 is no
-better than the mean, and below 0 is worse. Despite its name it is not the square of anything, and
-the two arguments cannot be swapped. A training R² far above the test R² is a sign of overfitting.
-A high R² can still hide a pattern, so always look at the residuals too.
+![At w = 0 the line is the mean, and R² is 0. Turn the line to find the highest R². Then turn it the
+wrong way, and R² goes under 0.](figure:score)
 
-## Weights in real units
+Take the targets 1, 2, 3 and the predictions 1, 2, 4. The squared residuals add up to 1. Always
+predicting the mean, 2, gives 1 + 0 + 1 = 2. The model removes half of that, so R² = 1 − 1 / 2 =
+0.5.
 
-A weight learned on scaled data is often read out as a price per m². It is not one. It is the price
-of one scaled unit, a whole standard deviation or a whole range. To get back to real units, put the
-scaling into the prediction and multiply out:
+$$
+R² = 1 − (Σ (y − p)²) / (Σ (y − mean)²)
+$$
 
-    p = Σ wⱼ·(xⱼ − offsetⱼ) / scaleⱼ + b
-      = Σ (wⱼ / scaleⱼ)·xⱼ + ( b − Σ wⱼ·offsetⱼ / scaleⱼ )
+Why the name? A **correlation** is a number from −1 to 1 that says how closely two columns follow a
+line. For the best linear fit, on its own training rows, R² is the square of the correlation between
+y and p. For other predictions it need not be, so always use the formula. You cannot swap y and p in
+it.
 
-In words: a real weight is the scaled weight over its column's scale. The real bias is the old one
-less the sum of each real weight times its offset. Here the price is exactly 5 per m², plus 20:
+A training R² far above the test R² is a sign of overfitting. And a high R² can still hide a
+pattern, so always look at the residuals too.
 
-    >>> from ex07_descent import gradient_descent
-    >>> from ex08_prepare import apply_scale, fit_zscore
-    >>> X, y = np.array([[60], [140]]), np.array([320, 720])
-    >>> scaling = fit_zscore(X)
-    >>> w, b, _ = gradient_descent(apply_scale(X, *scaling), y, np.zeros(1), 0.0, 0.5, 0.0, 50)
-    >>> print(f"{w[0]:.1f} {b:.1f}")
-    200.0 520.0
-    >>> w, b = unscale(w, b, *scaling)
-    >>> print(f"{w[0]:.1f} {b:.1f}")
-    5.0 20.0
+## What do its weights say?
 
-On paper: `gradkit handcalc show scaling`.
+You trained on scaled features. So the weight for area is not a price for one m². It is the price
+for one scaled unit, such as one standard deviation. To read the weights, turn them back into real
+units.
 
-## From maths to NumPy
+![The same line, on scaled areas and on real areas. Change the scaled weight. The two lines always
+give the same prices, but their w and b are different numbers.](figure:real_units)
 
-| Maths | NumPy |
-| --- | --- |
-| subtract or divide, entry by entry | `-` and `/` on whole arrays |
-| mean y | `np.mean` |
-| a sum of squares | `** 2`, then `np.sum` |
-| a sum of products of two vectors | `@`, or `*` and then `np.sum` |
+Say that area has the offset 100 and the scale 40, and training gave w = 200 and b = 520. So 40 m²
+add 200 to the price, and one m² adds 200 / 40 = 5. The 520 is the price at 100 m². At 0 m², the
+line is at 520 − 5·100 = 20. The real weight is 5, and the real bias is 20.
+
+For the formula, put the scaling into the prediction:
+
+$$
+p = Σ wⱼ · (xⱼ − offsetⱼ) / scaleⱼ + b
+$$
+
+Now multiply out the brackets. What multiplies xⱼ is the real weight w′ⱼ. The rest is the real bias
+b′.
+
+$$
+w′ⱼ = wⱼ / scaleⱼ
+b′ = b − Σ w′ⱼ·offsetⱼ
+$$
+
+Do it once [on paper](../handcalc/scaling.md).
+
+## The NumPy that you need
+
+`-` and `/` work entry by entry. Between two 1-D arrays, `@` multiplies the pairs and adds them up:
+
+    >>> u, v = np.array([6, 8]), np.array([2, 4])
+    >>> print(u / v, u - np.mean(u))
+    [3. 2.] [-1.  1.]
+    >>> print(u @ v, np.sum(u * v))
+    44 44
+
+## Try it
+
+See overfitting in R². This model only remembers: it predicts the price of the training home with
+the nearest area. It is perfect on the training rows. On the test rows, it loses to a simple line.
+Change `count`, the number of training rows.
+
+    >>> data = np.genfromtxt("data/house_data.csv", delimiter=",", skip_header=1)
+    >>> area, price, count = data[:, 0], data[:, 4], 30
+    >>> nearest = np.abs(area[:, None] - area[:count]).argmin(axis=1)
+    >>> for name, p in (("memory", price[nearest]), ("line", 4.5 * area + 35)):
+    ...     seen, new = r_squared(price[:count], p[:count]), r_squared(price[count:], p[count:])
+    ...     print(f"{name}: training {seen:.2f}, test {new:.2f}")
+    memory: training 1.00, test 0.83
+    line: training 0.88, test 0.88
 """
 
 import numpy as np
 
 
 def residuals(y: np.ndarray, y_pred: np.ndarray) -> np.ndarray:
-    """Truth minus prediction, shape (m,): positive where the model guesses too low.
+    """The targets minus the predictions, with shape (m,). Positive means "predicted too low".
 
-    `y` and `y_pred` are (m,) and may hold integers; m may be 1.
+    `y` and `y_pred` are (m,) and may hold integers. m may be 1.
 
     >>> print(*residuals(np.array([4, 3, 8]), np.array([3.5, 4, 8])))
     0.5 -1.0 0.0
@@ -85,11 +134,11 @@ def residuals(y: np.ndarray, y_pred: np.ndarray) -> np.ndarray:
 
 
 def r_squared(y: np.ndarray, y_pred: np.ndarray) -> float:
-    """R² = 1 − Σ(y − y_pred)² / Σ(y − mean y)²: one number.
+    """R² = 1 − Σ(y − y_pred)² / Σ(y − mean y)², as one number.
 
-    `y` and `y_pred` are (m,) and may hold integers. A fit worse than the mean has a negative R²:
-    do not clip it. Add no epsilon, since y may be in very small units. R² is undefined for a
-    constant `y`, and no check asks for it.
+    `y` and `y_pred` are (m,) and may hold integers. A fit that is worse than the mean has a
+    negative R²: do not clip it. Add no tiny number before you divide, because y may be very small
+    itself. R² has no value when `y` is constant, and no check asks for that.
 
     >>> y = np.array([1, 2, 3])
     >>> print(f"{r_squared(y, np.array([1, 2, 4])):.2f} {r_squared(y, np.array([3, 2, 1])):.2f}")
@@ -105,11 +154,11 @@ def r_squared(y: np.ndarray, y_pred: np.ndarray) -> float:
 def unscale(
     w: np.ndarray, b: float, offset: np.ndarray, scale: np.ndarray
 ) -> tuple[np.ndarray, float]:
-    """The `(w, b)` that predict from unscaled features what the given ones do from scaled ones.
+    """The real `(w, b)`: on unscaled features, they predict what the given ones do on scaled ones.
 
-    The features were scaled as (X − offset) / scale; the target was not scaled. `w`, `offset` and
-    `scale` are (n,) and may hold integers, n may be 1, and no scale is 0. The result is a new
-    array of shape (n,) and a number.
+    The features were scaled as (X − offset) / scale. The target was not scaled. `w`, `offset` and
+    `scale` are (n,) and may hold integers. n may be 1, and no scale is 0. Return a new array of
+    shape (n,), and a number.
 
     >>> w, b = unscale(np.array([10, 6]), 100, np.array([50, 2]), np.array([4, 3]))
     >>> print(f"{w[0]:.1f} {w[1]:.1f} {b:.1f}")

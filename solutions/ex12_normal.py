@@ -1,50 +1,103 @@
-"""# ex12: The normal equation
+"""# The normal equation
 
-Descent stops where the gradient is zero. For linear regression that place can be found with
-algebra, which gives you an answer to hold descent against.
+At the bottom of the bowl, every slope is 0. Descent walks there step by step. For a linear model,
+algebra can find that place at once. This gives you an exact answer to compare descent with.
 
-## The bias as a weight
+![Descent needs many steps to reach the point that the equation gives at once. Add a penalty with λ.
+The bottom moves, and both methods find it.](figure:solved)
 
-Put a column of ones in front of X and call the result A. Put the bias in front of the weights
-and call the result θ. Then Xw + b is Aθ, and the bias needs no formula of its own.
+## The bias is a weight too
 
-## Setting the gradient to zero
+Think of a feature that is 1 in every row. Its weight adds the same amount to every prediction, just
+as the bias does.
 
-The gradient of ex03 plus that of the penalty in ex06 is
+So put a column of ones in front of X, and call the result A. Put the bias in front of the weights,
+and call the result θ (theta). With b = 1 and w = 2, the row (3) becomes (1, 3), and its prediction
+is 1·1 + 3·2 = 7.
 
-    Aᵀ(Aθ − y) / m + λDθ
+$$
+X·w + b = A·θ
+$$
 
-D is the identity matrix with a 0 in its top left corner, because the bias is never penalised.
-Set this to zero, multiply by m, and move y to the other side:
+## Set the slopes to zero
 
-    (AᵀA + mλD) θ = Aᵀy
+Take the points (1, 3) and (2, 7) of lesson 1. Their errors are b + w − 3 and b + 2·w − 7. The slope
+db is 0 when the errors add up to 0. The slope dw is 0 when the errors, each times its x, add up
+to 0. That gives two equations:
 
-In words: n + 1 linear equations in n + 1 unknowns. Mind the m. The loss is a mean and the penalty
-is not, so without it your λ would not be the λ of `gradient_descent`.
+$$
+2·b + 3·w = 10
+3·b + 5·w = 17
+$$
 
-| Maths | NumPy |
-| --- | --- |
-| a vector of m ones | `np.ones` |
-| the identity matrix | `np.eye` |
-| the θ for which Mθ = v | `np.linalg.solve(M, v)`, which is allowed in this exercise |
+The solution is b = −1 and w = 4. That line goes through both points.
 
-Solving is both faster and more accurate than multiplying by an inverse.
+Now do the same for any table. Add the gradients of lessons 3 and 6, and set the sum to zero:
 
-## Nearly collinear columns
+$$
+(Aᵀ·(A·θ − y)) / m + λ·D·θ = 0
+$$
 
-Let one column be the area in m² and another the same area in square feet, rounded. Weight can
-move from one to the other at almost no cost, so the loss is a long, nearly level valley.
+D is a square matrix that leaves the bias out of the penalty. Start from the **identity matrix**,
+which has ones on its diagonal and zeros elsewhere. Then set its top left entry to 0.
+
+Multiply by m, and move the part with y to the right. This is the **normal equation**:
+
+$$
+(Aᵀ·A + m·λ·D)·θ = Aᵀ·y
+$$
+
+It is n + 1 equations for n + 1 unknown numbers. Do not forget the m. Without it, your λ would not
+be the same as the λ of `gradient_descent`.
+
+## Columns that repeat each other
+
+Say that one column is the area in m², and another is the same area in square feet, rounded. Such
+columns are nearly **collinear**. You can move weight from one to the other, and the loss hardly
+changes. So the bowl is a long, almost level valley.
+
+![Make the two columns more alike. The solved weights move far along the valley, and almost cancel
+each other. Descent stays near its start. Then add a small penalty.](figure:collinear)
 
 | | The normal equation | Descent |
 | --- | --- | --- |
 | nearly collinear | huge weights that cancel | reaches the valley, then crawls along it |
-| exactly collinear | an error, or arbitrary weights | a good fit, whose weights follow the start |
-| with λ > 0 | one answer, which shares the weight out | the same answer |
+| exactly collinear | an error, or meaningless weights | a good fit that depends on the start |
+| with λ > 0 | one answer, with the weight shared | the same answer |
 
-Run this file to see the first and the last row happen.
+## So why learn descent?
 
-So why learn descent? Solving costs about m·n² + n³ operations, against m·n for a step. And the
-algebra works for this one model, whereas descent trains anything that has a gradient.
+Solving takes about m·n² + n³ operations, and one step of descent takes about m·n. With very many
+features, descent is faster. Also, this algebra works only for a linear model. Descent can train
+anything that has a gradient, such as a neural network.
+
+## The NumPy that you need
+
+`np.ones` makes a vector of ones, and `np.eye` makes an identity matrix. You know `np.column_stack`
+from lesson 11.
+
+    >>> print(np.ones(3))
+    [1. 1. 1.]
+    >>> print(np.eye(2))
+    [[1. 0.]
+     [0. 1.]]
+
+`np.linalg.solve(M, v)` finds the θ for which M·θ = v. You may use it in this lesson. It is faster
+and more exact than multiplying by an inverse matrix. For our two equations, M has the rows (2, 3)
+and (3, 5), and v is (10, 17).
+
+## Try it
+
+The true weight is 3, and the second column is almost a copy of the first. See what the equation
+does without a penalty, and with a small one. Then change `0.0001` to `1`.
+
+    >>> a, b, c = np.random.default_rng(0).normal(size=(3, 200))
+    >>> X, y = np.column_stack([a, a + 0.0001 * b]), 3 * a + c
+    >>> for lam in (0.0, 0.01):
+    ...     w, bias = normal_equation(X, y, lam)
+    ...     print(f"lam {lam}: weights {w[0]:.1f} and {w[1]:.1f}")
+    lam 0.0: weights -592.1 and 595.2
+    lam 0.01: weights 1.5 and 1.5
 """
 
 import numpy as np
@@ -62,9 +115,10 @@ def add_ones(X: np.ndarray) -> np.ndarray:
 
 
 def normal_equation(X: np.ndarray, y: np.ndarray, lam: float = 0.0) -> tuple[np.ndarray, float]:
-    """The `(w, b)` that minimise loss + penalty: `w` is `(n,)` and `b` is a number.
+    """The `(w, b)` with the smallest loss + penalty. `w` is `(n,)` and `b` is a number.
 
-    `X` is `(m, n)`, with no column of ones. When `lam` is 0, you may assume a single answer.
+    `X` is `(m, n)`, with no column of ones. When `lam` is 0, you may assume that there is only one
+    answer.
 
     >>> w, b = normal_equation(np.array([[1], [2], [3], [4], [5]]), np.array([3, 5, 6, 10, 11]))
     >>> print(f"{w[0]:.3f} {b:.3f}")

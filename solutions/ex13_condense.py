@@ -1,69 +1,134 @@
-"""# ex13: Condensing the rows
+"""# Condensing the rows
 
-Every step of descent reads all m rows, so a thousand steps on a million rows take a while. Yet
-the loss hardly knows the rows. This exercise swaps them for a handful that it cannot tell from
-the real ones.
+Every step of descent reads all m rows. With a million rows, that is slow. But the loss depends on
+only a few facts about the rows. In this lesson you **condense** the table: you replace it with a
+few rows that give exactly the same loss.
+
+This is the hardest lesson, and no other lesson needs it. It helps if you have seen some linear
+algebra.
 
 ## What the loss depends on
 
-Join the data into one table Z = [X y] of d = n + 1 columns, and let v = (w₁, …, wₙ, −1). The
-error of a row z is then z·v + b. The mean of a square is the square of the mean plus the
-variance, so
+Think of the rows as a cloud of dots. The loss depends only on where the centre of the cloud is, and
+on how the cloud spreads around it.
 
-    loss = ((μ·v + b)² + vᵀCv) / 2
+The centre is the mean of each column. The spread is the **covariance**. For two columns, subtract
+each one's mean, multiply them, and take the mean. The result is positive if the columns go up
+together. The covariance of a column with itself is its variance.
 
-where μ holds the column means of Z and C is its covariance matrix:
+![Change how closely y follows x. The line is drawn from the means and the covariances alone, and it
+is always the best line for the dots.](figure:cloud)
 
-    C = (Z − μ)ᵀ(Z − μ) / m
+Take two rows, with x = 1, 3 and y = 2, 8. The means are 2 and 5. After subtracting them, x is −1, 1
+and y is −3, 3. The means of the products form the covariance matrix:
 
-In words: Cᵢⱼ is the mean product of columns i and j, each measured from its own mean. Two tables
-with the same μ and C have the same loss for every w and b, hence the same gradient, and your
-unchanged `gradient_descent` takes the same steps on both.
+| | x | y |
+| --- | --- | --- |
+| **x** | 1 | 3 |
+| **y** | 3 | 9 |
 
-Subtract before you multiply. "Mean of the products minus product of the means" is the same on
-paper, but for a column such as a date it is the difference of two huge numbers, and rounding
-eats it. Note also that `np.cov` divides by m − 1 unless you tell it otherwise.
+In general, put y to the right of X, and call the table Z. It has d = n + 1 columns. Their means are
+μ (mu), and their covariance matrix is C:
+
+$$
+C = ((Z − μ)ᵀ·(Z − μ)) / m
+$$
+
+Why is that enough? Let v = (w₁, …, wₙ, −1). Then the error of a row z is z·v + b. The mean of the
+squared errors is the square of their mean, plus their variance. So:
+
+$$
+L = ((μ·v + b)² + vᵀ·C·v) / 2
+$$
+
+The rows are gone from this formula. Two tables with the same μ and C have the same loss for every w
+and b. So they have the same gradient, and your `gradient_descent` takes the same steps on both.
 
 ## A small table with the same μ and C
 
-Find d vectors s₁, …, s_d whose outer products add up to C. `np.linalg.eigh` gives the
-eigenvalues eᵢ of C and, as the columns of a matrix, its eigenvectors uᵢ:
+A cloud has d main directions, at right angles to each other. They are the **eigenvectors** uᵢ of C,
+and each has length 1. The variance along each one is its **eigenvalue** eᵢ. We put two rows on each
+direction, one on each side of the centre.
 
-    C = Σ eᵢ·uᵢuᵢᵀ        so        sᵢ = √eᵢ · uᵢ
+![Four rows can replace all the dots. Many sets of four rows work, and all give the same best line.
+So your rows may be in other places than in the second picture.](figure:few_rows)
 
-Then take two rows for each vector:
+Try it with a single column that has mean 10 and variance 9. Take the two values 10 − 3 and 10 + 3.
+Their mean is 10, and their variance is 9.
 
-    μ + √d·sᵢ        and        μ − √d·sᵢ
+With d columns there are 2·d rows, and only two of them spread along each direction. So they must go
+√d times as far:
 
-Each pair averages to μ. Each adds 2d·sᵢsᵢᵀ to the sum of products, and there are 2d rows to
-divide by, so the covariance is C.
+$$
+sᵢ = √(eᵢ)·uᵢ
+rows = μ ± √(d)·sᵢ
+$$
 
-A constant column, two collinear columns or a perfect fit makes C singular. Some eigenvalues are
-then 0, and rounding may leave them just below it: raise those to 0 before you take the root.
-(The columns of a Cholesky factor serve as the sᵢ too and are quicker to find, but NumPy refuses
-to find them for a singular matrix.)
+Each pair has the mean μ. Each pair adds 2·d·sᵢ·sᵢᵀ to the sum of products, and we divide by 2·d
+rows. So the covariance is Σ eᵢ·uᵢ·uᵢᵀ, and that is C.
+
+Sometimes the cloud has no spread in some direction. A constant column, two collinear columns or a
+perfect fit can cause this. C is then called **singular**, and an eigenvalue is 0. Rounding may make
+it a tiny bit negative, so raise it to 0 before you take the root.
+
+The condensed rows are not homes. Take minimums, medians and residuals from the real rows.
+
+## The NumPy that you need
+
+`np.linalg.eigh` gives the eigenvalues, and a matrix whose *columns* are the eigenvectors.
+`np.maximum` raises values to a limit. `np.vstack` puts tables on top of each other.
+
+    >>> e, u = np.linalg.eigh(np.array([[2.0, 1.0], [1.0, 2.0]]))
+    >>> print(e.round(2), np.abs(u[:, 1]).round(2))
+    [1. 3.] [0.71 0.71]
+    >>> print(np.maximum(np.array([-0.001, 4.0]), 0))
+    [0. 4.]
+
+Subtract the means before you multiply. On paper, "the mean of the squares minus the square of the
+mean" gives the same variance. On a computer, with large values, rounding destroys it. Change `1e9`
+to `0`:
+
+    >>> v = np.array([1.0, 2.0, 3.0]) + 1e9
+    >>> print(f"subtract first: {np.mean((v - v.mean()) ** 2):.3f}")
+    subtract first: 0.667
+    >>> print(f"multiply first: {np.mean(v * v) - v.mean() * v.mean():.3f}")
+    multiply first: 0.000
+
+If you use `np.cov`, note that it divides by m − 1 unless you tell it not to.
 
 ## Going further
 
-No check asks for these, but `gradkit train` gains from both.
+No check asks for these ideas. They help with very large or difficult tables.
 
-- When the columns differ in size by millions, the eigenvalues of the small ones drown in
-  rounding. Decompose the correlations instead, Cᵢⱼ / (σᵢ·σⱼ), and multiply each column of the
-  result by its standard deviation σ.
-- Z − μ is a copy of all the data. Summing the products over a thousand rows at a time needs
-  almost no memory, and is faster, because such a block stays in the processor's cache.
+- The columns of a Cholesky factor of C also work as the sᵢ, and are faster to find. But NumPy
+  refuses to find them when C is singular.
+- If one column is millions of times larger than another, rounding hides the small eigenvalues. Use
+  the correlations Cᵢⱼ / (σᵢ·σⱼ) in place of C. Then multiply entry j of each sᵢ by σⱼ, the standard
+  deviation of column j.
+- Z − μ is a copy of all the data. Adding up the products for a thousand rows at a time needs almost
+  no memory. It is also faster, because so few rows fit in the processor's fast memory.
 
-The condensed rows are not houses. Take minima, medians and residuals from the real ones.
+## Try it
+
+Four rows give the same loss as 500 homes. Change `w` and `b`: the two losses always agree.
+
+    >>> data = np.genfromtxt("data/house_data.csv", delimiter=",", skip_header=1)
+    >>> X, y, w, b = data[:, :1], data[:, 4], 4.0, 50.0
+    >>> for rows, targets in ((X, y), condense(X, y)):
+    ...     r = w * np.ravel(rows) + b - targets
+    ...     print(f"{len(r)} rows: loss {np.mean(r * r) / 2:.1f}")
+    500 rows: loss 6025.0
+    4 rows: loss 6025.0
 """
 
 import numpy as np
 
 
 def mean_and_covariance(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The column means, `(n + 1,)`, and the covariance, `(n + 1, n + 1)`, of `[X y]`.
+    """The column means, `(n + 1,)`, and the covariance, `(n + 1, n + 1)`, of the table `[X y]`.
 
-    `y` is the last column, and the covariance is divided by m. It must keep its digits when a
-    column's mean is far larger than its spread, so subtract before you multiply.
+    `y` is the last column. The covariance divides by m. It must stay exact when a column's mean is
+    far larger than its spread, so subtract the means before you multiply.
 
     >>> mean, covariance = mean_and_covariance(np.array([[1], [3]]), np.array([2, 8]))
     >>> mean.tolist(), covariance.tolist()

@@ -1,38 +1,48 @@
+from typing import Any
+
 import numpy as np
 
 from gradkit.figures import Arrow, Dots, Guide, Line, Panel, Point, Scale, Slider, both, figure
+from regression.pictures import ACROSS, BIAS, FIVE_X, FIVE_Y, UP, WEIGHT, ends, five_rings, sticks
 
-X, Y = np.array([1, 2, 3, 4, 5]), np.array([3, 5, 6, 10, 11])
-W, B = Scale("weight w", -1, 5), Scale("bias b", -6, 8)
-WEIGHTS = Slider("weight w", np.arange(0, 4.1, 0.25), start=1)
-BIASES = Slider("bias b", np.arange(-4, 6.1, 1), start=0)
-
-
-def contours() -> list[Guide]:
-    """Rings of equal loss around the best line."""
-    rows = np.column_stack([X, np.ones(len(X))])
-    best = np.linalg.lstsq(rows, Y)[0]
-    bends, directions = np.linalg.eigh(rows.T @ rows / len(X))
-    turn = np.linspace(0, 2 * np.pi, 80)
-    ring = directions @ (np.array([np.cos(turn), np.sin(turn)]) / np.sqrt(bends)[:, None])
-    return [Guide(*(best[:, None] + size * ring)) for size in (0.4, 1, 2, 3.5, 5.5, 8, 11)]
+WEIGHTS = np.arange(0, 4.1, 0.25)
+STEPS = (0, 1, 2, 3, 5, 10, 20, 50, 100, 200, 500)
 
 
-@figure(w=WEIGHTS, b=BIASES)
+def line_and_points(w: Any, b: Any, title: str, *under: Guide) -> Panel:
+    line = Line(ends(ACROSS), w * ends(ACROSS) + b, "line")
+    return Panel(*under, Dots(FIVE_X, FIVE_Y, "points"), line, title=title, x=ACROSS, y=UP)
+
+
+def with_errors(w: float, b: float) -> Panel:
+    title = f"The loss is {both.line_loss(FIVE_X, FIVE_Y, w, b).right:.2f}"
+    return line_and_points(w, b, title, *sticks(FIVE_X, FIVE_Y, w * FIVE_X + b))
+
+
+@figure(w=Slider("weight w", WEIGHTS, start=1))
+def errors(w: float) -> list[Panel]:
+    losses = [both.line_loss(FIVE_X, FIVE_Y, each, 0.0) for each in WEIGHTS.tolist()]
+    here = Point(w, both.line_loss(FIVE_X, FIVE_Y, w, 0.0), "this line")
+    x, y = Scale("weight w", -0.2, 4.2), Scale("loss", -2, 32)
+    curve = Line(WEIGHTS, losses, "all lines")
+    return [with_errors(w, 0.0), Panel(curve, here, title="The loss for each w", x=x, y=y)]
+
+
+@figure(w=Slider("weight w", WEIGHTS, start=1), b=Slider("bias b", np.arange(-4, 6.1), start=0))
 def bowl(w: float, b: float) -> list[Panel]:
-    loss, slopes = both.line_loss(X, Y, w, b), both.line_gradient(X, Y, w, b)
-    ends = np.array([0, 6])
-    downhill = Arrow([w, w - 0.05 * slopes[0]], [b, b - 0.05 * slopes[1]], "downhill")
+    slopes = both.line_gradient(FIVE_X, FIVE_Y, w, b)
+    downhill = Arrow([w, w - 0.07 * slopes[0]], [b, b - 0.07 * slopes[1]], "downhill")
+    marks = *five_rings(), Point(w, b, "this line"), downhill
+    return [with_errors(w, b), Panel(*marks, title="The bowl from above", x=WEIGHT, y=BIAS)]
+
+
+@figure(steps=Slider("steps", STEPS, start=2))
+def walk(steps: int) -> list[Panel]:
+    places = [both.fit_line(FIVE_X, FIVE_Y, 0.03, count) for count in STEPS if count <= steps]
+    w, b = places[-1][0], places[-1][1]
+    path = Line([at[0] for at in places], [at[1] for at in places], "path")
+    x, y = Scale("weight w", -1, 3.5), Scale("bias b", -2, 3)
     return [
-        Panel(
-            *(Guide([x, x], [y, w * x + b]) for x, y in zip(X, Y, strict=True)),
-            Dots(X, Y, "points"),
-            Line(ends, w * ends + b, "line"),
-            title=f"The loss is {loss.right:.2f}",
-            x=Scale("x", 0, 6),
-            y=Scale("y", -2, 14),
-        ),
-        Panel(
-            *contours(), Point(w, b, "this line"), downhill, title="Rings of equal loss", x=W, y=B
-        ),
+        line_and_points(w, b, f"w = {w.right:.2f} and b = {b.right:.2f}"),
+        Panel(*five_rings(), path, Point(w, b, "now"), title="Down the bowl", x=x, y=y),
     ]

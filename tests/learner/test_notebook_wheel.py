@@ -110,7 +110,7 @@ def test_the_lessons_commands_run_and_the_cell_can_be_run_again(week2, kernel, t
     assert run("import sys; print(sys.modules['gradkit'] is gradkit)") == "True\n"
     assert "Hint 1 of " in run("!gradkit hint loss")
     assert "Hint 2 of " in run("!gradkit hint loss")
-    assert "Three samples, two features" in run("!gradkit handcalc show plain")
+    assert "Three rows, two features" in run("!gradkit handcalc show plain")
     assert "hint" in run("!gradkit --help")
     assert run("!gradkit hint") == "Name the function, as in: !gradkit hint predict\n"
     assert run("!gradkit train").startswith("gradkit train does not run in a notebook")

@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import sys
-import textwrap
 
 import numpy as np
 import pandas as pd
@@ -61,15 +60,15 @@ def test_script_runs_from_anywhere_on_any_console(tmp_path, encoding):
     assert float(figures["R^2 on 400 training rows:"]) == pytest.approx(0.89, abs=0.015)
 
 
-def test_plot_in_the_lesson_draws_a_u(modules, monkeypatch):
+def test_plot_in_the_lesson_draws_a_u(modules, course, sales, monkeypatch):
     from matplotlib import pyplot as plt
 
-    script = re.search(r"    import matplotlib.*plt.show\(\)", modules["ex10_house"].__doc__, re.S)
+    script = re.search(r"import matplotlib.*plt.show\(\)", modules["ex10_house"].__doc__, re.S)
     plt.switch_backend("agg")
     monkeypatch.setattr(plt, "show", lambda: None)
-    monkeypatch.chdir(KIT.root)
+    model = course.train_house_model(sales, "price", 0.5, np.random.default_rng(0))
     figure = plt.figure()
-    exec(textwrap.dedent(script[0]), {})
+    exec(script[0], {"model": model})
     predicted, residual = np.asarray(figure.gca().collections[0].get_offsets()).T
     plt.close(figure)
 

@@ -42,6 +42,7 @@ class Scale:
     low: float
     high: float
     log: bool = False
+    words: tuple[str, ...] = ()  # written at 0, 1, 2… in place of the usual numbers
 
 
 class Panel:

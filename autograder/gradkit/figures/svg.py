@@ -18,7 +18,7 @@ GREY, YOURS = "#8a8a8a", "#e0317b"
 FAR = 20_000  # pixels; what lies further out is drawn from there
 STYLES = {
     "Line": 'stroke-width="2.5"',
-    "Guide": 'stroke-width="1" opacity=".7"',
+    "Guide": 'stroke-width="1.3" opacity=".85"',
     "Dots": 'stroke-width="6" opacity=".75"',
     "Point": 'stroke-width="12"',
     "Arrow": 'stroke-width="3"',
@@ -46,7 +46,7 @@ def legend(colours: dict[str, str]) -> str:
     for name, colour in colours.items():
         parts.append(f'<circle cx="{left + 4:g}" cy="{TOP - 14}" r="4" fill="{colour}"/>')
         parts.append(charts.words_at(left + 12, TOP - 9, name, "start"))
-        left += 22 + charts.width_of(name) * 0.9
+        left += 26 + charts.width_of(name) * 0.9
     return "".join(parts)
 
 
@@ -89,6 +89,8 @@ def _axis(scale: Scale, start: float, end: float) -> Axis:
 
 
 def _ticks(scale: Scale, axis: Axis) -> Ticks:
+    if scale.words:
+        return [*enumerate(scale.words)]
     if scale.log:
         return [(power, charts.short(10**power, 1)) for power in axis.ticks(least_step=1)]
     return [(tick, charts.short(tick + 0.0, 6)) for tick in axis.ticks()]

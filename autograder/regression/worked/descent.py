@@ -95,9 +95,9 @@ LINE = Calculation(
 )
 PLAIN = Calculation(
     "plain",
-    "Three samples, two features",
+    "Three rows, two features",
     ("ex02_loss", "ex03_gradient", "ex07_descent"),
-    "Each of the m = 3 rows of X is a sample, and each column has a weight. A prediction works "
+    "X has m = 3 rows, and each of its columns has a weight. A prediction works "
     "along a row, and a weight's slope works down its column.",
     problem(worked.PLAIN) | {"rate": worked.PLAIN.lr0},
     lambda dice: draw_table(dice) | {"rate": exact(0.1)},
@@ -111,7 +111,7 @@ WITH_DECAY = Calculation(
     "A decaying rate",
     ("ex05_decay", "ex07_descent"),
     "The rate now shrinks. With k = ln 2, exp(−k) is 0.5, so each iteration has half the rate of "
-    "the one before. The first is t = 0, and has all of lr0. There are m = 3 samples.",
+    "the one before. The first is t = 0, and has all of lr0. There are m = 3 rows.",
     problem(worked.WITH_DECAY) | DECAY,
     lambda dice: draw_table(dice) | DECAY,
     iterations(*FIT, steps.DW, steps.DB, steps.RATE, steps.NEW_W, steps.NEW_B),
@@ -124,7 +124,7 @@ WITH_L2 = Calculation(
     "An L2 penalty, with decay",
     ("ex06_l2", "ex07_descent"),
     "A penalty of strength λ (lambda) pulls each weight towards 0, and does not change the bias. "
-    "The rate halves each iteration, since k = ln 2. There are m = 3 samples.",
+    "The rate halves each iteration, since k = ln 2. There are m = 3 rows.",
     problem(worked.WITH_L2_AND_DECAY) | L2,
     lambda dice: draw_table(dice, weights=(-4, -2, 2, 4)) | L2,
     iterations(

@@ -91,7 +91,7 @@ ERRORS = Step(
 LOSS = Step(
     "loss",
     "the loss",
-    "L = Σr² / 2m",
+    "L = Σr² / (2·m)",
     lambda r, y, w: loss.half_mean_square(r, y, len(w)),
     lambda r: [f"({total(r, '²')}) / {2 * len(r)}"],
     (

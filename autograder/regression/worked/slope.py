@@ -49,7 +49,7 @@ def side(name: str, sign: int, parameter: str, j: int) -> tuple[Step, Step]:
         reads_data=True,
     )
     code = Code("loss", lambda X, y, w, b, eps: (X, y, *nudged(w, b, eps)))
-    formula = f"{name} = Σr² / 2m"
+    formula = f"{name} = Σr² / (2·m)"
     there = replace(
         descent_steps.LOSS, name=name, title="the loss there", formula=formula, code=code
     )
@@ -60,7 +60,7 @@ def measurement(parameter: str, j: int) -> tuple[Part, Part]:
     slope = Step(
         "slope",
         f"the slope for {parameter}",
-        "slope = (above − below) / 2ε",
+        "slope = (above − below) / (2·ε)",
         lambda above, below, eps: differences.DIFFERENCE(above, None, below, eps),
         lambda above, below, eps: [f"({show(above)} − {term(below)}) / (2·{show(eps)})"],
         (
@@ -96,7 +96,7 @@ SLOPE = Calculation(
     "Measuring the slope",
     ("ex03_gradient",),
     "Test the gradient without calculus. Raise one parameter by ε (eps), lower it by ε, and divide "
-    "the change in the loss by the distance. The others stay as given. There are m = 3 samples.",
+    "the change in the loss by the distance. The others stay as given. There are m = 3 rows.",
     descent.problem(worked.PLAIN) | EPS,
     lambda dice: descent.draw_table(dice) | EPS,
     (*measurement("w1", 0), *measurement("w2", 1), *measurement("b", 2)),

@@ -10,6 +10,9 @@ The cross-entropy is the loss of such a model. It is small when the true label w
 
     L = mean of  −y·log(p) − (1 − y)·log(1 − p),   where p = sigmoid(z)
 
+![Move the score. A model that is sure and right has a loss near 0. A model that is sure and wrong
+has a large loss.](figure:confidence)
+
 Written like that, these formulas fail for large scores: exp(1000) is too large for a float, and
 log(0) is not a number. `np.logaddexp(0, z)` gives log(1 + exp(z)) safely. Softmax does not change
 when you subtract the same number from a whole row.
