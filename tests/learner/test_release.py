@@ -257,7 +257,7 @@ def test_a_teachers_copy_is_the_kit_without_the_engine_or_anyones_work(tmp_path)
     write_teachers_copy(KIT, tmp_path / "first")
     copied = contents(tmp_path / "first")
     assert {name.split("/")[1] for name in copied if name.startswith("autograder/")} == {
-        *("manifest.toml", "checks", "regression")
+        *("manifest.toml", "checks", "figures", "regression")
     }
     assert [*open_kit(tmp_path / "first").tasks] == [*KIT.tasks]
     shutil.copy(KIT.solutions / "ex01_line.py", tmp_path / "first" / "exercises")

@@ -79,4 +79,4 @@ def test_a_gradescope_rubric():
 def test_a_learners_hints_go_on(gradkit, monkeypatch):
     shutil.copytree(KIT.root / "exercises", "learner/exercises")
     monkeypatch.chdir("learner")
-    assert "no more hints" in gradkit("hint", "loss")
+    assert "Hint 3 of" in gradkit("hint", "loss")
