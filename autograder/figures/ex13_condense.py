@@ -3,7 +3,7 @@ import numpy as np
 from gradkit.figures import Dots, Line, Panel, Point, Scale, Slider, both, figure
 from regression.pictures import best, ends, noise, with_ones
 
-ACROSS, UP = Scale("x", 0, 10), Scale("y", 0, 10)
+ACROSS, UP = Scale("x", -2, 12), Scale("y", 0, 10)  # equal scales keep right angles
 LINK = Slider("how closely y follows x", (-0.9, -0.6, -0.3, 0.0, 0.3, 0.6, 0.9), start=0.6)
 FIRST, SECOND = noise(1, 2, 80)
 X = (5 + 1.7 * FIRST)[:, None]
