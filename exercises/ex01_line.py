@@ -21,8 +21,9 @@ The line's height at a point's x is its **prediction** for that point.
 The **error** of a point is the prediction minus the true y. The **loss** turns all the errors into
 one number. A good line has a small loss.
 
-![Each grey stick is an error. Move w until the sticks are short. The second picture shows the loss
-for every w. It has the shape of a bowl, and the best line is at the bottom.](figure:errors)
+![Each grey stick is an error. Here b stays at 0. Move w until the sticks are short. The second
+picture shows the loss for every w. It has the shape of a bowl, and the best line is at the
+bottom.](figure:errors)
 
 Take two points, (1, 3) and (2, 7), and the line with w = 2 and b = 0.
 
@@ -137,7 +138,7 @@ the results of your functions, in pink. Four rules hold in every lesson:
 - Do the work yourself. Do not call a library that fits the line for you.
 
 The [syllabus](../reading/syllabus.md) has all the rules. The [glossary](../reading/glossary.md)
-explains the words in bold.
+explains the new words.
 
 ## Try it
 
@@ -147,9 +148,9 @@ its loss is 0.19.
     >>> x, y = np.array([1, 2, 3, 4, 5]), np.array([3, 5, 6, 10, 11])
     >>> for steps in (0, 1, 10, 1000):
     ...     w, b = fit_line(x, y, 0.01, steps)
-    ...     print(f"steps {steps}: loss {line_loss(x, y, w, b):.2f}")
-    steps 0: loss 29.10
-    steps 1: loss 22.66
+    ...     print(f"steps {steps}: loss {line_loss(x, y, w, b):.3g}")
+    steps 0: loss 29.1
+    steps 1: loss 22.7
     steps 10: loss 2.52
     steps 1000: loss 0.19
 

@@ -64,7 +64,7 @@ Here is the same experiment in numbers. Each band predicts the mean price of its
     >>> data = np.genfromtxt("data/house_data.csv", delimiter=",", skip_header=1)
     >>> area, price = data[:, 0], data[:, 4]
     >>> for count in (1, 4, 10, 40):
-    ...     groups = np.array_split(np.argsort(area[:40]), count)
+    ...     groups = np.array_split(np.argsort(area[:40], kind="stable"), count)
     ...     borders = [(area[a[-1]] + area[b[0]]) / 2 for a, b in zip(groups, groups[1:])]
     ...     means = np.array([price[rows].mean() for rows in groups])
     ...     miss = np.abs(price - means[np.digitize(area, borders)])

@@ -127,8 +127,8 @@ import numpy as np
 def mean_and_covariance(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The column means, `(n + 1,)`, and the covariance, `(n + 1, n + 1)`, of the table `[X y]`.
 
-    `y` is the last column. The covariance divides by m. It must stay exact when a column's mean is
-    far larger than its spread, so subtract the means before you multiply.
+    `y` is the last column. The covariance divides by m. It must stay accurate when a column's mean
+    is far larger than its spread, so subtract the means before you multiply.
 
     >>> mean, covariance = mean_and_covariance(np.array([[1], [3]]), np.array([2, 8]))
     >>> mean.tolist(), covariance.tolist()

@@ -55,7 +55,7 @@ def bend(columns: str) -> list[Panel]:
 
 def banded(count: int, areas: np.ndarray) -> np.ndarray:
     """Each band holds an equal share of the first 40 homes, and predicts their mean price."""
-    groups = np.array_split(np.argsort(AREAS[:40]), count)
+    groups = np.array_split(np.argsort(AREAS[:40], kind="stable"), count)
     borders = [(AREAS[low[-1]] + AREAS[high[0]]) / 2 for low, high in itertools.pairwise(groups)]
     return np.asarray(np.array([PRICES[at].mean() for at in groups])[np.digitize(areas, borders)])
 

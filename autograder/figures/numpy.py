@@ -1,7 +1,7 @@
 import numpy as np
 
 from gradkit.figures import Dots, Line, Panel, Point, Scale, Slider, figure
-from regression.pictures import ends, limit, sticks
+from regression.pictures import ends, sticks
 
 X, V = np.arange(7), np.array([3, 8, 1, 9, 5])
 

@@ -10,7 +10,7 @@ import pytest
 from corpus import KIT
 from gradkit.engine import Grader
 from gradkit.figures.finding import figures_of
-from gradkit.figures.yours import yours
+from gradkit.figures.yours import results_of, yours
 from gradkit.load.work import read_folder
 
 FILES = sorted(KIT.solutions.glob("ex*.py"))
@@ -170,7 +170,8 @@ def test_every_function_is_drawn_with_the_learners_results():
     with Grader(None, KIT.select()) as grader, grader.session(work) as session:
         for page in LESSONS:
             for figure in figures_of(KIT, page).values():
-                theirs = yours(figure, session)
+                results = {name: results_of(figure, session, name) for name in figure.functions}
+                theirs = yours(figure, results)
                 assert any(theirs.drawn["pieces"]) == bool(figure.functions)
                 drawn |= {(page, name) for name in theirs.functions}
     assert drawn >= {(task.exercise, name) for name, task in KIT.tasks.items()}
