@@ -132,10 +132,11 @@ class Desk:
     def load(self, name: str, content: str) -> Answer:
         """Work that this replaces comes back as a zip, so that nothing is lost."""
         before = self.download()["zip"]
-        loaded, replaced = load(name, base64.b64decode(content), self.folder, self.kit)
-        said = [say("page.loaded", names=", ".join(loaded)) if loaded else say("page.nothing-new")]
-        said += [say("page.replaced", names=", ".join(replaced))] * bool(replaced)
-        return {"said": " ".join(said), "zip": before if replaced else None}
+        loaded = load(name, base64.b64decode(content), self.folder, self.kit)
+        parts = zip(("loaded", "replaced", "left-out"), loaded, strict=True)
+        said = [say(f"page.{what}", names=", ".join(names)) for what, names in parts if names]
+        said = [say("page.nothing-new")] * (not loaded.names) + said
+        return {"said": " ".join(said), "zip": before if loaded.replaced else None}
 
     def _graded(self, lesson: str, work: Work) -> Result:
         exercise = self.kit.exercises[lesson]
