@@ -33,6 +33,7 @@ def upload():
 class Assignment:
     def __init__(self, tasks, folder):
         notebook = nbformat.from_dict(source_notebook("Week 2", tasks, {}))
+        notebook.cells = [cell for cell in notebook.cells if not cell.source.startswith("%%")]
         self.solved = {cell.id: cell.source for cell in notebook.cells if cell.cell_type == "code"}
         notebook, _ = ClearSolutions().preprocess(notebook, {"kernel_name": "python3"})
         self.cells = {cell.id: cell.source for cell in notebook.cells if cell.cell_type == "code"}
