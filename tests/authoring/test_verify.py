@@ -159,3 +159,20 @@ def test_grades_follow_a_changed_convention_and_what_disagrees_is_listed(tmp_pat
     assert "loss: its formula in autograder/regression/formulas/loss.py no longer agrees" in listed
     assert "solutions/ex02_loss.py:" in listed
     assert "gradient: the solution is at odds with its checks" in listed
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({"reading/a.md": "# A\n\n```pycon\n>>> 1 + 1\n3\n```\n"}, "reading/a.md:4: this example"),
+        ({"reading/a.md": "![A.](figure:b)"}, "autograder/figures/a.py has no @figure"),
+        (
+            {"reading/a.md": "![A.](figure:b)", "autograder/figures/a.py": "\nb = 1 / 0"},
+            "a.py:2 raises ZeroDivisionError",
+        ),
+    ],
+)
+def test_a_page_that_would_not_work_is_named(tmp_path, files, said):
+    kit = kit_of(tmp_path, {"solutions/week.py": SOLUTIONS, **files})
+    (failed,) = [one.text for one in prove(kit.select(), with_survivors=False) if not one.holds]
+    assert said in failed

@@ -57,7 +57,11 @@ def kernel(scripts, tmp_path):
     def start(python=scripts / "python", **variables):
         manager = KernelManager()
         manager.kernel_spec.argv[0] = str(python)
-        env = os.environ | {"PATH": os.defpath, "XDG_CACHE_HOME": str(tmp_path / ".cache")}
+        env = os.environ | {
+            "PYTHONPATH": "",
+            "PATH": os.defpath,
+            "XDG_CACHE_HOME": str(tmp_path / ".cache"),
+        }
         manager.start_kernel(cwd=tmp_path, env=env | variables)
         stack.callback(manager.shutdown_kernel, now=True)
         client = manager.client()
@@ -65,17 +69,21 @@ def kernel(scripts, tmp_path):
         stack.callback(client.stop_channels)
         client.wait_for_ready(60)
 
+        shown = []
+
         def run(*cells):
             said = []
 
             def keep(message):
                 content = message["content"]
+                shown.extend(filter(None, [content.get("data", {}).get("text/html")]))
                 said.extend([content.get("text", ""), "\n".join(content.get("traceback", ()))])
 
             for cell in cells:
                 client.execute_interactive(cell, output_hook=keep, stop_on_error=False, timeout=120)
             return re.sub(r"\x1b\[[\d;]*m|\r", "", "".join(said))
 
+        run.shown = shown  # the HTML that cells have displayed
         return run
 
     with contextlib.ExitStack() as stack:
@@ -102,6 +110,25 @@ def test_the_verdicts_and_diagnoses_are_the_teachers(week2, kernel, tmp_path):
         said.append(student(*cells))
         assert said[-1] == teacher(*cells)
     assert said[1] == "loss passed.\n" and "divides the squared errors by m," in said[2]
+
+
+def test_figures_and_experiments_run_where_they_stand(week2, kernel, tmp_path):
+    shutil.copy(week2.wheel, tmp_path)
+    run = kernel()
+    figures = [cell for cell in week2.solved.values() if cell.startswith("%%figure")]
+    for cell in week2.solved.values():
+        said = run(cell)
+        if cell.startswith("%%experiment"):
+            wanted = cell.partition("# It should print:\n")[2]
+            assert said.split() == wanted.replace("# ", "").split()
+    drawn = [page for page in run.shown if "<figure" in page]
+    assert len(drawn) > len(figures) > 0
+    assert "Pink shows" not in drawn[0] and "Pink shows" in drawn[-1]  # a check draws them again
+    run(WRONG_LOSS, week2.cells["check_loss"])
+    assert "<mark>" in run.shown[-1]
+
+    graded = kernel(sys.executable, NBGRADER_EXECUTION="autograde")
+    assert graded(week2.first, figures[0], "%%experiment\nprint(1)") == "" and not graded.shown
 
 
 def test_the_lessons_commands_run_and_the_cell_can_be_run_again(week2, kernel, tmp_path):

@@ -1,18 +1,23 @@
 """Prove a kit: each stub earns nothing, each solution everything, and each mistake is named."""
 
+import contextlib
+import doctest
 import functools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from gradkit.author.naming import naming_problems
 from gradkit.author.survivors import survivors
 from gradkit.engine import Grader
 from gradkit.errors import UnusableInput
+from gradkit.figures.finding import recorded_figures
 from gradkit.infer import docstrings
 from gradkit.infer.checks import inferred_for
 from gradkit.infer.report import doubts, what_was_inferred
-from gradkit.kit import Task
+from gradkit.kit import Kit, Task
+from gradkit.kit.lessons import lessons_of
 from gradkit.kit.stubs import solutions_of, stub_files
 from gradkit.load.work import Source, read_folder
 from gradkit.record.auditing import audit
@@ -64,6 +69,11 @@ def prove(tasks: Sequence[Task], with_survivors: bool = True) -> Iterator[Findin
         yield from _solutions_pass([task], gradable)
         yield from _about_the_checks(task, with_survivors)
     yield from _examples_agree(tasks, lessons=True)
+    yield from _pages_agree(tasks[0].kit)
+    try:
+        recorded_figures(tasks)
+    except UnusableInput as error:
+        yield Finding("fails", str(error))
 
 
 def _blank_stubs(tasks: Sequence[Task]) -> list[str]:
@@ -134,9 +144,22 @@ def _examples_agree(tasks: Sequence[Task], lessons: bool) -> Iterator[Finding]:
     for exercise, name in owners:
         solution = solutions_of(kit)[exercise]
         for docstring in docstrings.docstrings_of(solution, name):
-            ran = docstrings.run(docstring, reference, reference.names(exercise))
-            for one in ran.disagreements:
-                shown = f"shows {one.shown!r}, and now gives" if one.shown else "raises"
-                yield Finding(
-                    "fails", f"solutions/{exercise}.py:{one.line}: this example {shown} {one.got!r}"
-                )
+            names = reference.names(exercise)
+            yield from _disagreements(docstring, f"solutions/{exercise}.py", reference, names)
+
+
+def _pages_agree(kit: Kit) -> Iterator[Finding]:
+    for page in (lesson for lesson in lessons_of(kit).values() if not lesson.tasks):
+        text = re.sub(r"(?m)^```.*", "", page.text)  # a fence is no part of what is printed
+        examples = doctest.DocTestParser().get_doctest(text, {}, page.path, "", 1)
+        yield from _disagreements(examples, page.path, Reference(kit), {})
+
+
+def _disagreements(
+    examples: doctest.DocTest, file: str, reference: Reference, names: dict[str, Any]
+) -> Iterator[Finding]:
+    with contextlib.chdir(reference.kit.root):  # where data/ is
+        ran = docstrings.run(examples, reference, names)
+    for one in ran.disagreements:
+        shown = f"shows {one.shown!r}, and now gives" if one.shown else "raises"
+        yield Finding("fails", f"{file}:{one.line}: this example {shown} {one.got!r}")

@@ -45,7 +45,7 @@ TEACHERS_ONLY = (
         "cli/author",
     ),
 )
-LEARNERS_DOCS = ("learners.md", "diagnosis.svg")
+LEARNERS_DOCS = ("learners.md", "pages.md", "diagnosis.svg")
 
 
 def learners_files(tasks: Sequence[Task]) -> Files:

@@ -15,7 +15,7 @@ Write the functions in `exercises/`. The checks name your mistakes.
 
 ## Install
 
-You need Python 3.11 or later. Only this step needs a network. In this folder:
+You need Python 3.11 or later. In this folder:
 
 ```text
 python -m venv .venv
@@ -26,11 +26,13 @@ pip install -e .
 ## Start
 
 ```text
-gradkit watch
+gradkit learn
 ```
 
-Leave it running, and open `exercises/{first}` in your editor. Read the lesson at the top,
-replace `raise NotImplementedError` with your code, and save. You see the result at once.
+This opens the course in your browser, with the lessons, an editor and the checks.
+
+To use your own editor, leave `gradkit watch` running, and open `exercises/{first}` there. Read the
+lesson at the top, replace `raise NotImplementedError` with your code, and save.
 
 | Command | Does |
 | --- | --- |
