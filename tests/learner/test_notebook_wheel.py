@@ -147,7 +147,12 @@ def test_the_lessons_commands_run_and_the_cell_can_be_run_again(week2, kernel, t
 def test_the_wheel_asks_only_for_what_checks_and_hints_need(week2, tmp_path):
     archive = zipfile.ZipFile(week2.wheel)
     about = archive.read(next(name for name in archive.namelist() if name.endswith("/METADATA")))
-    assert {*re.findall(r"Requires-Dist: (\w+)", about.decode())} == {"click", "numpy", "psutil"}
+    assert {*re.findall(r"Requires-Dist: (\w+)", about.decode())} == {
+        "click",
+        "jinja2",
+        "numpy",
+        "psutil",
+    }
     archive.extractall(tmp_path)
     unwanted = (
         "pandas",
@@ -159,7 +164,7 @@ def test_the_wheel_asks_only_for_what_checks_and_hints_need(week2, tmp_path):
         "_pytest",
         "tqdm",
     )
-    python = environment(tmp_path / "env", without=(*unwanted, "jinja2", "filelock")) / "python"
+    python = environment(tmp_path / "env", without=(*unwanted, "filelock")) / "python"
     code = next(tmp_path.glob("gradkit_*/gradkit")).parent
     write(tmp_path / "work", {"ex02_loss.py": f"import numpy as np\n{PREDICT}\n{LOSS}"})
     for words in ("--help", "hint loss", "handcalc show plain", "check --json work"):

@@ -1,5 +1,6 @@
 """What learners get in exercises/: the stubs, the files that they import, and thin tests."""
 
+import ast
 import functools
 from collections.abc import Sequence
 
@@ -42,6 +43,15 @@ def exercise_files(tasks: Sequence[Task]) -> dict[str, str]:
     files = dict.fromkeys(task.file for task in tasks)
     tests = {f"test_{file}": _test_file([t for t in tasks if t.file == file]) for file in files}
     return stubs_for(tasks) | tests | {"conftest.py": CONFTEST}
+
+
+@functools.lru_cache(maxsize=256)
+def imported_by(text: str) -> set[str]:
+    """The top-level names of the modules that this code imports."""
+    nodes = [*ast.walk(ast.parse(text))]
+    names = [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    names += [one.name for node in nodes if isinstance(node, ast.Import) for one in node.names]
+    return {name.partition(".")[0] for name in names}
 
 
 def _test_file(tasks: Sequence[Task]) -> str:

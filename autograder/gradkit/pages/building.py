@@ -3,6 +3,7 @@
 import functools
 import posixpath
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from markupsafe import Markup
@@ -71,7 +72,10 @@ class Pages:
             yield Markup("<h1>{}</h1>").format(lesson.title)
         for block in lesson.blocks:
             if isinstance(block, Picture):
-                yield html.figure(figure_for(self.kit, lesson.name, block), markdown(block.caption))
+                figure = figure_for(self.kit, lesson.name, block)
+                if self.is_static and any(map(lacking_in_a_browser, lesson.tasks)):
+                    figure = replace(figure, calls={})  # so that it promises no pink marks
+                yield html.figure(figure, markdown(block.caption))
             elif isinstance(block, Experiment):
                 yield html.render("experiment.html", experiment=block)
             else:

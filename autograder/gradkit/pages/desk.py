@@ -94,7 +94,11 @@ class Desk:
         earlier = needed_before(code, [one.code for one in page.experiments[:number]])
         own, data = tasks[0].name if page.tasks else "", data_for(self.kit, [*earlier, code])
         with Grader(None, tasks, self._launcher).session(self._work() if own else {}) as session:
-            return outcome_of(session.experiment(code, earlier, own, data), session)
+            ran = outcome_of(session.experiment(code, earlier, own, data), session)
+        if ran["problem"] and own and not self._checkable(tasks):
+            libraries = ", ".join(lacking_in_a_browser(tasks[0]))
+            ran["problem"] = f"{say('page.not-here', libraries=libraries)} ({ran['problem']})"
+        return ran
 
     def progress(self) -> Answer:
         """How many functions or steps are right, and of how many, by file."""

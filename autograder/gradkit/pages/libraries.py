@@ -1,19 +1,19 @@
 """Which functions cannot be checked in a browser, where NumPy is the only library."""
 
-import re
+import functools
 import sys
 
 from gradkit.kit import Task
-from gradkit.kit.stubs import stub_files
+from gradkit.kit.stubs import imported_by, stub_files
+from gradkit.run import drawing
 
-IN_A_BROWSER = {"numpy", *sys.stdlib_module_names}
-IMPORT = re.compile(r"^(?:from +(\w+)[\w.]* +import|import +(\w+))", re.M)
+IN_A_BROWSER = {"numpy", *drawing.LIBRARIES, *sys.stdlib_module_names}
 
 
+@functools.cache
 def lacking_in_a_browser(task: Task) -> list[str]:
-    """The libraries that its file, or a file that it builds on, imports at the top."""
-    stubs = stub_files(task.kit)
-    tasks = task.kit.with_needs([task])
-    found = {"".join(names) for one in tasks for names in IMPORT.findall(stubs[one.exercise])}
+    """The libraries that its file imports, or a file that it builds on."""
+    stubs, tasks = stub_files(task.kit), task.kit.with_needs([task])
+    found = {name for one in tasks for name in imported_by(stubs[one.exercise])}
     found |= {"pandas" for one in tasks if one.pandas}
     return sorted(found - IN_A_BROWSER - stubs.keys())

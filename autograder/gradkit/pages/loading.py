@@ -13,7 +13,14 @@ from gradkit.kit import Kit
 from gradkit.kit.stubs import stub_files
 from gradkit.learner.home import sheets_folder
 from gradkit.learner.reset import back_up
-from gradkit.load.work import MAX_FILE_BYTES, MAX_FILES, NOT_OWN, decode, imported_names
+from gradkit.load.work import (
+    MAX_FILE_BYTES,
+    MAX_FILES,
+    NOT_OWN,
+    THE_ANSWERS,
+    decode,
+    imported_names,
+)
 from gradkit.pages.editing import Text
 
 MOST_BYTES = 4_000_000  # a browser keeps about 5 MB for a site
@@ -61,8 +68,8 @@ def _unzipped(name: str, content: bytes) -> dict[str, bytes]:
 
 def _may_be_work(name: str) -> bool:
     path = PurePosixPath(name.replace("\\", "/"))
-    is_ours = any(map(NOT_OWN.match, path.parts)) or {"autograder", "solutions"} & {*path.parts}
-    is_ours = is_ours or path.name.startswith("test_")
+    is_ours = any(NOT_OWN.match(part) or part in THE_ANSWERS for part in path.parts)
+    is_ours |= path.name.startswith("test_")
     return path.suffix.lower() in (".py", ".txt", ".ipynb") and not is_ours
 
 

@@ -1,6 +1,5 @@
 """The pyproject.toml of a learners' copy, and the libraries that it needs."""
 
-import ast
 import json
 import re
 import sys
@@ -8,7 +7,7 @@ from collections.abc import Collection, Sequence
 from importlib import metadata
 
 from gradkit.kit import Task
-from gradkit.kit.stubs import solutions_of, stubs_for
+from gradkit.kit.stubs import imported_by, solutions_of, stubs_for
 from gradkit.release.contents import when_installed
 
 TEMPLATE = """\
@@ -68,20 +67,13 @@ def requirements() -> dict[str, str]:
 
 def libraries_of(tasks: Sequence[Task]) -> dict[str, str]:
     """The requirements of the files that learners get, by name."""
-    modules = {name for text in stubs_for(tasks).values() for name in _imported(text)}
+    modules = {name for text in stubs_for(tasks).values() for name in imported_by(text)}
     modules -= {*sys.stdlib_module_names, *solutions_of(tasks[0].kit), "gradkit"}
     known = requirements()
     providers = metadata.packages_distributions() if modules - known.keys() else {}
     providers = {**providers, **{name: [name] for name in known}}
     names = (min(providers[module]) for module in sorted(modules) if module in providers)
     return {name: known.get(name, name) for name in names}
-
-
-def _imported(text: str) -> set[str]:
-    nodes = [*ast.walk(ast.parse(text))]
-    names = [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
-    names += [one.name for node in nodes if isinstance(node, ast.Import) for one in node.names]
-    return {name.partition(".")[0] for name in names}
 
 
 def _moved(path: str) -> str:
