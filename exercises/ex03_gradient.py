@@ -116,7 +116,7 @@ numbers in `start`: the two lines should always agree.
     >>> X, y = np.array([[1, 2], [2, 0], [3, 1]]), np.array([4, 3, 8])
     >>> start = np.array([1, -0.5, 0.5])
     >>> def height(t):
-    ...     return np.mean((predict(X, t[:2], t[2]) - y) ** 2) / 2
+    ...     return loss(X, y, t[:2], t[2])
     >>> dw, db = gradient(X, y, start[:2], start[2])
     >>> print("by calculus: ", *np.round([*dw, db], 3))
     by calculus:  -6.5 -4.0 -3.0
@@ -128,7 +128,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ex02_loss import predict
+from ex02_loss import loss, predict
 
 
 def gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, b: float) -> tuple[np.ndarray, float]:
