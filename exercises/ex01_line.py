@@ -164,7 +164,8 @@ import numpy as np
 def line_loss(x: np.ndarray, y: np.ndarray, w: float, b: float) -> float:
     """The loss of the line w·x + b, as one number: Σ(w·x + b − y)² / (2·m).
 
-    `x` and `y` have shape (m,) and may hold integers. m may be 1. `w` and `b` are numbers.
+    `x` and `y` have shape (m,) and may hold integers. m may be 1. `w` and
+    `b` are numbers.
 
     >>> x, y = np.array([1, 2]), np.array([3, 7])
     >>> print(f"{line_loss(x, y, 2, 0):.2f}")  # the errors are -1 and -3: (1 + 9) / 4
@@ -175,10 +176,11 @@ def line_loss(x: np.ndarray, y: np.ndarray, w: float, b: float) -> float:
 
 
 def line_gradient(x: np.ndarray, y: np.ndarray, w: float, b: float) -> tuple[float, float]:
-    """The slopes `(dw, db)` of `line_loss` at w and b: two numbers, with dw first.
+    """The slopes `(dw, db)` of `line_loss` at w and b: two numbers, with dw
+    first.
 
-    With the errors r = w·x + b − y, they are dw = (Σ r·x) / m and db = (Σ r) / m. The arguments are
-    the same as for `line_loss`.
+    With the errors r = w·x + b − y, they are dw = (Σ r·x) / m and db = (Σ
+    r) / m. The arguments are the same as for `line_loss`.
 
     >>> dw, db = line_gradient(np.array([1, 2]), np.array([3, 7]), 2, 0)
     >>> print(f"{dw:.2f} {db:.2f}")
@@ -191,8 +193,9 @@ def line_gradient(x: np.ndarray, y: np.ndarray, w: float, b: float) -> tuple[flo
 def fit_line(x: np.ndarray, y: np.ndarray, lr: float, steps: int) -> tuple[float, float]:
     """The numbers `(w, b)` after exactly `steps` steps of gradient descent.
 
-    Start from w = 0 and b = 0. In each step, first find both slopes. Then move w and b downhill, at
-    the rate `lr`. Never stop early. `steps` may be 0, which gives (0, 0).
+    Start from w = 0 and b = 0. In each step, first find both slopes. Then
+    move w and b downhill, at the rate `lr`. Never stop early. `steps` may
+    be 0, which gives (0, 0).
 
     >>> x, y = np.array([1, 2, 3, 4, 5]), np.array([3, 5, 6, 10, 11])
     >>> w, b = fit_line(x, y, 0.01, 1)

@@ -120,9 +120,11 @@ import numpy as np
 
 
 def predict(X: np.ndarray, w: np.ndarray, b: float) -> np.ndarray:
-    """The prediction X·w + b for every row of X. The result has shape (m,), not (m, 1).
+    """The prediction X·w + b for every row of X. The result has shape (m,),
+    not (m, 1).
 
-    `X` is (m, n), `w` is (n,) and `b` is a number. Any of them may hold integers. m or n may be 1.
+    `X` is (m, n), `w` is (n,) and `b` is a number. Any of them may hold
+    integers. m or n may be 1.
 
     >>> X = np.array([[1, 2], [2, 0], [3, 1]])
     >>> print(*predict(X, np.array([1, -0.5]), 0.5))
@@ -133,10 +135,11 @@ def predict(X: np.ndarray, w: np.ndarray, b: float) -> np.ndarray:
 
 
 def loss(X: np.ndarray, y: np.ndarray, w: np.ndarray, b: float) -> float:
-    """Half the mean of the squared errors, as one number: Σ(prediction − y)² / (2·m).
+    """Half the mean of the squared errors, as one number: Σ(prediction −
+    y)² / (2·m).
 
-    `y` is (m,). The other arguments are the same as for `predict`. Add no penalty, and put no limit
-    on the errors, even when they are very large.
+    `y` is (m,). The other arguments are the same as for `predict`. Add no
+    penalty, and put no limit on the errors, even when they are very large.
 
     >>> X, y = np.array([[1, 2], [2, 0], [3, 1]]), np.array([4, 3, 8])
     >>> print(f"{loss(X, y, np.array([1, -0.5]), 0.5):.2f}")

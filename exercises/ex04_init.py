@@ -95,12 +95,13 @@ import numpy as np
 def xavier_init(n_in: int, rng: np.random.Generator) -> np.ndarray:
     """Starting weights by Xavier's rule, in an array of shape (n_in,).
 
-    They are independent normal draws, with mean 0 and standard deviation √(2 / (n_in + 1)). `n_in`
-    is 1 or more.
+    They are independent normal draws, with mean 0 and standard deviation
+    √(2 / (n_in + 1)). `n_in` is 1 or more.
 
-    Draw only from `rng`. Then the same seed gives the same weights, and a second call with the same
-    `rng` gives new ones. Return the draws as they come. Do not limit their size, or change them to
-    have exactly that mean or standard deviation.
+    Draw only from `rng`. Then the same seed gives the same weights, and a
+    second call with the same `rng` gives new ones. Return the draws as they
+    come. Do not limit their size, or change them to have exactly that mean
+    or standard deviation.
 
     >>> rng = np.random.default_rng(0)
     >>> np.shape(xavier_init(4, rng))
@@ -115,8 +116,8 @@ def xavier_init(n_in: int, rng: np.random.Generator) -> np.ndarray:
 def he_init(n_in: int, rng: np.random.Generator) -> np.ndarray:
     """Starting weights by He's rule, in an array of shape (n_in,).
 
-    They are independent normal draws, with mean 0 and standard deviation √(2 / n_in). Everything
-    else is the same as for `xavier_init`.
+    They are independent normal draws, with mean 0 and standard deviation
+    √(2 / n_in). Everything else is the same as for `xavier_init`.
 
     >>> rng = np.random.default_rng(0)
     >>> print(f"{np.std([he_init(8, rng) for _ in range(20_000)]):.2f}")

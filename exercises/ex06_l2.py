@@ -90,8 +90,8 @@ import numpy as np
 def l2_penalty(w: np.ndarray, lam: float) -> float:
     """The penalty (λ / 2)·Σw², as one number. Do not divide it by m or n.
 
-    `w` is (n,) and may hold integers. Every entry counts, because the bias is not in `w`. `lam` is
-    λ, which is 0 or more.
+    `w` is (n,) and may hold integers. Every entry counts, because the bias
+    is not in `w`. `lam` is λ, which is 0 or more.
 
     >>> print(f"{l2_penalty(np.array([3, -4]), 0.1):.2f}")
     1.25
@@ -101,7 +101,8 @@ def l2_penalty(w: np.ndarray, lam: float) -> float:
 
 
 def l2_gradient(w: np.ndarray, lam: float) -> np.ndarray:
-    """The slopes of `l2_penalty`, λ·w. Return a new array of shape (n,), even when λ is 0.
+    """The slopes of `l2_penalty`, λ·w. Return a new array of shape (n,),
+    even when λ is 0.
 
     >>> print(*l2_gradient(np.array([3, -4]), 0.5))
     1.5 -2.0

@@ -176,19 +176,23 @@ def gradient_descent(
     steps: int,
     lam: float = 0.0,
 ) -> tuple[np.ndarray, float, np.ndarray]:
-    """`(w, b, losses)` after exactly `steps` full-batch steps from the given w and b.
+    """`(w, b, losses)` after exactly `steps` full-batch steps from the
+    given w and b.
 
-    Steps count from t = 0. Step t records loss + penalty, and finds the gradient of that sum. Then
-    it moves w and b together, at the rate `decayed_rate(lr0, k, t)`. The bias has no penalty.
+    Steps count from t = 0. Step t records loss + penalty, and finds the
+    gradient of that sum. Then it moves w and b together, at the rate
+    `decayed_rate(lr0, k, t)`. The bias has no penalty.
 
-    `X` is (m, n), `y` is (m,) and `w` is (n,). They and `b` may hold integers. m or n may be 1. Do
-    not change the caller's `w`.
+    `X` is (m, n), `y` is (m,) and `w` is (n,). They and `b` may hold
+    integers. m or n may be 1. Do not change the caller's `w`.
 
-    In the result, w is (n,) and b is a number. `losses` is a list or an array of `steps` numbers.
-    The first of them is recorded before anything has moved.
+    In the result, w is (n,) and b is a number. `losses` is a list or an
+    array of `steps` numbers. The first of them is recorded before anything
+    has moved.
 
-    `steps` may be 0, which gives the starting values and no losses. Run every step, even if the
-    loss has stopped falling or is exploding. Do not stop early, clip, or raise an error.
+    `steps` may be 0, which gives the starting values and no losses. Run
+    every step, even if the loss has stopped falling or is exploding. Do not
+    stop early, clip, or raise an error.
 
     >>> X, y = np.array([[1, 2], [2, 0], [3, 1]]), np.array([4, 3, 8])
     >>> w, b, losses = gradient_descent(X, y, np.array([1, -0.5]), 0.5, 0.1, 0.0, 2)

@@ -121,7 +121,8 @@ import numpy as np
 
 
 def residuals(y: np.ndarray, y_pred: np.ndarray) -> np.ndarray:
-    """The targets minus the predictions, with shape (m,). Positive means "predicted too low".
+    """The targets minus the predictions, with shape (m,). Positive means
+    "predicted too low".
 
     `y` and `y_pred` are (m,) and may hold integers. m may be 1.
 
@@ -135,9 +136,10 @@ def residuals(y: np.ndarray, y_pred: np.ndarray) -> np.ndarray:
 def r_squared(y: np.ndarray, y_pred: np.ndarray) -> float:
     """R² = 1 − Σ(y − y_pred)² / Σ(y − mean y)², as one number.
 
-    `y` and `y_pred` are (m,) and may hold integers. A fit that is worse than the mean has a
-    negative R²: do not clip it. Add no tiny number before you divide, because y may be very small
-    itself. R² has no value when `y` is constant, and no check asks for that.
+    `y` and `y_pred` are (m,) and may hold integers. A fit that is worse
+    than the mean has a negative R²: do not clip it. Add no tiny number
+    before you divide, because y may be very small itself. R² has no value
+    when `y` is constant, and no check asks for that.
 
     >>> y = np.array([1, 2, 3])
     >>> print(f"{r_squared(y, np.array([1, 2, 4])):.2f} {r_squared(y, np.array([3, 2, 1])):.2f}")
@@ -150,11 +152,12 @@ def r_squared(y: np.ndarray, y_pred: np.ndarray) -> float:
 def unscale(
     w: np.ndarray, b: float, offset: np.ndarray, scale: np.ndarray
 ) -> tuple[np.ndarray, float]:
-    """The real `(w, b)`: on unscaled features, they predict what the given ones do on scaled ones.
+    """The real `(w, b)`: on unscaled features, they predict what the given
+    ones do on scaled ones.
 
-    The features were scaled as (X − offset) / scale. The target was not scaled. `w`, `offset` and
-    `scale` are (n,) and may hold integers. n may be 1, and no scale is 0. Return a new array of
-    shape (n,), and a number.
+    The features were scaled as (X − offset) / scale. The target was not
+    scaled. `w`, `offset` and `scale` are (n,) and may hold integers. n may
+    be 1, and no scale is 0. Return a new array of shape (n,), and a number.
 
     >>> w, b = unscale(np.array([10, 6]), 100, np.array([50, 2]), np.array([4, 3]))
     >>> print(f"{w[0]:.1f} {w[1]:.1f} {b:.1f}")

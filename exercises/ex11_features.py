@@ -142,8 +142,9 @@ import numpy as np
 def floor_bands(floor: np.ndarray) -> np.ndarray:
     """One-hot columns for the floors 1–11, 12–22 and 23–34, in that order.
 
-    `floor` is `(m,)`. It holds whole numbers from 1 to 34, as integers or floats. The result holds
-    zeros and ones. Its shape is `(m, 3)`, even when a band has no home in it.
+    `floor` is `(m,)`. It holds whole numbers from 1 to 34, as integers or
+    floats. The result holds zeros and ones. Its shape is `(m, 3)`, even
+    when a band has no home in it.
 
     >>> floor_bands(np.array([11, 12, 30])).astype(int).tolist()
     [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
@@ -153,7 +154,8 @@ def floor_bands(floor: np.ndarray) -> np.ndarray:
 
 
 def add_square(X: np.ndarray, column: int) -> np.ndarray:
-    """A new `(m, n + 1)` array: `X`, and then the square of one of its columns.
+    """A new `(m, n + 1)` array: `X`, and then the square of one of its
+    columns.
 
     `column` counts from 0.
 
@@ -165,10 +167,12 @@ def add_square(X: np.ndarray, column: int) -> np.ndarray:
 
 
 def iqr_inliers(values: np.ndarray, k: float = 1.5) -> np.ndarray:
-    """`(m,)` booleans: True for each value from Q1 − k·IQR to Q3 + k·IQR, both ends included.
+    """`(m,)` booleans: True for each value from Q1 − k·IQR to Q3 + k·IQR,
+    both ends included.
 
-    `values` is `(m,)`, and has no NaN. Find the quartiles as NumPy does by default, which is called
-    linear interpolation. In the example, Q1 = 2 and Q3 = 4, so values from −1 to 7 are kept.
+    `values` is `(m,)`, and has no NaN. Find the quartiles as NumPy does by
+    default, which is called linear interpolation. In the example, Q1 = 2
+    and Q3 = 4, so values from −1 to 7 are kept.
 
     >>> iqr_inliers(np.array([3, 1, 50, 2, 4])).tolist()
     [True, True, False, True, True]

@@ -108,10 +108,11 @@ from ex09_evaluate import r_squared
 
 
 def drift_alarm(train_means: np.ndarray, X: np.ndarray, limit: float = 0.15) -> np.ndarray:
-    """`(n,)` booleans: True where a column's mean has moved by more than limit·|training mean|.
+    """`(n,)` booleans: True where a column's mean has moved by more than
+    limit·|training mean|.
 
-    `train_means` is `(n,)`, and may hold zeros and negative numbers. `X` is `(m, n)`, and has no
-    NaN. A move of exactly the limit gives False.
+    `train_means` is `(n,)`, and may hold zeros and negative numbers. `X` is
+    `(m, n)`, and has no NaN. A move of exactly the limit gives False.
 
     >>> drift_alarm(np.array([100, 10]), np.array([[100, 7], [120, 9]])).tolist()
     [False, True]
@@ -123,11 +124,13 @@ def drift_alarm(train_means: np.ndarray, X: np.ndarray, limit: float = 0.15) -> 
 def r_squared_alarm(
     y: np.ndarray, y_pred: np.ndarray, window: int = 100, limit: float = 0.85
 ) -> bool:
-    """True when R² is under `limit` in each of the last three windows of `window` sales.
+    """True when R² is under `limit` in each of the last three windows of
+    `window` sales.
 
-    `y` and `y_pred` are `(m,)`, with the oldest sale first. Count the windows back from the newest
-    sale. They share no sales. With fewer than 3·window sales, the answer is False. An R² that
-    equals the limit is not under it.
+    `y` and `y_pred` are `(m,)`, with the oldest sale first. Count the
+    windows back from the newest sale. They share no sales. With fewer than
+    3·window sales, the answer is False. An R² that equals the limit is not
+    under it.
 
     >>> y = np.array([1, 2, 3, 4, 5, 6])
     >>> bool(r_squared_alarm(y, y + 1, 2)), bool(r_squared_alarm(y, y + 1, 3))
@@ -140,10 +143,12 @@ def r_squared_alarm(
 def residual_alarm(
     past_residuals: np.ndarray, new_residuals: np.ndarray, factor: float = 2.0
 ) -> bool:
-    """True when the median of |new| is more than `factor` times the 95th percentile of |past|.
+    """True when the median of |new| is more than `factor` times the 95th
+    percentile of |past|.
 
-    The two vectors may have different lengths. Find the percentile as NumPy does by default, which
-    is called linear interpolation. A median that equals the limit gives False.
+    The two vectors may have different lengths. Find the percentile as NumPy
+    does by default, which is called linear interpolation. A median that
+    equals the limit gives False.
 
     >>> bool(residual_alarm(np.array([1, -2, 2, 0]), np.array([-5, 6, 1])))
     True

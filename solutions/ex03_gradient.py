@@ -134,11 +134,12 @@ from ex02_loss import loss, predict  # noqa: F401 (the experiment uses loss)
 def gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, b: float) -> tuple[np.ndarray, float]:
     """The exact slopes `(dw, db)` of `loss`.
 
-    With the errors r = prediction − y, they are dw = (Xᵀ·r) / m and db = (Σ r) / m. Put no limit on
-    their size.
+    With the errors r = prediction − y, they are dw = (Xᵀ·r) / m and db = (Σ
+    r) / m. Put no limit on their size.
 
-    `X` is (m, n), `y` is (m,) and `w` is (n,). They may hold integers, and m or n may be 1. `dw`
-    has shape (n,), even when n is 1. `db` is a number.
+    `X` is (m, n), `y` is (m,) and `w` is (n,). They may hold integers, and
+    m or n may be 1. `dw` has shape (n,), even when n is 1. `db` is a
+    number.
 
     >>> X, y = np.array([[1, 2], [2, 0], [3, 1]]), np.array([4, 3, 8])
     >>> dw, db = gradient(X, y, np.array([1, -0.5]), 0.5)
@@ -155,14 +156,17 @@ def gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, b: float) -> tuple[np.
 def numerical_gradient(
     f: Callable[[np.ndarray], float], theta: np.ndarray, eps: float = 1e-6
 ) -> np.ndarray:
-    """The slopes of `f` at `theta`, by centred differences. The result has theta's shape.
+    """The slopes of `f` at `theta`, by centred differences. The result has
+    theta's shape.
 
-    `f` is any function that takes one vector and returns a number. For slope j, call f with entry j
-    raised by `eps`, and with entry j lowered by `eps`. All other entries stay as given. Divide the
-    difference by 2·eps. Use `eps` as it is given, whether it is large or small.
+    `f` is any function that takes one vector and returns a number. For
+    slope j, call f with entry j raised by `eps`, and with entry j lowered
+    by `eps`. All other entries stay as given. Divide the difference by
+    2·eps. Use `eps` as it is given, whether it is large or small.
 
-    `theta` is a vector with one or more entries. It may hold integers, but the slopes are floats.
-    When you return, `theta` must be exactly as it was.
+    `theta` is a vector with one or more entries. It may hold integers, but
+    the slopes are floats. When you return, `theta` must be exactly as it
+    was.
 
     >>> slopes = numerical_gradient(lambda t: t[0] ** 2 + t[1] / 2, np.array([3, 1]))
     >>> print(f"{slopes[0]:.4f} {slopes[1]:.4f}")

@@ -98,8 +98,9 @@ import numpy as np
 def decayed_rate(lr0: float, k: float, t: int) -> float:
     """The learning rate at step t, as one number: lr0·exp(−k·t).
 
-    The first step is t = 0, and its rate is `lr0`. With k = 0 the rate never changes. There is no
-    lowest rate: the result may come very close to 0.
+    The first step is t = 0, and its rate is `lr0`. With k = 0 the rate
+    never changes. There is no lowest rate: the result may come very close
+    to 0.
 
     >>> print(*(f"{decayed_rate(0.1, np.log(2), t):.3f}" for t in range(3)))
     0.100 0.050 0.025
@@ -110,10 +111,11 @@ def decayed_rate(lr0: float, k: float, t: int) -> float:
 
 
 def decay_constant(lr0: float, lr_final: float, steps: int) -> float:
-    """The number k that makes `decayed_rate(lr0, k, steps)` equal to `lr_final`.
+    """The number k that makes `decayed_rate(lr0, k, steps)` equal to
+    `lr_final`.
 
-    Both rates are positive, and `steps` is 1 or more. Equal rates give k = 0. If the final rate is
-    larger than the first, k is negative.
+    Both rates are positive, and `steps` is 1 or more. Equal rates give k =
+    0. If the final rate is larger than the first, k is negative.
 
     >>> print(f"{decay_constant(0.1, 0.001, 1000):.6f}")
     0.004605

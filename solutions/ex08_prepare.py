@@ -164,10 +164,12 @@ import numpy as np
 
 
 def fit_medians(X: np.ndarray) -> np.ndarray:
-    """The median of each column of the (m, n) array X, without its NaNs. The shape is (n,).
+    """The median of each column of the (m, n) array X, without its NaNs.
+    The shape is (n,).
 
-    With an even count of numbers, the median is halfway between the middle two. Skip only the NaN
-    itself: the rest of its row still counts. Every column has at least one number.
+    With an even count of numbers, the median is halfway between the middle
+    two. Skip only the NaN itself: the rest of its row still counts. Every
+    column has at least one number.
 
     >>> print(*fit_medians(np.array([[1, 10], [2, np.nan], [9, 15]])))
     2.0 12.5
@@ -178,10 +180,12 @@ def fit_medians(X: np.ndarray) -> np.ndarray:
 
 
 def fill_missing(X: np.ndarray, medians: np.ndarray) -> np.ndarray:
-    """A copy of the (m, n) array X, with each NaN replaced by its column's entry in `medians`.
+    """A copy of the (m, n) array X, with each NaN replaced by its column's
+    entry in `medians`.
 
-    `medians` is (n,). Use it as it is given, because it may come from other rows. All other cells
-    keep their values. Return a new array, even when nothing is missing.
+    `medians` is (n,). Use it as it is given, because it may come from other
+    rows. All other cells keep their values. Return a new array, even when
+    nothing is missing.
 
     >>> for row in fill_missing(np.array([[np.nan, 10], [2, np.nan]]), np.array([5, 12.5])):
     ...     print(*row)
@@ -194,13 +198,15 @@ def fill_missing(X: np.ndarray, medians: np.ndarray) -> np.ndarray:
 
 
 def fit_minmax(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`(offset, scale)`, each (n,): every column's minimum, and its maximum minus its minimum.
+    """`(offset, scale)`, each (n,): every column's minimum, and its maximum
+    minus its minimum.
 
     `X` is (m, n). It has no NaN, and may hold integers.
 
-    A column is constant if its maximum equals its minimum. Such a column gets the scale 1. With m =
-    1, every column is constant. Any other column keeps its own scale, even a very small one. Add no
-    tiny number to it, and do not treat "almost equal" as equal.
+    A column is constant if its maximum equals its minimum. Such a column
+    gets the scale 1. With m = 1, every column is constant. Any other column
+    keeps its own scale, even a very small one. Add no tiny number to it,
+    and do not treat "almost equal" as equal.
 
     >>> offset, scale = fit_minmax(np.array([[50.0, 7.0], [300.0, 7.0], [85.0, 7.0]]))
     >>> print(*offset, "|", *scale)
@@ -213,15 +219,17 @@ def fit_minmax(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def fit_zscore(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`(offset, scale)`, each (n,): every column's mean, and its standard deviation.
+    """`(offset, scale)`, each (n,): every column's mean, and its standard
+    deviation.
 
-    The standard deviation divides by m, not by m − 1. `X` is (m, n). It has no NaN, and may hold
-    integers.
+    The standard deviation divides by m, not by m − 1. `X` is (m, n). It has
+    no NaN, and may hold integers.
 
-    A column is constant if its maximum equals its minimum. Such a column gets the scale 1, and its
-    offset is still its mean. With m = 1, every column is constant. Any other column keeps its own
-    standard deviation, even a very small one. Add no tiny number to it, and do not treat "almost
-    equal" as equal.
+    A column is constant if its maximum equals its minimum. Such a column
+    gets the scale 1, and its offset is still its mean. With m = 1, every
+    column is constant. Any other column keeps its own standard deviation,
+    even a very small one. Add no tiny number to it, and do not treat
+    "almost equal" as equal.
 
     >>> offset, scale = fit_zscore(np.array([[1, 0.1], [4, 0.1], [7, 0.1]]))
     >>> print(f"{offset[0]:.3f} {offset[1]:.3f} | {scale[0]:.3f} {scale[1]:.3f}")
@@ -234,11 +242,13 @@ def fit_zscore(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def apply_scale(X: np.ndarray, offset: np.ndarray, scale: np.ndarray) -> np.ndarray:
-    """A new (m, n) array: from each cell subtract its column's offset, then divide by its scale.
+    """A new (m, n) array: from each cell subtract its column's offset, then
+    divide by its scale.
 
-    `offset` and `scale` are (n,), and no scale is 0. Use them as they are given, because they may
-    come from other rows. So a result outside 0 to 1 is correct: do not clip it. Any argument may
-    hold integers, and the result keeps its fractions.
+    `offset` and `scale` are (n,), and no scale is 0. Use them as they are
+    given, because they may come from other rows. So a result outside 0 to 1
+    is correct: do not clip it. Any argument may hold integers, and the
+    result keeps its fractions.
 
     >>> X = np.array([[100, 3], [350, 1]])
     >>> for row in apply_scale(X, np.array([50, 2]), np.array([250, 4])):
@@ -254,14 +264,17 @@ def apply_scale(X: np.ndarray, offset: np.ndarray, scale: np.ndarray) -> np.ndar
 def split(
     X: np.ndarray, y: np.ndarray, test_share: float, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """`(X_train, y_train, X_test, y_test)`, in that order: the rows, split at random.
+    """`(X_train, y_train, X_test, y_test)`, in that order: the rows, split
+    at random.
 
-    `X` is (m, n) and `y` is (m,). The test part has `round(m * test_share)` rows, and the training
-    part has the rest. Each row goes into exactly one part, unchanged and with its own target. Every
-    choice of test rows is equally likely. Inside a part, any order is fine.
+    `X` is (m, n) and `y` is (m,). The test part has `round(m * test_share)`
+    rows, and the training part has the rest. Each row goes into exactly one
+    part, unchanged and with its own target. Every choice of test rows is
+    equally likely. Inside a part, any order is fine.
 
-    `test_share` is from 0 to 1, so a part may be empty. That is not an error. Draw only from `rng`,
-    so that the same seed gives the same split. Do not shuffle X or y themselves.
+    `test_share` is from 0 to 1, so a part may be empty. That is not an
+    error. Draw only from `rng`, so that the same seed gives the same split.
+    Do not shuffle X or y themselves.
 
     >>> X, y = np.arange(20).reshape(10, 2), np.arange(10)
     >>> X_train, y_train, X_test, y_test = split(X, y, 0.28, np.random.default_rng(0))

@@ -105,18 +105,6 @@ R² move.
 
 Your numbers may differ a little, if your `split` chooses other rows.
 
-If Matplotlib is installed on your computer, you can draw the residual plot of that `model`
-yourself:
-
-```python
-import matplotlib.pyplot as plt
-plt.scatter(model.y_pred, model.y_test - model.y_pred)
-plt.axhline(0)
-plt.xlabel("predicted price")
-plt.ylabel("residual")
-plt.show()
-```
-
 You have now built a whole model from nothing. You can go on to lesson 11, or go straight to
 [pricing a home](../reading/pricing.md).
 """
@@ -149,9 +137,10 @@ class HouseModel(NamedTuple):
 def to_arrays(table: pd.DataFrame, target: str) -> tuple[np.ndarray, np.ndarray]:
     """`(X, y)` as NumPy arrays of floats, with shapes (m, n) and (m,).
 
-    `y` is the column named `target`, which may be anywhere in the table. `X` is all the other
-    columns, in the table's order. There may be only one. Every column holds numbers. Keep all the
-    rows in their order, and keep NaN as NaN. Do not change the table.
+    `y` is the column named `target`, which may be anywhere in the table.
+    `X` is all the other columns, in the table's order. There may be only
+    one. Every column holds numbers. Keep all the rows in their order, and
+    keep NaN as NaN. Do not change the table.
 
     >>> table = pd.DataFrame({"area": [85, 60], "price": [425, 310], "age": [8, np.nan]})
     >>> X, y = to_arrays(table, "price")
@@ -167,18 +156,22 @@ def to_arrays(table: pd.DataFrame, target: str) -> tuple[np.ndarray, np.ndarray]
 def train_house_model(
     table: pd.DataFrame, target: str, test_share: float, rng: np.random.Generator
 ) -> HouseModel:
-    """Train by gradient descent, with no penalty, to predict the column named `target`.
+    """Train by gradient descent, with no penalty, to predict the column
+    named `target`.
 
-    Choose `round(m * test_share)` random rows as test rows. In both parts, fill each NaN with its
-    column's median over the training rows. Learn nothing from the test rows: with the same seed,
-    changing their values must not change w or b. Draw only from `rng`, and do not change the table.
+    Choose `round(m * test_share)` random rows as test rows. In both parts,
+    fill each NaN with its column's median over the training rows. Learn
+    nothing from the test rows: with the same seed, changing their values
+    must not change w or b. Draw only from `rng`, and do not change the
+    table.
 
-    The w and b that you return are for filled, unscaled features. `r2_train` and `r2_test` are
-    their R² on the two parts. `y_pred` holds their predictions for the rows of `y_test`.
+    The w and b that you return are for filled, unscaled features.
+    `r2_train` and `r2_test` are their R² on the two parts. `y_pred` holds
+    their predictions for the rows of `y_test`.
 
-    You choose the rate, the decay and the steps. The training R² must come within 0.00001 of the
-    best that any w and b can reach, in a few seconds at most. This must work for any table like the
-    house data:
+    You choose the rate, the decay and the steps. The training R² must come
+    within 0.00001 of the best that any w and b can reach, in a few seconds
+    at most. This must work for any table like the house data:
 
     - It has 60 to 300 rows, or more. Both parts have several rows. No row should be dropped.
     - It has 2 to 6 features, which are a little correlated and have very different units.

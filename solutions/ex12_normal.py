@@ -115,10 +115,11 @@ def add_ones(X: np.ndarray) -> np.ndarray:
 
 
 def normal_equation(X: np.ndarray, y: np.ndarray, lam: float = 0.0) -> tuple[np.ndarray, float]:
-    """The `(w, b)` with the smallest loss + penalty. `w` is `(n,)` and `b` is a number.
+    """The `(w, b)` with the smallest loss + penalty. `w` is `(n,)` and `b`
+    is a number.
 
-    `X` is `(m, n)`, with no column of ones. When `lam` is 0, you may assume that there is only one
-    answer.
+    `X` is `(m, n)`, with no column of ones. When `lam` is 0, you may assume
+    that there is only one answer.
 
     >>> w, b = normal_equation(np.array([[1], [2], [3], [4], [5]]), np.array([3, 5, 6, 10, 11]))
     >>> print(f"{w[0]:.3f} {b:.3f}")

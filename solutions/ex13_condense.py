@@ -125,10 +125,12 @@ import numpy as np
 
 
 def mean_and_covariance(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The column means, `(n + 1,)`, and the covariance, `(n + 1, n + 1)`, of the table `[X y]`.
+    """The column means, `(n + 1,)`, and the covariance, `(n + 1, n + 1)`,
+    of the table `[X y]`.
 
-    `y` is the last column. The covariance divides by m. It must stay accurate when a column's mean
-    is far larger than its spread, so subtract the means before you multiply.
+    `y` is the last column. The covariance divides by m. It must stay
+    accurate when a column's mean is far larger than its spread, so subtract
+    the means before you multiply.
 
     >>> mean, covariance = mean_and_covariance(np.array([[1], [3]]), np.array([2, 8]))
     >>> mean.tolist(), covariance.tolist()
@@ -154,10 +156,11 @@ def mean_and_covariance(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.nd
 
 
 def condense(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`(X_small, y_small)`: any 2(n + 1) rows with the mean and covariance of `[X y]`.
+    """`(X_small, y_small)`: any 2(n + 1) rows with the mean and covariance
+    of `[X y]`.
 
-    `X_small` is `(2(n + 1), n)` and `y_small` is `(2(n + 1),)`, whatever m is. The covariance
-    may be singular.
+    `X_small` is `(2(n + 1), n)` and `y_small` is `(2(n + 1),)`, whatever m
+    is. The covariance may be singular.
 
     >>> X_small, y_small = condense(np.arange(100).reshape(100, 1), np.arange(100) % 2)
     >>> print(X_small.shape, f"{y_small.mean():.2f} {y_small.var():.2f}")

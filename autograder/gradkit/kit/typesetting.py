@@ -14,6 +14,7 @@ WORD, NUMBER = r"[A-Za-z]{2,}\d*(?:_[a-z]{2,})*", r"\d+(?:[.,]\d+)*"
 TOKEN = re.compile(rf"[{RAISED}]+|[{LOWERED}]+|{WORD}|{NUMBER}| +|.[\u0302\u0304]?")
 SIGNS = {"Σ": r"\sum ", "·": r"\cdot ", "−": "-", "←": r"\leftarrow ", "×": r"\times "}
 SIGNS |= {"…": r"\dots ", "≈": r"\approx ", "‖": r"\Vert ", "%": r"\%", "#": r"\#", "&": r"\&"}
+SIGNS |= {"≤": r"\leq ", "≥": r"\geq ", "≠": r"\neq ", "±": r"\pm ", "→": r"\to "}
 ACCENTS = {"\u0302": r"\hat", "\u0304": r"\bar"}
 SIDES = re.compile("[=←≈<>≤≥]")
 FORMULA = re.compile(
@@ -72,7 +73,8 @@ def _joined(parts: list[Part], with_fractions: bool) -> str:
         top, bottom = _bare(parts[start:at], True), _bare(parts[at + 3 : end], True)
         before, after = _joined(parts[:start], True), _joined(parts[end:], True)
         return rf"{before}\frac{{{top}}}{{{bottom}}}{after}"
-    pieces, pending = [], [*parts]
+    is_negative = parts[:1] == ["−"]  # a sign, with no space after it
+    pieces, pending = ["{-}"] * is_negative, parts[is_negative:]
     while pending:
         part = pending.pop(0)
         if part in ("√", "^", "_") and pending:

@@ -11,7 +11,7 @@ import tomllib
 import urllib.request
 import zipfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -72,7 +72,7 @@ def _without_tests(wheel: bytes) -> bytes:
 
 def _downloaded(group: str) -> list[tuple[Package, bytes]]:
     packages = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))[group]
-    with ThreadPoolExecutor(8) as pool:
+    with ThreadPool(8) as pool:  # its threads do not hold up the end of the program
         return [*zip(packages, pool.map(_content, packages), strict=True)]
 
 

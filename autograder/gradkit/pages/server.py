@@ -9,7 +9,6 @@ import mimetypes
 import secrets
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import flask
@@ -22,6 +21,7 @@ from gradkit.pages.downloads import editor_files
 
 HOST = "127.0.0.1"
 MOST_BYTES = 20_000_000
+EDITOR_SECONDS = 6  # then a page goes on with its plain text box
 TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
 HEADERS = {
     "Referrer-Policy": "no-referrer",
@@ -38,7 +38,9 @@ class LocalPages:
         self._secret = secrets.token_urlsafe(18)
         self._running, self._writing = threading.Lock(), threading.Lock()
         self._built: dict[str, str] = {}
-        self._editor = ThreadPoolExecutor(1).submit(_editor)
+        self._editor: dict[str, bytes] = {}
+        self._downloading = threading.Thread(target=self._download_the_editor, daemon=True)
+        self._downloading.start()
         self.server: BaseWSGIServer = make_server(HOST, port, self._app(), threaded=True)
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
 
@@ -82,16 +84,16 @@ class LocalPages:
             return self._built[path]
         if path in data_files(self._desk.kit):
             return (self._desk.kit.root / path).read_bytes()
-        files = self._editor.result() if path.startswith("vendor/") else static_files()
+        if path.startswith("vendor/"):
+            self._downloading.join(EDITOR_SECONDS)
+        files = static_files() | self._editor
         return files[path] if path in files else flask.abort(404)
 
-
-def _editor() -> dict[str, bytes]:
-    try:
-        return {f"vendor/{name}": content for name, content in editor_files().items()}
-    except (UnusableInput, OSError) as error:
-        print(f"The pages use a plain text box in place of the editor. {error}", file=sys.stderr)
-        return {}
+    def _download_the_editor(self) -> None:
+        try:
+            self._editor = {f"vendor/{name}": code for name, code in editor_files().items()}
+        except UnusableInput as error:
+            print(f"The pages use a plain text box for code. {error}", file=sys.stderr)
 
 
 def _plain(text: str, status: int) -> flask.Response:

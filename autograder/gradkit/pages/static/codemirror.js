@@ -20,14 +20,13 @@ export function replace(textarea, changed, linesAbove) {
   const forAFile = [
     lineNumbers({ formatNumber: (line) => String(line + linesAbove()) }),
     keymap.of([indentWithTab]),
-    EditorView.lineWrapping,
   ];
   const view = new EditorView({
     doc: textarea.value,
     selection: { anchor: textarea.selectionStart },
     extensions: [
       [python(), syntaxHighlighting(classHighlighter), bracketMatching(), faults],
-      [history(), indentUnit.of("    "), indentOnInput()],
+      [history(), indentUnit.of("    "), indentOnInput(), EditorView.lineWrapping],
       keymap.of([...defaultKeymap, ...historyKeymap]),
       EditorView.contentAttributes.of({ "aria-label": textarea.getAttribute("aria-label") }),
       EditorView.updateListener.of((update) => update.docChanged && changed()),
