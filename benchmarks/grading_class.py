@@ -13,7 +13,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 
-from corpus import ANSWERS
+from corpus import ANSWERS, TASKS
 
 ASSIGNMENT = "regression"
 HARD = ("long", "bugs")  # the files of long or conceptual mistakes, and of kinds of real bugs
@@ -75,7 +75,10 @@ def submit(course: Path, students: range, is_unusual: bool = False) -> None:
 
 
 def _right(name: str) -> list[str]:
-    return [one.code for one in ANSWERS.values() if (one.name, one.label) == (name, "right")]
+    """Not those that call a later function, which may call them in turn."""
+    later = [*TASKS][[*TASKS].index(name) + 1 :]
+    found = (one.code for one in ANSWERS.values() if (one.name, one.label) == (name, "right"))
+    return [code for code in found if not any(f"{other}(" in code for other in later)]
 
 
 def _wrong(name: str, rng: random.Random) -> list[str]:
@@ -100,13 +103,15 @@ def _in_own_words(code: str, solution: str, student: int, rng: random.Random) ->
 
 
 def _own_names(tree: ast.Module) -> set[str]:
-    """Its variables and helpers, but for those that are also a parameter or are declared."""
+    """Its variables and helpers, but for names that are also used in another way."""
     nodes = [*ast.walk(tree)]
     own = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     own |= {n.name for n in tree.body if isinstance(n, ast.FunctionDef)}
     fixed = {n.arg for n in nodes if isinstance(n, ast.arg)} | {*dir(builtins)}
+    fixed |= {n.attr for n in nodes if isinstance(n, ast.Attribute)}
+    fixed |= {n.arg for n in nodes if isinstance(n, ast.keyword)}
     fixed |= {name for n in nodes if isinstance(n, ast.Global | ast.Nonlocal) for name in n.names}
-    return own - fixed - {one.name for one in ANSWERS.values()}
+    return own - fixed - TASKS.keys()
 
 
 class _Rewording(ast.NodeTransformer):
@@ -128,7 +133,8 @@ class _Rewording(ast.NodeTransformer):
         return [kept, ast.Return(ast.Name(self._result, ast.Load()))]
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-        if isinstance(node.op, ast.Mult) and self._rng.random() < 0.5:
+        is_product = isinstance(node.op, ast.Mult) and "matrix" not in ast.unparse(node)
+        if is_product and self._rng.random() < 0.5:
             node.left, node.right = node.right, node.left
         return self.generic_visit(node)
 
