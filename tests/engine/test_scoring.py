@@ -165,5 +165,5 @@ def test_a_python_loop_gets_full_marks_and_one_tip(grader):
     residuals = "def residuals(y, p):\n    return [a - b for a, b in zip(y, p)]"
     result = grader.grade(with_function("predict", predict, with_function("residuals", residuals)))
     assert result.score == 100
-    assert result.tip.startswith("predict is right, and loops in Python")
+    assert result.tip.startswith("predict is right, but it uses a Python loop")
     assert "times as long" in result.tip
