@@ -40,6 +40,10 @@ class PlainHost(http.server.SimpleHTTPRequestHandler):
         is_known = path.endswith((".html", ".js", ".css", ".svg"))
         return super().guess_type(path) if is_known else "application/octet-stream"
 
+    def handle(self):
+        with contextlib.suppress(ConnectionError):  # a page was closed
+            super().handle()
+
     def log_message(self, *words):
         pass
 

@@ -52,6 +52,11 @@ def test_saving_changes_only_what_was_typed(ask, folder):
     assert path.read_bytes() == content + b"a = 1\r\n"
 
 
+def test_a_lesson_that_has_lost_its_end_is_shown_whole(ask, folder):
+    (folder / "ex02_loss.py").write_text(text := '"""' + "\\a" * 5000)
+    assert ask("open", lesson="ex02_loss")["body"] == text
+
+
 def test_a_newer_change_is_never_overwritten(ask, folder):
     old = ask("open", lesson="ex02_loss")
     add(folder, "ex02_loss", "# newer")

@@ -11,7 +11,9 @@ from gradkit.files import write_atomically
 from gradkit.learner.reset import back_up
 from gradkit.load.work import MAX_FILE_BYTES
 
-LESSON = re.compile(r'''\ufeff?(?:\s*#.*\n)*\s*[rRuU]?("""|\'\'\')(?:\\.|(?s:(?!\1).))*?\1 *\n+''')
+LESSON = re.compile(
+    r"""\ufeff?(?:\s*#.*\n)*+\s*[rRuU]?("{3}|'{3})(?:\\(?s:.)|(?!\1)[^\\])*+\1 *\n+"""
+)
 
 
 @dataclass(frozen=True)
