@@ -39,20 +39,22 @@ def measure(every: int = 1) -> list[Comparison]:
             local, rows = _verdicts(browser, address, answers, "gradkit learn", 0.3)
         with hosting(site) as address:
             static, more = _verdicts(browser, address, answers, "static site", 1)
-    other_score = [name for name in answers if local[name][0] != static[name][0]]
-    other_cause = [name for name in answers if local[name] != static[name]]
+    checked = [name for name in answers if "imports pandas" not in static[name][-1]]
+    print(f"{len(answers) - len(checked)} answers import pandas themselves", file=sys.stderr)
+    other_score = [name for name in checked if local[name][0] != static[name][0]]
+    other_cause = [name for name in checked if local[name] != static[name]]
     for name in other_cause:
         print(name, local[name], static[name], sep="\n    ", file=sys.stderr)
-    same = f"{len(answers)} answers"
+    same = f"{len(checked)} answers"
     return [
         Comparison("Size of the site", size / 1e6, 30, "the limit", 1, "MB"),
         *rows,
         *more,
         Comparison(
-            "Another verdict or score in the site", len(other_score), len(answers), same, 0, ""
+            "Another verdict or score in the site", len(other_score), len(checked), same, 0, ""
         ),
         Comparison(
-            "Another first sentence in the site", len(other_cause), len(answers), same, 0, ""
+            "Another first sentence in the site", len(other_cause), len(checked), same, 0, ""
         ),
     ]
 
@@ -67,8 +69,7 @@ def _verdicts(browser, address, answers, title, limit):
     found, times = {}, []
     for name, answer in answers.items():
         checked, seconds = _check(page, answer.task.exercise, answer.work)
-        parts = re.findall(r'<p class="gk-(?:head|cause)">(.*?)</p>', checked[answer.name]["html"])
-        found[name] = [re.sub("<.*?>", "", part) for part in parts]
+        found[name] = _words(checked[answer.name]) if checked else [page.inner_text("#problem")]
         times += [seconds] * (answer.label == "wrong")
         _check(page, answer.task.exercise, SOLVED, only_saves=True)
     page.close()
@@ -82,6 +83,12 @@ def _verdicts(browser, address, answers, title, limit):
             1,
         ),
     ]
+
+
+def _words(verdict):
+    """Its status and score, and then its first sentence."""
+    parts = re.findall(r'<p class="gk-(?:head|cause)">(.*?)</p>', verdict["html"])
+    return [re.sub("<.*?>", "", part) for part in parts]
 
 
 def _seconds_to_read(browser, address, lesson):

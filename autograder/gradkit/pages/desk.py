@@ -70,7 +70,7 @@ class Desk:
         which = "summary" if passed < len(tasks) else "all-passed" if passed > 1 else "its-passed"
         return {
             "functions": functions,
-            "notes": [*result.notes, *[f"Tip: {result.tip}"] * bool(result.tip)],
+            "notes": self._notes(result),
             "summary": say(f"page.{which}", passed=passed, count=len(tasks)),
             "hints": State.read(self.folder).hints,
         }
@@ -141,6 +141,12 @@ class Desk:
         said = [say(f"page.{what}", names=", ".join(names)) for what, names in parts if names]
         said = [say("page.nothing-new")] * (not loaded.names) + said
         return {"said": " ".join(said), "zip": before if loaded.replaced else None}
+
+    def _notes(self, result: Result) -> list[str]:
+        notes = [*result.notes, f"Tip: {result.tip}"] if result.tip else [*result.notes]
+        if self._is_static and not all(one.is_final for one in result.functions.values()):
+            notes.append(say("page.only-numpy"))
+        return notes
 
     def _graded(self, lesson: str, work: Work) -> Result:
         exercise = self.kit.exercises[lesson]
