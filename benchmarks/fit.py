@@ -13,10 +13,10 @@ from sklearn.linear_model import LinearRegression, Ridge, SGDRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from regression.house.code import using
+from regression.house.exercise_code import using
 from regression.house.fit import fit
-from regression.house.home import HOUSE_DATA
-from regression.house.settings import Settings
+from regression.house.location import HOUSE_DATA
+from regression.house.settings import TrainingSettings
 from timing import Comparison, command, seconds, side_by_side
 
 SHAPES = [(1_000_000, 20), (100_000, 200)]
@@ -43,7 +43,7 @@ def from_arrays(X: np.ndarray, y: np.ndarray) -> Iterator[Comparison]:
     jobs = {name: partial(peer.fit, X, y) for name, peer in peers.items()}
     fastest = min(jobs, key=lambda name: best(jobs[name], 3))
     with using() as code:
-        ours = partial(fit, X, y, Settings(), code, np.random.default_rng(0))
+        ours = partial(fit, X, y, TrainingSettings(), code, np.random.default_rng(0))
         rounds = [[best(ours, 5), best(jobs[fastest], 5)] for _ in range(3)]
         times = map(min, zip(*rounds, strict=True))
         tracemalloc.start()

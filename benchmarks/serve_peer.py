@@ -5,7 +5,7 @@ import pandas as pd
 from flask import Flask, jsonify, request
 from sklearn.linear_model import LinearRegression
 
-from regression.house.home import HOUSE_DATA
+from regression.house.location import HOUSE_DATA
 
 table = pd.read_csv(HOUSE_DATA)
 price = table.pop("price")

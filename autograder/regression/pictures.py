@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gradkit.figures import Guide, Line, Scale
-from regression.house.home import HOUSE_DATA
+from regression.house.location import HOUSE_DATA
 
 FIVE_X, FIVE_Y = np.array([1, 2, 3, 4, 5]), np.array([3, 5, 6, 10, 11])
 ACROSS, UP = Scale("x", 0, 6), Scale("y", -2, 14)

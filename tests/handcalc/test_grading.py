@@ -6,7 +6,7 @@ import pytest
 
 from corpus import KIT
 from gradkit.handcalc import catalogue
-from gradkit.handcalc.grading import grade_sheet, personal_sheet, sheet_name
+from gradkit.handcalc.personal import grade_sheet, personal_sheet, sheet_name
 from gradkit.handcalc.sheet import Sheet, blank, given_lines
 
 CALCULATIONS = {name: catalogue.named(KIT, name) for name in catalogue.names(KIT)}

@@ -6,9 +6,9 @@ import pytest
 from corpus import KIT
 from gradkit.errors import UnusableInput
 from gradkit.handcalc import catalogue, causes
-from gradkit.handcalc.grading import personal_sheet
 from gradkit.handcalc.marking import mark_sheet
 from gradkit.handcalc.numbers import flat, shaped
+from gradkit.handcalc.personal import personal_sheet
 from gradkit.handcalc.report import faulty, report
 from gradkit.handcalc.sheet import Sheet, blank
 from gradkit.handcalc.steps import solve
@@ -81,7 +81,7 @@ def test_each_slip_costs_one_step_and_is_named(fill, name):
                 continue
             marks = marked(fill(SHEETS[name], float, at(line.part.title, line.step.name, value)))
             first, *later = faulty(marks)
-            assert (first.line.part, first.line.step) == (line.part, line.step)
+            assert (first.worked.part, first.worked.step) == (line.part, line.step)
             assert slip.sentence in first.cause or "Likely cause" not in first.cause
             assert not later or len(set(value)) == 1 < len(value), slip.id
 
@@ -93,7 +93,7 @@ def test_a_slip_of_arithmetic_costs_one_step_and_gets_no_cause(fill, name):
         value = flat(line.value)
         value[rng.randrange(len(value))] += F(rng.choice([-137, 173, 291]), 100)
         (fault,) = faulty(marked(fill(text, slip=at(line.part.title, line.step.name, value))))
-        assert (fault.line.step, fault.cause) == (line.step, "")
+        assert (fault.worked.step, fault.cause) == (line.step, "")
 
 
 @pytest.mark.parametrize(

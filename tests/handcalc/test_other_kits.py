@@ -11,8 +11,8 @@ from corpus import KIT
 from gradkit.cli import gradkit
 from gradkit.files import write_together
 from gradkit.handcalc import catalogue
-from gradkit.handcalc.grading import grade_sheet, personal_sheet
-from gradkit.handcalc.recording import disagreements
+from gradkit.handcalc.personal import grade_sheet, personal_sheet
+from gradkit.handcalc.verifying import disagreements
 from gradkit.kit import open_kit
 
 SOLUTION = '''
@@ -31,14 +31,14 @@ PAPER = """
 import numpy as np
 from gradkit.formulas.choice import Slip
 from gradkit.handcalc.numbers import listed
-from gradkit.handcalc.steps import Calculation, Code, Part, Step, WorkedExamples
+from gradkit.handcalc.steps import Calculation, InCode, Part, Step, WorkedExamples
 
 GAP = Step(
     "gap", "the spread", "gap = max − min",
     lambda values: np.max(values) - np.min(values),
     lambda values: [f"max({listed(values)}) − min({listed(values)})"],
     (Slip("largest", lambda values: values.max(), "forgets the smallest"),),
-    Code("spread", lambda values: (values,)),
+    InCode("spread", lambda values: (values,)),
 )
 EXAMPLES = WorkedExamples([Calculation(
     "gap", "A spread", ("week 1",), "Three numbers.", {"values": [2, 7.5, 4]},
@@ -140,7 +140,8 @@ def test_a_changed_convention_is_listed(tmp_path):
 
     def shown_and_listed():
         script = (
-            "import gradkit.handcalc.recording as r, gradkit.handcalc.pages as p, gradkit.kit as k;"
+            "import gradkit.handcalc.verifying as r, gradkit.handcalc.markdown as p;"
+            "import gradkit.kit as k;"
             "kit = k.find_kit(); print(p.folder_files(kit.select())['plain.md'], '@@');"
             "print(*r.disagreements(kit), sep='\\n')"
         )
@@ -158,7 +159,7 @@ def test_a_changed_convention_is_listed(tmp_path):
     page, listed = shown_and_listed()
     assert "/ 6 = 12.5" in page
     assert "comes to 6.25, but the step gives 12.5" in listed
-    assert "descent_steps.py:" in listed
+    assert "iteration_steps.py:" in listed
     assert "names the mistake divides-by-m" in listed
     assert "from loss in" not in listed
     assert "from line_loss in" in listed

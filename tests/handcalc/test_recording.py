@@ -10,9 +10,9 @@ from corpus import KIT
 from gradkit.errors import UnusableInput
 from gradkit.files import write_together
 from gradkit.handcalc import catalogue
-from gradkit.handcalc.grading import grade_sheet, personal_sheet
+from gradkit.handcalc.markdown import folder_files
 from gradkit.handcalc.marking import mark_sheet
-from gradkit.handcalc.pages import folder_files
+from gradkit.handcalc.personal import grade_sheet, personal_sheet
 from gradkit.handcalc.recording import recorded_files
 from gradkit.handcalc.report import report, working
 from gradkit.handcalc.sheet import Sheet, blank

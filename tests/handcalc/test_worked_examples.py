@@ -6,8 +6,8 @@ import pytest
 
 from corpus import KIT
 from gradkit.handcalc import catalogue
+from gradkit.handcalc.markdown import folder_files, worked_example
 from gradkit.handcalc.numbers import flat
-from gradkit.handcalc.pages import folder_files, worked_example
 from gradkit.handcalc.steps import solve
 from regression.formulas import worked
 

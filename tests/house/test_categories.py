@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from regression.house.code import using
+from regression.house.exercise_code import using
 from regression.house.model import Model
 from regression.house.service import Service, create_app
 

@@ -92,7 +92,7 @@ def test_a_spawned_worker_opens_the_kit_before_it_imports_it(gradkit, tmp_path, 
     kit = tmp_path / "kit"
     shutil.copytree(KIT.solutions, kit / "solutions")
     shutil.copytree(KIT.code, kit / "autograder", ignore=shutil.ignore_patterns("gradkit"))
-    monkeypatch.setattr("regression.house.home.ROOT", kit)
+    monkeypatch.setattr("regression.house.location.ROOT", kit)
     loader = pickle.dumps(partial(server.worker_app, Model.load(tmp_path / "model"), None))
     worker = (
         "import pickle, sys; app = pickle.load(sys.stdin.buffer)();"

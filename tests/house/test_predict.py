@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from regression.house.home import HOUSE_DATA
+from regression.house.location import HOUSE_DATA
 
 HOUSE = ("area=120.5", "age=3", "floor=24", "orientation=9")
 

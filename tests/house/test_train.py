@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from regression.house.code import using
+from regression.house.exercise_code import using
 from regression.house.fit import fit
-from regression.house.home import HOUSE_DATA
-from regression.house.settings import Settings
+from regression.house.location import HOUSE_DATA
+from regression.house.settings import TrainingSettings
 
 ALL_ROWS = ("--test-share", 0, "--json")
 RECIPE = ("--rate", 0.1, "--decay", 0.005, "--steps", 1000)
@@ -207,7 +207,7 @@ def test_a_large_fit_is_exact_and_copies_little(twin_noise):
     y = X @ np.arange(1, 11) + rng.normal(size=len(X))
     with using() as code:
         tracemalloc.start()
-        found = fit(X, y, Settings(), code, rng)
+        found = fit(X, y, TrainingSettings(), code, rng)
         added = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
     assert found.w == pytest.approx(np.linalg.lstsq(X - X.mean(axis=0), y - y.mean())[0], rel=1e-6)

@@ -3,7 +3,7 @@ from click.testing import CliRunner
 
 from corpus import KIT
 from gradkit.cli import gradkit
-from gradkit.handcalc.pages import folder_files
+from gradkit.handcalc.markdown import folder_files
 from gradkit.kit.stubs import exercise_files
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from corpus import KIT
 from gradkit.handcalc import catalogue
-from gradkit.handcalc.grading import grade_sheet
 from gradkit.handcalc.numbers import flat
+from gradkit.handcalc.personal import grade_sheet
 from gradkit.handcalc.sheet import Sheet
 from gradkit.handcalc.steps import solve
 

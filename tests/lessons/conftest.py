@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from corpus import KIT
-from regression.house.home import HOUSE_DATA
+from regression.house.location import HOUSE_DATA
 
 
 @pytest.fixture(scope="module")

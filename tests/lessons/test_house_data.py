@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from regression.house.home import HOUSE_DATA
+from regression.house.location import HOUSE_DATA
 
 
 def test_generator_writes_the_committed_file(tmp_path):

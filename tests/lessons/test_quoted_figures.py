@@ -15,7 +15,7 @@ from corpus import KIT
 from gradkit.judge.draw import Draw, Style
 from gradkit.kit.code import checks_of
 from regression.house.commands import monitor, predict, train
-from regression.house.home import HOUSE_DATA
+from regression.house.location import HOUSE_DATA
 
 TWO = np.array([1, 2]), np.array([3, 7])
 THREE = np.array([[1, 2], [2, 0], [3, 1]]), np.array([4, 3, 8])

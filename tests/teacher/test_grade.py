@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 from corpus import KIT, SOLVED
-from gradkit.handcalc.grading import personal_sheet
 from gradkit.handcalc.numbers import flat
+from gradkit.handcalc.personal import personal_sheet
 from gradkit.handcalc.sheet import Sheet
 from gradkit.handcalc.steps import solve
 from gradkit.kit.solutions import MARKER

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gradkit.diagnose import show
 from gradkit.diagnose.slips import Search
-from gradkit.formulas.choice import Mistake
+from gradkit.formulas.choice import ChosenSlip
 from gradkit.judge.answers import Known
 from gradkit.judge.mistakes import more_probes, slips_of
 from gradkit.judge.standard import Standard, spec_of
@@ -78,7 +78,7 @@ def _slips(standard: Standard) -> Iterator[tuple[Known, str]]:
 
 
 @functools.lru_cache(maxsize=256)
-def _slips_made_by(standard: Standard) -> dict[Mistake, Known]:
+def _slips_made_by(standard: Standard) -> dict[ChosenSlip, Known]:
     return {_maker(standard).slip(known): known for known in slips_of(standard)}
 
 
@@ -92,7 +92,7 @@ def _why_not(names: list[str] | None) -> str:
     )
 
 
-def _names_given(standard: Standard, slip: Mistake) -> list[str] | None:
+def _names_given(standard: Standard, slip: ChosenSlip) -> list[str] | None:
     """The names that the formula gets when it makes this slip; None if it passes."""
 
     def outcome(call: Call) -> Outcome:

@@ -41,7 +41,7 @@ def generate(kit: Kit) -> None:
 def verify(kit: Kit, tasks: list[Task]) -> None:
     """Say how each function is checked, and what in the kit does not agree."""
     from gradkit.author.proof import Finding, prove
-    from gradkit.handcalc.recording import disagreements
+    from gradkit.handcalc.verifying import disagreements
 
     proved = True
     on_paper = disagreements(kit) if len(tasks) == len(kit.tasks) else []

@@ -22,14 +22,14 @@ def command() -> None:
 @options.kit
 def show(kit: Kit, name: str | None) -> None:
     """Show a worked example, or list them all."""
-    from gradkit.handcalc import catalogue, pages
+    from gradkit.handcalc import catalogue, markdown
 
     if name is None:
         width = max(map(len, catalogue.names(kit))) + 2
         for each in catalogue.calculations(kit).values():
             click.echo(f"{each.name:{width}}{each.title}, for {catalogue.prepares_for(each)}")
         return
-    for line in pages.worked_example(catalogue.named(kit, name)).splitlines():
+    for line in markdown.worked_example(catalogue.named(kit, name)).splitlines():
         click.secho(line, bold=line.startswith("#"))
 
 

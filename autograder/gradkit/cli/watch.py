@@ -19,6 +19,6 @@ def command(folder: Path | None, tasks: list[Task]) -> None:
     folder = own_folder(folder, tasks[0].kit)
     with contextlib.closing(Launcher(tasks, ahead=True)) as launcher:
         from gradkit.learner.progress import Progress
-        from gradkit.learner.watch import Watch
+        from gradkit.learner.watch import WatchLoop
 
-        Watch(folder, Progress(tasks, launcher)).run()
+        WatchLoop(folder, Progress(tasks, launcher)).run()

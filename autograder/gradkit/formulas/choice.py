@@ -1,16 +1,24 @@
 """A step of a formula, and the ways in which people get it wrong."""
 
+import itertools
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, Self
+from types import MappingProxyType
+from typing import Any
 
 Value = Any  # a number or an array, of floats or of exact fractions
-Step = Callable[..., Value]
+Function = Callable[..., Value]
+Step = Function  # the name that kits written for gradkit 0.1 import
 
-_every_choice: list["Choice"] = []
+# Formulas call their choices directly, so these are how a caller reaches into one run of a formula.
+_wrong_ways: ContextVar[Mapping["Choice", Function]] = ContextVar(
+    "wrong_ways", default=MappingProxyType({})
+)
+_reached: ContextVar[set["Choice"] | None] = ContextVar("reached", default=None)
+_numbers = itertools.count()
 
 
 @dataclass(eq=False)
@@ -18,60 +26,49 @@ class Slip:
     """One wrong way to take a step. The sentence completes "your function …"."""
 
     id: str
-    step: Step
+    step: Function
     sentence: str
     kind: str = ""  # shared by the variants of one slip
 
 
-class Choice(partial[Value]):
-    """Call it to take the step. List the commonest slips first: they win a tie.
+class Choice:
+    """Call it to take the step. List the commonest slips first: they win a tie."""
 
-    It is a partial because a formula in a loop calls thousands, and Python calls those fastest.
-    """
+    def __init__(self, right: Function, *slips: Slip) -> None:
+        self.right, self.slips = right, slips
+        self.home: str = sys._getframe(1).f_globals["__name__"]  # the module that defines it
+        self.number = next(_numbers)  # in the order of definition
+        self.__wrapped__ = right  # so that inspect.signature finds its parameters
 
-    right: Step
-    slips: tuple[Slip, ...]
-    home: str  # the module that defines it
-
-    def __new__(cls, right: Step, *slips: Slip) -> Self:
-        choice = super().__new__(cls, right)
-        choice.right, choice.slips = right, slips
-        choice.home = sys._getframe(1).f_globals["__name__"]
-        _every_choice.append(choice)
-        return choice
-
-    def take(self, step: Step) -> None:
-        self.__setstate__((step, (), {}, vars(self)))  # type: ignore[attr-defined]
+    def __call__(self, *args: Value, **keywords: Value) -> Value:
+        reached = _reached.get()
+        if reached is not None:
+            reached.add(self)
+        return _wrong_ways.get().get(self, self.right)(*args, **keywords)
 
 
-Mistake = tuple[Choice, Slip]
+ChosenSlip = tuple[Choice, Slip]
 
 
 @contextmanager
-def slipping(mistakes: Iterable[Mistake]) -> Iterator[None]:
-    """Make the formulas commit these mistakes, in every thread."""
-    before: dict[Choice, Step] = {}
-    for choice, slip in mistakes:
-        before.setdefault(choice, choice.func)
-        choice.take(slip.step)
+def slipping(slips: Iterable[ChosenSlip]) -> Iterator[None]:
+    """Inside this block, and in this thread alone, formulas make these slips."""
+    token = _wrong_ways.set({**_wrong_ways.get(), **{choice: slip.step for choice, slip in slips}})
     try:
         yield
     finally:
-        for choice, step in before.items():
-            choice.take(step)
+        _wrong_ways.reset(token)
 
 
 def choices_made(run: Callable[[], object]) -> list[Choice]:
     """The choices that some code comes to, in the order in which they were defined."""
-    met = set()
-
-    def noting(choice: Choice, *args: Value) -> Value:
-        met.add(choice)
-        return choice.right(*args)
-
-    with slipping((choice, Slip("", partial(noting, choice), "")) for choice in _every_choice):
+    reached: set[Choice] = set()
+    token = _reached.set(reached)
+    try:
         run()
-    return [choice for choice in _every_choice if choice in met]
+    finally:
+        _reached.reset(token)
+    return sorted(reached, key=lambda choice: choice.number)
 
 
 def same(value: Value, *others: Value) -> Value:
@@ -79,18 +76,16 @@ def same(value: Value, *others: Value) -> Value:
     return value
 
 
-def on_either(id: str, change: Step, sentence: str, names: tuple[str, str]) -> list[Slip]:
+def on_either(id: str, change: Function, sentence: str, names: tuple[str, str]) -> list[Slip]:
     """The same slip made on both halves of a pair, or on one. The sentence says `{which}`."""
     first, second = names
-    variants: list[tuple[str, str, Step, Step]] = [
-        (id, f"{first} and {second}", change, change),
-        (f"{id}-in-{first}", first, change, same),
-        (f"{id}-in-{second}", second, same, change),
-    ]
+    both = f"{first} and {second}"
     return [
-        Slip(name, _on_pair(f, g), sentence.format(which=to), id) for name, to, f, g in variants
+        Slip(id, _on_pair(change, change), sentence.format(which=both), kind=id),
+        Slip(f"{id}-in-{first}", _on_pair(change, same), sentence.format(which=first), kind=id),
+        Slip(f"{id}-in-{second}", _on_pair(same, change), sentence.format(which=second), kind=id),
     ]
 
 
-def _on_pair(first: Step, second: Step) -> Step:
+def _on_pair(first: Function, second: Function) -> Function:
     return lambda a, b, *rest: (first(a, *rest), second(b, *rest))

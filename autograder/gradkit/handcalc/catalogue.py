@@ -10,7 +10,7 @@ from gradkit.errors import UnusableInput
 from gradkit.handcalc import stored
 from gradkit.handcalc.dice import Dice
 from gradkit.handcalc.numbers import exactly
-from gradkit.handcalc.steps import Calculation, Line, Quantities, WorkedExamples, solve
+from gradkit.handcalc.steps import Calculation, Quantities, WorkedExamples, WorkedStep, solve
 from gradkit.kit import Exercise, Kit, Task
 from gradkit.kit.code import kit_object, running
 
@@ -93,12 +93,14 @@ def numbers_for(calculation: Calculation, student: str, seed: str) -> Quantities
         if tried[-1][0] == count:
             return given
     for _, given in sorted(tried, key=lambda pair: -pair[0]):
-        if _steps_while(lambda line: True, calculation, given) == count:
+        if _steps_while(lambda worked: True, calculation, given) == count:
             return given
     raise UnusableInput(f"None of the numbers that are drawn for {calculation.name} can be worked.")
 
 
-def _steps_while(holds: Callable[[Line], bool], calculation: Calculation, given: Quantities) -> int:
+def _steps_while(
+    holds: Callable[[WorkedStep], bool], calculation: Calculation, given: Quantities
+) -> int:
     try:
         return len([*itertools.takewhile(holds, solve(calculation, given))])
     except (ArithmeticError, ValueError):

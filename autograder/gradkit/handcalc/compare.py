@@ -10,7 +10,7 @@ from gradkit.diagnose import show, source
 from gradkit.engine import Grader
 from gradkit.errors import UnusableInput
 from gradkit.handcalc.numbers import exactly, flat, listed
-from gradkit.handcalc.steps import Calculation, Code, Line, solve
+from gradkit.handcalc.steps import Calculation, InCode, WorkedStep, solve
 from gradkit.kit import Kit, Task
 from gradkit.load.work import Work
 from gradkit.run.calls import UNWRITTEN, Call, Outcome, Target
@@ -24,8 +24,8 @@ LARGE = 1e9
 
 
 @dataclass(frozen=True)
-class Row:
-    line: Line
+class Comparison:
+    worked: WorkedStep
     function: str
     status: Literal["same", "different", "unwritten"]
     shown: str
@@ -33,13 +33,13 @@ class Row:
 
 def compare(kit: Kit, calculation: Calculation, work: Work) -> tuple[list[str], bool]:
     """The lines to print, and whether every quantity agrees."""
-    coded = [(line, line.step.code) for line in solve(calculation, calculation.example)]
+    coded = [(worked, worked.step.code) for worked in solve(calculation, calculation.example)]
     if not (names := [code.function for _, code in coded if code and code.function in kit.tasks]):
         raise UnusableInput(f"No step of {calculation.name} has a function to compare it with.")
     with Grader(None, kit.select(names)) as grader, grader.session(work) as session:
         rows = [
-            row_of(kit, session, line, code)
-            for line, code in coded
+            row_of(kit, session, worked, code)
+            for worked, code in coded
             if code and code.function in names
         ]
         first = next((row for row in rows if row.status == "different"), None)
@@ -51,31 +51,31 @@ def compare(kit: Kit, calculation: Calculation, work: Work) -> tuple[list[str], 
     return [*_table(rows, first), "", verdict], all(row.status == "same" for row in rows)
 
 
-def row_of(kit: Kit, session: Session, line: Line, code: Code) -> Row:
+def row_of(kit: Kit, session: Session, worked: WorkedStep, code: InCode) -> Comparison:
     """Each function gets the example's own numbers, so one difference does not cause the next."""
     name = code.function
     if source.is_not_started(session, name):
-        return Row(line, name, "unwritten", "not started")
+        return Comparison(worked, name, "unwritten", "not started")
     target = Target(name, standard_of(kit.tasks[name]).form)
     (outcome,) = session.call(target, [Call(code.arguments())])
     if outcome.fault and outcome.fault.kind in UNWRITTEN:
-        return Row(line, name, "unwritten", "reaches unwritten code")
+        return Comparison(worked, name, "unwritten", "reaches unwritten code")
     got = _result(outcome, code)
     if isinstance(got, str):
-        return Row(line, name, "different", got)
-    expected = np.array(flat(line.value), dtype=float)
+        return Comparison(worked, name, "different", got)
+    expected = np.array(flat(worked.value), dtype=float)
     same = got.size == expected.size and np.allclose(got.ravel(), expected, rtol=1e-6, atol=1e-9)
-    if got.shape not in (np.shape(line.value), ()):
-        return Row(line, name, "different", values.shape(got.shape))
-    return Row(
-        line,
+    if got.shape not in (np.shape(worked.value), ()):
+        return Comparison(worked, name, "different", values.shape(got.shape))
+    return Comparison(
+        worked,
         name,
         "same" if same else "different",
-        listed(line.value if same else exactly(got * 1.0)),
+        listed(worked.value if same else exactly(got * 1.0)),
     )
 
 
-def _result(outcome: Outcome, code: Code) -> np.ndarray | str:
+def _result(outcome: Outcome, code: InCode) -> np.ndarray | str:
     if outcome.fault:
         return f"stops: {outcome.fault.kind}"
     if outcome.arrays is None or len(outcome.arrays) <= code.part:
@@ -88,12 +88,12 @@ def _result(outcome: Outcome, code: Code) -> np.ndarray | str:
     return np.asarray(got[code.entry]) if got.ndim and len(got) > code.entry else values.value(got)
 
 
-def _table(rows: list[Row], first: Row | None) -> list[str]:
+def _table(rows: list[Comparison], first: Comparison | None) -> list[str]:
     cells = [("", "", "by hand", "your code", "from")]
     for row in rows:
-        name = row.line.step.name.replace("_", " ")
+        name = row.worked.step.name.replace("_", " ")
         shown = "".join(filter(str.isprintable, row.shown[:MOST_SHOWN]))
-        cells.append((row.line.part.title, name, listed(row.line.value), shown, row.function))
+        cells.append((row.worked.part.title, name, listed(row.worked.value), shown, row.function))
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     heading, *texts = ("  ".join(map(str.ljust, row, widths)) for row in cells)
     lines = [click.style(f"  {heading}".rstrip(), bold=True)]
@@ -106,11 +106,9 @@ def _table(rows: list[Row], first: Row | None) -> list[str]:
     return lines
 
 
-def _diagnosis(grader: Grader, session: Session, first: Row, task: Task) -> str:
-    line, name = first.line, first.function
-    where = (
-        f"The first difference is at [{line.part.title}], in {line.step.title}: {line.step.formula}"
-    )
+def _diagnosis(grader: Grader, session: Session, first: Comparison, task: Task) -> str:
+    part, step, name = first.worked.part, first.worked.step, first.function
+    where = f"The first difference is at [{part.title}], in {step.title}: {step.formula}"
     result = grader.check(session, task)
     if result.status == "failed":
         return f"{terminal.wrapped(where)}\n{terminal.failure(name, result)}"
@@ -118,7 +116,7 @@ def _diagnosis(grader: Grader, session: Session, first: Row, task: Task) -> str:
     return "\n".join(map(terminal.wrapped, (where, helpers)))
 
 
-def _summary(rows: list[Row]) -> str:
+def _summary(rows: list[Comparison]) -> str:
     if unwritten := dict.fromkeys(row.function for row in rows if row.status == "unwritten"):
         return terminal.wrapped(f"No difference so far. Still to finish: {', '.join(unwritten)}.")
     return "Your code agrees with every quantity."

@@ -7,7 +7,7 @@ from pathlib import Path
 from gradkit.errors import UnusableInput
 from gradkit.files import write_together
 from gradkit.handcalc import catalogue
-from gradkit.handcalc.grading import personal_sheet
+from gradkit.handcalc.personal import personal_sheet
 from gradkit.kit import Kit
 
 

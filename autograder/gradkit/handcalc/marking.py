@@ -10,18 +10,18 @@ from gradkit.errors import UnusableInput
 from gradkit.formulas.choice import Value
 from gradkit.handcalc import causes
 from gradkit.handcalc.numbers import Written, flat, parse, shaped
-from gradkit.handcalc.sheet import Entry, Sheet
-from gradkit.handcalc.steps import Calculation, Line, Quantities, inputs, moved_on, solve
+from gradkit.handcalc.sheet import Sheet, SheetEntry
+from gradkit.handcalc.steps import Calculation, Quantities, WorkedStep, inputs, moved_on, solve
 
 Status = Literal["right", "carried", "wrong", "unreadable", "blank"]
 Answer = Sequence[Written | None]
 
 
 @dataclass(frozen=True)
-class Mark:
+class StepMark:
     """The verdict on one step. `carried` is right, given the learner's earlier numbers."""
 
-    line: Line
+    worked: WorkedStep
     status: Status
     known: Quantities  # the learner's own numbers so far
     off: tuple[int, ...] = ()  # the entries at fault
@@ -33,7 +33,7 @@ class Mark:
         return self.status in ("right", "carried")
 
 
-class Marker:
+class StepMarker:
     """Takes the steps in order.
 
     A learner may go on from a number as written, as it was before rounding, or as it should have
@@ -42,58 +42,60 @@ class Marker:
 
     def __init__(self, calculation: Calculation, given: Quantities) -> None:
         try:
-            self.lines = list(solve(calculation, given))
+            self.steps = list(solve(calculation, given))
         except (ArithmeticError, ValueError) as error:
             raise UnusableInput(
                 "Its given numbers were changed, and the steps cannot be done with them."
             ) from error
-        self._readings = {name: [value] for name, value in self.lines[0].known.items()}
-        self._part = self.lines[0].part
+        self._readings = {name: [value] for name, value in self.steps[0].known.items()}
+        self._part = self.steps[0].part
         self._slipped = False
 
-    def mark(self, line: Line, answer: Answer) -> Mark:
+    def mark(self, worked: WorkedStep, answer: Answer) -> StepMark:
         """Judge an answer to the next step. A later answer to the same step replaces it."""
-        if line.part is not self._part:
-            sets = {name: [value] for name, value in line.part.sets.items()}
-            self._part, self._readings = line.part, moved_on(self._readings) | sets
-        options = list(self._options(line))
+        if worked.part is not self._part:
+            sets = {name: [value] for name, value in worked.part.sets.items()}
+            self._part, self._readings = worked.part, moved_on(self._readings) | sets
+        options = list(self._options(worked))
         known, value = next((o for o in options if not _off(answer, o[1])), options[0])
-        mark = self._judge(line, answer, known, value)
+        mark = self._judge(worked, answer, known, value)
         pairs = zip(answer, flat(value), strict=True)
         written = shaped([given.value if given else exact for given, exact in pairs], value)
         is_filler = mark.status == "wrong" and len(answer) > 1 and len(set(flat(written))) == 1
-        readings = [written, value, line.value][is_filler:]
-        self._readings[line.step.name] = [*{tuple(flat(r)): r for r in readings}.values()]
+        readings = [written, value, worked.value][is_filler:]
+        self._readings[worked.step.name] = [*{tuple(flat(r)): r for r in readings}.values()]
         self._slipped |= mark.status == "wrong"
         return mark
 
-    def _options(self, line: Line) -> Iterator[tuple[Quantities, Value]]:
+    def _options(self, worked: WorkedStep) -> Iterator[tuple[Quantities, Value]]:
         """The step's value on each reading of its inputs."""
         written = {name: readings[0] for name, readings in self._readings.items()}
-        names = inputs(line.step.compute)
+        names = inputs(worked.step.compute)
         for values in itertools.product(*(self._readings[name] for name in names)):
             known = written | dict(zip(names, values, strict=True))
             with contextlib.suppress(ArithmeticError, ValueError):
-                value = line.step.value(known)
-                if any(flat(value)) or not any(flat(line.value)):  # zeros from zeros are no work
+                value = worked.step.value(known)
+                if any(flat(value)) or not any(flat(worked.value)):  # zeros from zeros are no work
                     yield known, value
 
-    def _judge(self, line: Line, answer: Answer, known: Quantities, value: Value) -> Mark:
+    def _judge(
+        self, worked: WorkedStep, answer: Answer, known: Quantities, value: Value
+    ) -> StepMark:
         whole = [written for written in answer if written]
         complete = len(whole) == len(answer)
         if off := _off(answer, value):
-            cause = causes.cause(line.step, known, whole) if complete else ""
-            return Mark(line, "wrong", known, off, cause)
+            cause = causes.cause(worked.step, known, whole) if complete else ""
+            return StepMark(worked, "wrong", known, off, cause)
         if not complete:
-            return Mark(line, "blank", known)
-        if rival := causes.rival(line.step, known, whole, flat(value)):
+            return StepMark(worked, "blank", known)
+        if rival := causes.rival(worked.step, known, whole, flat(value)):
             cause = (
                 f"This is the result of a calculation that {rival.sentence}. "
                 "If you have only rounded, give more digits."
             )
-            return Mark(line, "wrong", known, (*range(len(whole)),), cause, doubtful=True)
-        carried = self._slipped and _off(answer, line.value)
-        return Mark(line, "carried" if carried else "right", known)
+            return StepMark(worked, "wrong", known, (*range(len(whole)),), cause, doubtful=True)
+        carried = self._slipped and _off(answer, worked.value)
+        return StepMark(worked, "carried" if carried else "right", known)
 
 
 def _off(answer: Answer, value: Value) -> tuple[int, ...]:
@@ -101,21 +103,21 @@ def _off(answer: Answer, value: Value) -> tuple[int, ...]:
     return tuple(at for at, (written, exact) in pairs if written and not written.stands_for(exact))
 
 
-def entries_of(sheet: Sheet, line: Line) -> list[list[Entry]]:
-    return [sheet.entries(line.part.title, label) for label in line.labels]
+def entries_of(sheet: Sheet, worked: WorkedStep) -> list[list[SheetEntry]]:
+    return [sheet.entries(worked.part.title, label) for label in worked.labels]
 
 
-def mark_step(marker: Marker, line: Line, entries: list[list[Entry]]) -> Mark:
+def mark_step(marker: StepMarker, worked: WorkedStep, entries: list[list[SheetEntry]]) -> StepMark:
     answer = [parse(found[0].text) if found else None for found in entries]
     problems = {at: why for at, found in enumerate(entries) if (why := _unreadable(found))}
-    mark = marker.mark(line, [None if at in problems else a for at, a in enumerate(answer)])
+    mark = marker.mark(worked, [None if at in problems else a for at, a in enumerate(answer)])
     if not problems:
         return mark
     cause = next(iter(problems.values()))
-    return Mark(line, "unreadable", mark.known, tuple(problems), cause, doubtful=True)
+    return StepMark(worked, "unreadable", mark.known, tuple(problems), cause, doubtful=True)
 
 
-def _unreadable(found: list[Entry]) -> str:
+def _unreadable(found: list[SheetEntry]) -> str:
     filled = [entry for entry in found if entry.text]
     values = [parse(entry.text) for entry in filled]
     if None in values:
@@ -128,6 +130,6 @@ def _unreadable(found: list[Entry]) -> str:
     return ""
 
 
-def mark_sheet(sheet: Sheet, given: Quantities) -> list[Mark]:
-    marker = Marker(sheet.calculation, given)
-    return [mark_step(marker, line, entries_of(sheet, line)) for line in marker.lines]
+def mark_sheet(sheet: Sheet, given: Quantities) -> list[StepMark]:
+    marker = StepMarker(sheet.calculation, given)
+    return [mark_step(marker, worked, entries_of(sheet, worked)) for worked in marker.steps]

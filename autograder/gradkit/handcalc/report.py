@@ -5,43 +5,43 @@ from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from gradkit.handcalc.marking import Mark, entries_of
+from gradkit.handcalc.marking import StepMark, entries_of
 from gradkit.handcalc.sheet import Sheet
 from gradkit.handcalc.steps import apply
 
 
-def working(mark: Mark) -> list[str]:
+def working(mark: StepMark) -> list[str]:
     """The step's formula with the learner's own numbers put in, and no result."""
-    lines = apply(mark.line.step.working, mark.known)
-    return [f"{label} = {line}" for label, line in zip(mark.line.labels, lines, strict=True)]
+    lines = apply(mark.worked.step.working, mark.known)
+    return [f"{label} = {text}" for label, text in zip(mark.worked.labels, lines, strict=True)]
 
 
-def explanation(mark: Mark) -> list[str]:
+def explanation(mark: StepMark) -> list[str]:
     if mark.status == "unreadable":
         return [mark.cause]
     put_in = [f"  {working(mark)[at]}" for at in mark.off]
-    return [*filter(None, [mark.cause]), f"{mark.line.step.formula}, with your numbers:", *put_in]
+    return [*filter(None, [mark.cause]), f"{mark.worked.step.formula}, with your numbers:", *put_in]
 
 
-def fault(sheet: Sheet, mark: Mark) -> list[str]:
+def fault(sheet: Sheet, mark: StepMark) -> list[str]:
     """A headline that starts with the line's number, then the explanation."""
-    labels, entries = mark.line.labels, entries_of(sheet, mark.line)
+    labels, entries = mark.worked.labels, entries_of(sheet, mark.worked)
     said = ", ".join(f"{labels[at]} = {_quoted(entries[at][0].text)}" for at in mark.off)
     verb = "cannot be read" if mark.status == "unreadable" else "is wrong"
     verb = verb.replace("is ", "are ") if len(mark.off) > 1 else verb
     number = entries[mark.off[0]][0].line
-    return [f"line {number}  [{mark.line.part.title}]  {said} {verb}.", *explanation(mark)]
+    return [f"line {number}  [{mark.worked.part.title}]  {said} {verb}.", *explanation(mark)]
 
 
 def _quoted(text: str) -> str:
     return "".join(filter(str.isprintable, text[:40]))
 
 
-def faulty(marks: list[Mark]) -> list[Mark]:
+def faulty(marks: list[StepMark]) -> list[StepMark]:
     return [mark for mark in marks if mark.status in ("wrong", "unreadable")]
 
 
-def tally(marks: list[Mark]) -> str:
+def tally(marks: list[StepMark]) -> str:
     counts = Counter(mark.status for mark in marks)
     text = f"{sum(mark.earned for mark in marks)} of {len(marks)} steps right"
     if counts["carried"]:
@@ -50,10 +50,12 @@ def tally(marks: list[Mark]) -> str:
     return ", ".join([text, *(f"{counts[s]} {others[s]}" for s in counts if s in others)]) + "."
 
 
-def mislabelled(sheet: Sheet, marks: list[Mark]) -> Iterator[str]:
+def mislabelled(sheet: Sheet, marks: list[StepMark]) -> Iterator[str]:
     """The lines that may hold a lacking answer under another label."""
-    for part, steps in itertools.groupby(marks, lambda mark: mark.line.part.title):
-        found = {label: sheet.entries(part, label) for mark in steps for label in mark.line.labels}
+    for part, steps in itertools.groupby(marks, lambda mark: mark.worked.part.title):
+        found = {
+            label: sheet.entries(part, label) for mark in steps for label in mark.worked.labels
+        }
         gone = [label for label, entries in found.items() if not entries]
         empty = [label for label, entries in found.items() if entries and not entries[0].text]
         for stray in sheet.strays(part, found):
@@ -66,13 +68,13 @@ def mislabelled(sheet: Sheet, marks: list[Mark]) -> Iterator[str]:
                 )
 
 
-def report(sheet: Sheet, marks: list[Mark]) -> list[str]:
+def report(sheet: Sheet, marks: list[StepMark]) -> list[str]:
     """The tally, the first wrong step in full, and where the others are."""
     lines = [tally(marks)]
     if faults := faulty(marks):
         headline, *details = fault(sheet, faults[0])
         lines += [headline, *(f"    {detail}" for detail in details)]
         lines += [f"Then {fault(sheet, mark)[0]}" for mark in faults[1:]]
-    elif todo := next((mark.line for mark in marks if mark.status == "blank"), None):
+    elif todo := next((mark.worked for mark in marks if mark.status == "blank"), None):
         lines.append(f"Next: [{todo.part.title}] {todo.step.title}, {todo.step.formula}")
     return [*lines, *mislabelled(sheet, marks)]

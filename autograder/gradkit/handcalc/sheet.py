@@ -27,7 +27,7 @@ HOW = (
 
 
 @dataclass(frozen=True)
-class Entry:
+class SheetEntry:
     line: int
     text: str
     label: str
@@ -52,12 +52,12 @@ class Sheet:
             raise UnusableInput(f"It has format {version[:9]!r}, and this gradkit reads {FORMAT}.")
         self.kit, self.calculation = kit, catalogue.named(kit, self.name)
 
-    def entries(self, part: str, label: str) -> list[Entry]:
+    def entries(self, part: str, label: str) -> list[SheetEntry]:
         """Every line with this label, those with something written on them first."""
         found = self._entries.get((_key(part), _key(label)), [])
         return sorted(found, key=lambda entry: not entry.text)
 
-    def strays(self, part: str, labels: Iterable[str]) -> list[Entry]:
+    def strays(self, part: str, labels: Iterable[str]) -> list[SheetEntry]:
         """The part's lines that give a number under none of these labels."""
         expected = {*map(_key, labels)}
         return [
@@ -88,8 +88,8 @@ class Sheet:
         return numbers.shaped(values, like)
 
 
-def _entries(text: str) -> dict[tuple[str, str], list[Entry]]:
-    found: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+def _entries(text: str) -> dict[tuple[str, str], list[SheetEntry]]:
+    found: dict[tuple[str, str], list[SheetEntry]] = defaultdict(list)
     part, open_label = "", ""
     for number, whole in enumerate(re.split(r"\r\n?|\n", text), 1):
         line = whole.partition("#")[0].strip().strip("\ufeff\x1a")
@@ -98,10 +98,10 @@ def _entries(text: str) -> dict[tuple[str, str], list[Entry]]:
             part, open_label = _key(line), ""
         elif values:
             answer = values[-1] if values[-1].strip("_?.… ") else ""
-            found[part, _key(label)].append(Entry(number, answer, label))
+            found[part, _key(label)].append(SheetEntry(number, answer, label))
             open_label = "" if answer else label
         elif open_label and numbers.parse(line):  # written under its label
-            found[part, _key(open_label)].append(Entry(number, line, open_label))
+            found[part, _key(open_label)].append(SheetEntry(number, line, open_label))
     return found
 
 
@@ -143,11 +143,13 @@ def blank(
         f"[{GIVEN}]",
         *(line.replace("−", "-") for line in given_lines(calculation, given)),
     ]
-    for title, steps in itertools.groupby(solve(calculation, given), lambda line: line.part.title):
+    for title, steps in itertools.groupby(
+        solve(calculation, given), lambda worked: worked.part.title
+    ):
         lines += ["", f"[{title}]"]
-        for line in steps:
-            lines.append(f"# {line.step.title}:  {line.step.formula}")
-            lines += [f"{label} =" for label in line.labels]
+        for worked in steps:
+            lines.append(f"# {worked.step.title}:  {worked.step.formula}")
+            lines += [f"{label} =" for label in worked.labels]
     return "\n".join(lines) + "\n"
 
 

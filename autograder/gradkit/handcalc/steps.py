@@ -16,7 +16,7 @@ Rule = Callable[..., Any]  # its parameters are named after the quantities that 
 
 
 @dataclass(frozen=True)
-class Code:
+class InCode:
     """How the learner's code finds a quantity: a function, its arguments, and which result."""
 
     function: str
@@ -26,7 +26,7 @@ class Code:
 
 
 @dataclass(frozen=True)
-class Mistake:
+class FormulaSlip:
     """One of the slips of a formula that a step uses."""
 
     choice: Choice
@@ -48,8 +48,8 @@ class Step:
     formula: str
     compute: Rule
     working: Rule  # the formula with the numbers put in, one line an entry
-    slips: Iterable[Mistake | Slip] = ()  # a formula's mistakes, or those made only on paper
-    code: Code | None = None
+    slips: Iterable[FormulaSlip | Slip] = ()  # a formula's mistakes, or those made only on paper
+    code: InCode | None = None
     reads_data: bool = False  # it cannot be right without this sheet's own given numbers
 
     def value(self, known: Quantities) -> Value:
@@ -63,9 +63,11 @@ class Part:
     sets: Quantities = field(default_factory=dict)
 
 
-def is_short(line: "Line", places: int = SHOWN_PLACES) -> bool:
+def is_short(worked: "WorkedStep", places: int = SHOWN_PLACES) -> bool:
     """Whether a step gives numbers that are quick to write, with no zero to hide a mistake."""
-    return all(0 < abs(number) < 1000 and has_places(number, places) for number in flat(line.value))
+    return all(
+        0 < abs(number) < 1000 and has_places(number, places) for number in flat(worked.value)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +80,9 @@ class Calculation:
     draw: Callable[[Dice], Quantities]  # those of a personal sheet
     parts: tuple[Part, ...]
     conclusion: Rule  # the last paragraph of the worked example
-    is_easy: Callable[["Line"], bool] = is_short  # a personal sheet is drawn until every step is
+    is_easy: Callable[["WorkedStep"], bool] = (
+        is_short  # a personal sheet is drawn until every step is
+    )
     labels: Mapping[str, str] = field(default_factory=dict)  # for given numbers, if not their names
 
 
@@ -92,7 +96,7 @@ class WorkedExamples:
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class WorkedStep:
     """A step done right, and what was known at that point."""
 
     part: Part
@@ -106,14 +110,14 @@ class Line:
         return [name] if count == 1 else [f"{name}{at + 1}" for at in range(count)]
 
 
-def solve(calculation: Calculation, given: Quantities) -> Iterator[Line]:
+def solve(calculation: Calculation, given: Quantities) -> Iterator[WorkedStep]:
     known = given | {"given": given}
     for part in calculation.parts:
         known = moved_on(known) | part.sets
         for step in part.steps:
-            line = Line(part, step, known, step.value(known))
-            known = known | {step.name: line.value}
-            yield line
+            worked = WorkedStep(part, step, known, step.value(known))
+            known = known | {step.name: worked.value}
+            yield worked
 
 
 def moved_on(known: Quantities) -> Quantities:
@@ -146,6 +150,6 @@ def place_of(rule: Rule) -> str:
     return f"{code.co_filename}:{code.co_firstlineno}" if code else repr(rule)
 
 
-def mistakes(choice: Choice, *ids: str) -> list[Mistake]:
+def formula_slips(choice: Choice, *ids: str) -> list[FormulaSlip]:
     """Those slips of a formula's choice that also happen on paper."""
-    return [Mistake(choice, id) for id in ids]
+    return [FormulaSlip(choice, id) for id in ids]

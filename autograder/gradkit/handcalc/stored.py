@@ -12,7 +12,15 @@ from gradkit.errors import UnusableInput
 from gradkit.formulas.choice import Slip
 from gradkit.handcalc.arithmetic import Arithmetic
 from gradkit.handcalc.numbers import exactly
-from gradkit.handcalc.steps import Calculation, Code, Part, Quantities, Step, WorkedExamples, always
+from gradkit.handcalc.steps import (
+    Calculation,
+    InCode,
+    Part,
+    Quantities,
+    Step,
+    WorkedExamples,
+    always,
+)
 from gradkit.values.codec import Encoder, decode
 
 FILE = "worked-examples.json"
@@ -59,7 +67,7 @@ def _calculation(data: Data) -> Calculation:
         lambda dice: _numbers(dice.pick(data["practice"])),
         tuple(parts),
         always(data["conclusion"]),
-        lambda line: True,
+        lambda worked: True,
         data["labels"],
     )
 
@@ -84,16 +92,16 @@ def _step(data: Data) -> Step:
     return Step(**data | rules)
 
 
-def _of_code(code: Code) -> Data:
+def _of_code(code: InCode) -> Data:
     encoder = Encoder()
     tree = encoder.encode(code.arguments())
     return vars(code) | {"arguments": [tree, encoder.body.hex()]}
 
 
-def _code(data: Data) -> Code:
+def _code(data: Data) -> InCode:
     tree, body = data["arguments"]
     arguments = always(decode(tree, bytes.fromhex(body)))
-    return Code(data["function"], arguments, data["part"], data["entry"])
+    return InCode(data["function"], arguments, data["part"], data["entry"])
 
 
 def _of_numbers(quantities: Quantities) -> Data:

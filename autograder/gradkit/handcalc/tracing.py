@@ -12,7 +12,7 @@ from gradkit.handcalc.arithmetic import Arithmetic
 from gradkit.handcalc.numbers import exactly
 from gradkit.handcalc.steps import (
     Calculation,
-    Code,
+    InCode,
     Quantities,
     Rule,
     Step,
@@ -90,18 +90,19 @@ def _slips(step: Step, known: Quantities) -> Iterator[Slip]:
 
 def _on_the_example(calculation: Calculation) -> Calculation:
     """The conclusion and the code's arguments are needed for the example's numbers alone."""
-    lines = list(solve(calculation, calculation.example))
+    solution = list(solve(calculation, calculation.example))
     steps = {
-        line.step: replace(line.step, code=_called(line.step.code, line.known)) for line in lines
+        worked.step: replace(worked.step, code=_called(worked.step.code, worked.known))
+        for worked in solution
     }
     parts = (replace(p, steps=tuple(steps[step] for step in p.steps)) for p in calculation.parts)
-    known = lines[-1].known | {lines[-1].step.name: lines[-1].value}
+    known = solution[-1].known | {solution[-1].step.name: solution[-1].value}
     return replace(
         calculation, parts=tuple(parts), conclusion=always(apply(calculation.conclusion, known))
     )
 
 
-def _called(code: Code | None, known: Quantities) -> Code | None:
+def _called(code: InCode | None, known: Quantities) -> InCode | None:
     if code is None:
         return None
     given = apply(code.arguments, known)

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from gradkit.errors import UnusableInput
-from gradkit.formulas.choice import Step, Value
+from gradkit.formulas.choice import Function, Value
 from gradkit.judge import draw as styles
 from gradkit.judge.draw import TYPICAL, Draw, Style
 from gradkit.judge.slopes import wrong_slopes
@@ -82,7 +82,7 @@ class Mistake:
 
     id: str
     sentence: str
-    function: Step | None = None
+    function: Function | None = None
     replace: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -102,7 +102,7 @@ class Spec:
     The subject is its name, or a formula of that name which is written as steps with slips.
     """
 
-    subject: str | Step
+    subject: str | Function
     inputs: Callable[[Draw], Args] | None = None
     parts: tuple[str, ...] = ()  # the names of what it returns
     _: KW_ONLY
@@ -132,7 +132,7 @@ class Spec:
         return self.subject if isinstance(self.subject, str) else self.subject.__name__
 
     @property
-    def formula(self) -> Step | None:
+    def formula(self) -> Function | None:
         return None if isinstance(self.subject, str) else self.subject
 
     @property
@@ -143,12 +143,12 @@ class Spec:
         """One more call, which is varied like an example but is not shown in the docstring."""
         self.more_calls.append(Call(args, keywords=keywords))
 
-    def must(self, title: str, points: float = 1) -> Callable[[Step], Step]:
+    def must(self, title: str, points: float = 1) -> Callable[[Function], Function]:
         """Add a property: a function of the result and the arguments that must give True."""
         if not isinstance(title, str):
             raise TypeError('must needs a title, as in @spec.must("it is never negative")')
 
-        def add(holds: Step) -> Step:
+        def add(holds: Function) -> Function:
             def judge(result: Value, call: Call) -> None:
                 if not _takes(holds, call):
                     raise UnusableInput(
@@ -174,10 +174,10 @@ class Spec:
 
     def mistake(
         self, id: str, sentence: str, replace: Mapping[str, str] | None = None
-    ) -> Callable[[Step], Step]:
+    ) -> Callable[[Function], Function]:
         """Name a mistake: by pieces of the solution to replace, or above a wrong function."""
 
-        def add(wrong: Step) -> Step:
+        def add(wrong: Function) -> Function:
             self.mistakes.append(Mistake(id, sentence, wrong))
             return wrong
 
@@ -241,7 +241,7 @@ class Solved:
 
     source: ContextVar[Any] = ContextVar("source")  # with `solved` and `parameters`
 
-    def __getattr__(self, name: str) -> Step:
+    def __getattr__(self, name: str) -> Function:
         if name.startswith("_"):
             raise AttributeError(name)
 
@@ -255,7 +255,7 @@ class Solved:
 solved = Solved()
 
 
-def _takes(holds: Step, call: Call) -> bool:
+def _takes(holds: Function, call: Call) -> bool:
     try:
         inspect.signature(holds).bind(None, *call.args, **call.keywords)
     except TypeError:

@@ -14,7 +14,7 @@ def _is_installed(folder: Path) -> bool:
     return folder.resolve().is_relative_to(paths.PACKAGE)
 
 
-def place(kit: Kit) -> Path:
+def exercises_or_here(kit: Kit) -> Path:
     """The learner's exercises, or just the working folder for one who has none."""
     folder = find_folder(kit)
     return Path.cwd() if _is_installed(folder) else folder

@@ -10,10 +10,10 @@ from gradkit.errors import UnusableInput
 from gradkit.files import write_atomically
 from gradkit.handcalc import catalogue, report
 from gradkit.handcalc.ask import ask
-from gradkit.handcalc.folder import Marked, preferred, read_sheet, read_sheets
+from gradkit.handcalc.folder import MarkedSheet, preferred, read_sheet, read_sheets
 from gradkit.handcalc.sheet import blank
 from gradkit.kit import Kit
-from gradkit.learner.home import nearby, place, sheets_folder
+from gradkit.learner.home import exercises_or_here, nearby, sheets_folder
 from gradkit.seeds import new_seed
 from gradkit.views.terminal import wrapped
 
@@ -22,10 +22,10 @@ PRACTICE = "-practice"
 
 def _folder(kit: Kit) -> Path:
     here = Path.cwd()
-    return here if here.name == "handcalc" else sheets_folder(place(kit))
+    return here if here.name == "handcalc" else sheets_folder(exercises_or_here(kit))
 
 
-def _find(kit: Kit, word: str) -> Marked | None:
+def _find(kit: Kit, word: str) -> MarkedSheet | None:
     """The sheet meant by a file or an example's name. None if there is no sheet of that name."""
     for path in (Path(word), _folder(kit) / word):
         if path.is_file():
@@ -39,7 +39,7 @@ def _find(kit: Kit, word: str) -> Marked | None:
     return preferred(sheets).get(name)
 
 
-def describe(marked: Marked) -> str:
+def describe(marked: MarkedSheet) -> str:
     tally, *details = report.report(marked.sheet, marked.marks)
     headline = wrapped(f"{nearby(marked.path)}: {tally}")
     lines = [click.style(headline, fg="green" if marked.is_right else None, bold=True)]
@@ -68,7 +68,7 @@ def check_sheets(kit: Kit, words: Sequence[str]) -> bool:
     return bool(sheets) and all(each.is_right for each in sheets)
 
 
-def _missing(name: str) -> Marked:
+def _missing(name: str) -> MarkedSheet:
     raise UnusableInput(f"You have no sheet for {name}. Make one: gradkit handcalc sheet {name}")
 
 

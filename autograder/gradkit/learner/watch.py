@@ -26,7 +26,7 @@ CHECKING = "Checking…"
 KEYS = "h hint   l list   q quit"
 
 
-class Watch:
+class WatchLoop:
     def __init__(self, folder: Path, progress: Progress) -> None:
         self._folder, self._progress = folder, progress
         self._has_keys = sys.stdin.isatty() and sys.stdout.isatty()

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from gradkit.figures.finding import figure_for
 from gradkit.handcalc import catalogue
-from gradkit.handcalc.pages import steps_shown
+from gradkit.handcalc.markdown import steps_shown
 from gradkit.kit import Kit
 from gradkit.kit.lessons import Experiment, Lesson, Picture, lessons_of
 from gradkit.kit.stubs import stub_files

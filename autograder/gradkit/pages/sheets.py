@@ -9,9 +9,9 @@ from markupsafe import Markup
 from gradkit.errors import UnusableInput
 from gradkit.files import write_atomically
 from gradkit.handcalc import catalogue, report
-from gradkit.handcalc.folder import Marked, preferred, read_sheet, read_sheets
-from gradkit.handcalc.marking import Mark, entries_of, mark_sheet
-from gradkit.handcalc.sheet import Entry, Sheet, blank, given_lines
+from gradkit.handcalc.folder import MarkedSheet, preferred, read_sheet, read_sheets
+from gradkit.handcalc.marking import StepMark, entries_of, mark_sheet
+from gradkit.handcalc.sheet import Sheet, SheetEntry, blank, given_lines
 from gradkit.kit import Kit
 from gradkit.views import html
 
@@ -23,7 +23,7 @@ def blank_form(kit: Kit, name: str) -> Markup:
     return form(_blank(kit, name, Path()))
 
 
-def sheet_in(folder: Path, kit: Kit, name: str) -> Marked:
+def sheet_in(folder: Path, kit: Kit, name: str) -> MarkedSheet:
     """The one that counts: a personal one, if there is one."""
     sheets, problems = read_sheets(folder, kit)
     path = folder / f"{catalogue.named(kit, name).name}.txt"
@@ -34,24 +34,26 @@ def sheet_in(folder: Path, kit: Kit, name: str) -> Marked:
     return _blank(kit, name, path)
 
 
-def form(marked: Marked) -> Markup:
+def form(marked: MarkedSheet) -> Markup:
     sheet = marked.sheet
-    steps = [(at, mark, entries_of(sheet, mark.line)) for at, mark in enumerate(marked.marks)]
-    parts = itertools.groupby(steps, lambda step: step[1].line.part.title)
+    steps = [(at, mark, entries_of(sheet, mark.worked)) for at, mark in enumerate(marked.marks)]
+    parts = itertools.groupby(steps, lambda step: step[1].worked.part.title)
     given = given_lines(sheet.calculation, sheet.given())
     return html.render("form.html", sheet=sheet, given=given, parts=parts)
 
 
-def verdicts(marked: Marked) -> dict[str, Any]:
+def verdicts(marked: MarkedSheet) -> dict[str, Any]:
     steps = [{"status": m.status, "off": m.off, "said": _said(m)} for m in marked.marks]
     return {"tally": report.tally(marked.marks), "marks": steps}
 
 
-def enter(marked: Marked, step: int, entry: int, answer: str, was: str) -> tuple[Marked, str]:
+def enter(
+    marked: MarkedSheet, step: int, entry: int, answer: str, was: str
+) -> tuple[MarkedSheet, str]:
     """The sheet afterwards, and what the line holds. One that no longer holds `was` stays."""
-    kit, line = marked.sheet.kit, marked.marks[step].line
-    if not (found := entries_of(marked.sheet, line)[entry]):
-        raise UnusableInput(f"{marked.path.name} has lost its line for {line.labels[entry]}.")
+    kit, worked = marked.sheet.kit, marked.marks[step].worked
+    if not (found := entries_of(marked.sheet, worked)[entry]):
+        raise UnusableInput(f"{marked.path.name} has lost its line for {worked.labels[entry]}.")
     if found[0].text != was:
         return marked, found[0].text
     content = (
@@ -61,10 +63,10 @@ def enter(marked: Marked, step: int, entry: int, answer: str, was: str) -> tuple
         marked.path, _with_line(content, found[0], " ".join(answer.split())[:LONGEST_ANSWER])
     )
     marked = read_sheet(marked.path, kit)
-    return marked, entries_of(marked.sheet, marked.marks[step].line)[entry][0].text
+    return marked, entries_of(marked.sheet, marked.marks[step].worked)[entry][0].text
 
 
-def _with_line(content: bytes, entry: Entry, answer: str) -> bytes:
+def _with_line(content: bytes, entry: SheetEntry, answer: str) -> bytes:
     """The line keeps its note, and the file every other byte."""
     lines = content.splitlines(keepends=True)
     old = lines[entry.line - 1]
@@ -73,7 +75,7 @@ def _with_line(content: bytes, entry: Entry, answer: str) -> bytes:
     return b"".join(lines)
 
 
-def _said(mark: Mark) -> str:
+def _said(mark: StepMark) -> str:
     return SAID[mark.status] if mark.status in SAID else "\n".join(report.explanation(mark))
 
 
@@ -82,6 +84,6 @@ def _text(kit: Kit, name: str) -> str:
     return blank(calculation, calculation.example)
 
 
-def _blank(kit: Kit, name: str, path: Path) -> Marked:
+def _blank(kit: Kit, name: str, path: Path) -> MarkedSheet:
     sheet = Sheet(_text(kit, name), kit)
-    return Marked(path, sheet, mark_sheet(sheet, sheet.given()))
+    return MarkedSheet(path, sheet, mark_sheet(sheet, sheet.given()))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gradkit.formulas.choice import Choice, Mistake, Slip, choices_made, slipping
+from gradkit.formulas.choice import Choice, ChosenSlip, Slip, choices_made, slipping
 from gradkit.judge import spec as specs
 from gradkit.judge.answers import SAME, Known, Mistakes
 from gradkit.judge.mistakes import DIFFERENT, are_equal
@@ -33,8 +33,8 @@ RAISES = (ArithmeticError, ValueError, TypeError, LookupError, AttributeError)
 class MistakeMaker:
     def __init__(self, standard: Standard) -> None:
         self._standard, self._spec = standard, standard.spec
-        self._made: dict[Known, Mistake] = {}
-        self._swelling: dict[Mistake, bool] = {}
+        self._made: dict[Known, ChosenSlip] = {}
+        self._swelling: dict[ChosenSlip, bool] = {}
         self.functions: dict[Known, Function] = {}
         self.stale: list[specs.Mistake] = []  # their text is no longer in the solution
         self.known: list[Known] = []
@@ -64,7 +64,7 @@ class MistakeMaker:
             return None
         return [value] if probe.comparer.first(value, probe.expected_value) else SAME
 
-    def with_slips(self, probe: Probe, slips: Sequence[Mistake]) -> Value:
+    def with_slips(self, probe: Probe, slips: Sequence[ChosenSlip]) -> Value:
         if probe.size > LARGE and any(map(self._swells, slips)):
             return DIFFERENT
         try:
@@ -77,13 +77,13 @@ class MistakeMaker:
             return SAME
         return arrays if sum(part.size for part in arrays) <= MAX_KEPT else DIFFERENT
 
-    def outcome(self, call: Call, slips: Sequence[Mistake]) -> Outcome:
+    def outcome(self, call: Call, slips: Sequence[ChosenSlip]) -> Outcome:
         assert self._spec.formula
         with slipping(slips), warnings.catch_warnings(action="ignore"):
             value = self._spec.formula(*live(call.args, {}), **live(dict(call.keywords), {}))
         return Outcome(self._standard.form.parts(value))
 
-    def slip(self, known: Known) -> Mistake:
+    def slip(self, known: Known) -> ChosenSlip:
         return self._made[known]
 
     def on_the_way(self, probe: Probe, known: Known) -> list[np.ndarray]:
@@ -103,7 +103,7 @@ class MistakeMaker:
             return [*plain(found[:MAX_ON_THE_WAY])]
         return []
 
-    def _swells(self, slip: Mistake) -> bool:
+    def _swells(self, slip: ChosenSlip) -> bool:
         """Whether it gives far too many numbers, such as one for each pair of rows."""
         if slip not in self._swelling:
             probes = visible_suite(self._standard).gentle.probes

@@ -16,34 +16,30 @@ from gradkit.kit.stubs import exercise_files
 Files = dict[str, bytes]
 
 ENGINE = "autograder/gradkit"
-CODE_SUFFIXES = {
-    ".py",
-    ".toml",
-    ".typed",
-    ".html",
-    ".css",
-    ".js",
-    ".svg",
-    ".md",
-    ".j2",
-    ".sh",
-    ".txt",
-    "",
-}
+CODE_SUFFIXES = {"", ".py", ".toml", ".typed", ".sh", ".txt", ".md"}
+PAGE_SUFFIXES = {".html", ".css", ".js", ".svg", ".j2"}
 BACKUP_ENDINGS = ("~", ".orig", ".bak", ".swp", ".pyc")
-TEACHERS_ONLY = (
-    *("teacher", "release", "author", "record", "infer", "reference", "figures/recording"),
-    *("handcalc/grading", "handcalc/handout", "handcalc/recording"),
-    *("handcalc/working", "handcalc/tracing", "handcalc/symbols"),
-    *(
-        "cli/release",
-        "cli/site",
-        "cli/course",
-        "cli/grade",
-        "cli/term",
-        "cli/gradescope",
-        "cli/author",
-    ),
+TEACHERS_ONLY = (  # folders and modules of the engine
+    "author",
+    "infer",
+    "record",
+    "reference",
+    "release",
+    "teacher",
+    "cli/author",
+    "cli/course",
+    "cli/grade",
+    "cli/gradescope",
+    "cli/release",
+    "cli/site",
+    "cli/term",
+    "figures/recording",
+    "handcalc/handout",
+    "handcalc/personal",
+    "handcalc/recording",
+    "handcalc/symbols",
+    "handcalc/tracing",
+    "handcalc/verifying",
 )
 LEARNERS_DOCS = ("learners.md", "pages.md", "diagnosis.svg")
 
@@ -53,7 +49,7 @@ def learners_files(tasks: Sequence[Task]) -> Files:
     from gradkit.author.handing_out import learners_code
     from gradkit.author.proof import refuse_unless_sound
     from gradkit.figures.finding import recorded_figures
-    from gradkit.handcalc.pages import folder_files
+    from gradkit.handcalc.markdown import folder_files
     from gradkit.handcalc.recording import recorded_files
 
     kit = _teachers(tasks[0].kit)
@@ -81,7 +77,7 @@ def answers_notice(tasks: Sequence[Task]) -> str:
 
 def kit_files(kit: Kit) -> Files:
     """A whole kit without the engine. Its exercises and sheets may hold work, so they are new."""
-    from gradkit.handcalc.pages import folder_files
+    from gradkit.handcalc.markdown import folder_files
 
     tasks = _teachers(kit).select()
     own = {"checks", "figures", *own_modules(kit)}
@@ -150,7 +146,8 @@ def _with_packages(files: Files, kit: Kit) -> Files:
 
 
 def _code(files: Files) -> Files:
-    return {name: files[name] for name in files if PurePosixPath(name).suffix in CODE_SUFFIXES}
+    suffixes = CODE_SUFFIXES | PAGE_SUFFIXES
+    return {name: files[name] for name in files if PurePosixPath(name).suffix in suffixes}
 
 
 def _read(top: Path, root: Path) -> Files:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gradkit.files import write_atomically
-from gradkit.handcalc.pages import folder_files
+from gradkit.handcalc.markdown import folder_files
 from gradkit.kit import Kit
 from gradkit.kit.stubs import exercise_files
 from gradkit.learner.home import nearby

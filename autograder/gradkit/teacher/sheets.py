@@ -1,6 +1,6 @@
 """Find the hand-calculation sheets among a student's files, and grade them."""
 
-from gradkit.handcalc.grading import SheetGrade, grade_sheet, sheet_name
+from gradkit.handcalc.personal import SheetGrade, grade_sheet, sheet_name
 from gradkit.kit import Kit
 from gradkit.load.work import MAX_FILE_BYTES, decode
 from gradkit.teacher.intake.reading import File

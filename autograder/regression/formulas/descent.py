@@ -7,7 +7,7 @@ from regression.formulas.decay import decayed_rate
 from regression.formulas.gradient import gradient
 from regression.formulas.l2 import l2_gradient, l2_penalty
 from regression.formulas.loss import loss
-from regression.formulas.stepping import KEEP, MOVES_FROM, STEPS, Path, update
+from regression.formulas.stepping import KEEP, MOVES_FROM, STEPS, Descent, update
 
 PENALTY_STEP = Choice(
     lambda pull, w, dw, lam, rate, m: pull,
@@ -265,7 +265,7 @@ def gradient_descent(
 ) -> Value:
     m, rate, losses = len(y), lr0, []
     first = old = new = BEGIN(w, b)
-    path = Path(gradient, X, y, first)
+    descent = Descent(gradient, X, y, first)
 
     def move(w: Value, b: Value, dw: Value, db: Value) -> Value:
         pull = l2_gradient(PENALISED_WEIGHTS(w, w, first[0])[1], lam)
@@ -283,7 +283,7 @@ def gradient_descent(
 
     for t in STEPS(steps):
         rate = RATE(lr0, k, t, steps, rate)
-        old, new = new, path.step(move, *new)
+        old, new = new, descent.step(move, *new)
         losses.append(measure(*MEASURED_AT(old, new, first)))
     w, b = RETURNED(new, old, first)
     return w + 0.0, b, np.array(HISTORY(losses, lambda: measure(new, new)))

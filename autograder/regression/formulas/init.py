@@ -2,10 +2,10 @@
 
 from math import sqrt
 
-from gradkit.formulas.choice import Choice, Slip, Step
+from gradkit.formulas.choice import Choice, Function, Slip
 
 
-def _misread(rule: Step, fan: Step) -> list[Slip]:
+def _misread(rule: Function, fan: Function) -> list[Slip]:
     """The slips that either rule invites. `fan` is what the rule divides 2 by."""
     return [
         Slip(

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from gradkit.formulas.choice import Choice, Slip, Step, Value, on_either
+from gradkit.formulas.choice import Choice, Function, Slip, Value, on_either
 from regression.formulas.gradient import line_gradient
 
 W_AND_B = ("w", "b")
@@ -105,17 +105,17 @@ KEEP = Choice(
 )
 
 
-def _w_first(slopes_at: Step, update: Step, w: Value, b: Value) -> Value:
+def _w_first(slopes_at: Function, update: Function, w: Value, b: Value) -> Value:
     new_w = update(w, b, *slopes_at(w, b))[0]
     return new_w, update(w, b, *slopes_at(new_w, b))[1]
 
 
-def _b_first(slopes_at: Step, update: Step, w: Value, b: Value) -> Value:
+def _b_first(slopes_at: Function, update: Function, w: Value, b: Value) -> Value:
     new_b = update(w, b, *slopes_at(w, b))[1]
     return update(w, b, *slopes_at(w, new_b))[0], new_b
 
 
-def _one_weight_at_a_time(slopes_at: Step, update: Step, w: Value, b: Value) -> Value:
+def _one_weight_at_a_time(slopes_at: Function, update: Function, w: Value, b: Value) -> Value:
     new_b = update(w, b, *slopes_at(w, b))[1]
     for j in range(len(w)):
         w = np.where(np.arange(len(w)) == j, update(w, b, *slopes_at(w, b))[0], w)
@@ -256,14 +256,14 @@ def update(rate: Value, m: int, w: Value, b: Value, dw: Value, db: Value) -> Val
     return APPLY(w, b, *MOVE(rate * dw, rate * db, rate, m))
 
 
-class Path:
+class Descent:
     """One descent, step by step."""
 
     def __init__(self, slopes: Callable[..., Value], X: Value, y: Value, start: Value) -> None:
         self.slopes, self.X, self.y, self.start = slopes, X, y, start
         self.latest = (0, 0)
 
-    def step(self, move: Step, w: Value, b: Value) -> Value:
+    def step(self, move: Function, w: Value, b: Value) -> Value:
         for rows in BATCHES(len(self.y)):
             w, b = TOGETHER(partial(self._slopes_at, rows), move, w, b)
         return w, b
@@ -276,7 +276,7 @@ class Path:
 
 def fit_line(x: Value, y: Value, lr: Value, steps: int) -> Value:
     w, b = ORIGIN()
-    path = Path(line_gradient, x, y, (w, b))
+    descent = Descent(line_gradient, x, y, (w, b))
     for _ in STEPS(steps):
-        w, b = path.step(partial(update, lr, len(y)), w, b)
+        w, b = descent.step(partial(update, lr, len(y)), w, b)
     return w, b

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression.house import noise
-from regression.house.code import Code
+from regression.house.exercise_code import ExerciseCode
 from regression.house.model import Model, Profile
 from regression.house.predictions import Houses
 
@@ -23,19 +23,19 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Finding:
+class AlarmResult:
     alarm: str
     status: str  # ok, alarm or not_judged
     message: str
     feature: str | None = None
 
 
-def drift(model: Model, X: np.ndarray, limits: Limits, code: Code) -> list[Finding]:
+def drift(model: Model, X: np.ndarray, limits: Limits, code: ExerciseCode) -> list[AlarmResult]:
     findings = []
     for (name, seen), column in zip(model.profiles.items(), X.T, strict=True):
         values = column[~np.isnan(column)]
         if not len(values):
-            findings.append(Finding("drift", "alarm", f"{name} is missing in every sale", name))
+            findings.append(AlarmResult("drift", "alarm", f"{name} is missing in every sale", name))
             continue
         has_moved = code.one(
             "drift_alarm", (1,), np.array([seen.mean]), values[:, None], limits.drift
@@ -46,18 +46,20 @@ def drift(model: Model, X: np.ndarray, limits: Limits, code: Code) -> list[Findi
         message = f"{name} has mean {mean}, against {seen.mean:.6g} in training"
         message += f" ({shift / abs(seen.mean):+.1%})" if seen.mean else ""
         message += ", which is within sampling noise" if has_moved[0] and not is_real else ""
-        findings.append(Finding("drift", _status(bool(has_moved[0] and is_real)), message, name))
+        findings.append(
+            AlarmResult("drift", _status(bool(has_moved[0] and is_real)), message, name)
+        )
     return findings
 
 
-def mix_drift(model: Model, houses: Houses, limits: Limits) -> list[Finding]:
+def mix_drift(model: Model, houses: Houses, limits: Limits) -> list[AlarmResult]:
     """For each category, the value whose share has moved most."""
     findings = []
     for category, levels in zip(model.features.categories, houses.levels(model).T, strict=True):
         name, words = category.name, houses.words[category.name]
         levels = levels[np.array([*map(bool, words.texts)])[words.codes]]
         if not len(levels):
-            findings.append(Finding("drift", "not_judged", f"{name} is given in no sale", name))
+            findings.append(AlarmResult("drift", "not_judged", f"{name} is given in no sale", name))
             continue
         labels, before = [*map(repr, category.shares)], category.mix
         if not category.rare:
@@ -71,7 +73,7 @@ def mix_drift(model: Model, houses: Houses, limits: Limits) -> list[Finding]:
         message = f"{name} is {labels[at]} in {now[at]:.0%}, against {before[at]:.0%} in training"
         message += ", which is within sampling noise" if limits.drift < abs(shift) <= chance else ""
         rings = abs(shift) > max(limits.drift, chance)
-        findings.append(Finding("drift", _status(rings), message, name))
+        findings.append(AlarmResult("drift", _status(rings), message, name))
     return findings
 
 
@@ -82,15 +84,15 @@ def _chance_shift(model: Model, seen: Profile, shift: float, m: int) -> float:
 
 
 def fit_faded(
-    model: Model, y: np.ndarray, y_pred: np.ndarray, limits: Limits, code: Code
-) -> Finding:
+    model: Model, y: np.ndarray, y_pred: np.ndarray, limits: Limits, code: ExerciseCode
+) -> AlarmResult:
     window, base, limit = limits.window, model.baseline, limits.min_r2
     if len(y) < 3 * window:
         message = f"three windows of {window} need {3 * window} sales, and there are {len(y)}"
-        return Finding("r_squared", "not_judged", f"{message} (--window)")
+        return AlarmResult("r_squared", "not_judged", f"{message} (--window)")
     windows = list(zip(*(v[-3 * window :].reshape(3, window) for v in (y, y_pred)), strict=True))
     if not all(np.ptp(actual) for actual, _ in windows):
-        return Finding("r_squared", "not_judged", f"{model.target} is constant in a window")
+        return AlarmResult("r_squared", "not_judged", f"{model.target} is constant in a window")
     if limit is None:
         limit = noise.lowest_likely_r2(
             base.r2, base.r2_noise, base.training_rows, window, WINDOW_RISK
@@ -98,15 +100,15 @@ def fit_faded(
     rings = bool(code.number("r_squared_alarm", y, y_pred, window, limit))
     scores = ", ".join(f"{code.number('r_squared', *pair):.4f}" for pair in windows)
     message = f"R² is {scores} in the last three windows of {window}, and the limit is {limit:.4f}"
-    return Finding("r_squared", _status(rings), message)
+    return AlarmResult("r_squared", _status(rings), message)
 
 
 def errors_jumped(
-    model: Model, y: np.ndarray, y_pred: np.ndarray, limits: Limits, code: Code
-) -> Finding:
+    model: Model, y: np.ndarray, y_pred: np.ndarray, limits: Limits, code: ExerciseCode
+) -> AlarmResult:
     if len(y) < FEWEST_SALES:
         message = f"it needs {FEWEST_SALES} sales, and there are {len(y)}"
-        return Finding("residuals", "not_judged", message)
+        return AlarmResult("residuals", "not_judged", message)
     past = np.array(model.baseline.error_percentiles)
     new = code.one("residuals", y.shape, y, y_pred)
     rings = bool(code.number("residual_alarm", past, new, limits.residual_factor))
@@ -114,7 +116,7 @@ def errors_jumped(
         f"the median error is {model.shown(model.target, np.median(np.abs(new)), 4)}, and the "
         f"limit is {limits.residual_factor:g} × {np.percentile(past, 95):.4g}"
     )
-    return Finding("residuals", _status(rings), message)
+    return AlarmResult("residuals", _status(rings), message)
 
 
 def _status(rings: bool) -> str:

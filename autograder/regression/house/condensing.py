@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
-from regression.house.code import Code, Unwritten
+from regression.house.exercise_code import ExerciseCode, Unwritten
 
 LARGE = 1_000_000  # cells
 MAX_THREADS = 4
@@ -25,7 +25,7 @@ def without_blas_threads() -> Iterator[None]:
         yield
 
 
-def condensed(X: np.ndarray, y: np.ndarray, code: Code) -> np.ndarray:
+def condensed(X: np.ndarray, y: np.ndarray, code: ExerciseCode) -> np.ndarray:
     """Rows of `[X y]` with the same loss: a few, or all of them if ex13 is unwritten."""
     threads = min(os.cpu_count() or 1, MAX_THREADS)
     if X.size < LARGE or threads == 1 or len(y) < 64 * X.shape[1] or not code.is_reference:
@@ -44,7 +44,7 @@ def condensed_after(
     X: np.ndarray,
     y: np.ndarray,
     penalty_rows: np.ndarray,
-    code: Code,
+    code: ExerciseCode,
 ) -> np.ndarray:
     """Rows for `transform([X y])`, which must have mean 0, never holding a full copy.
 
@@ -60,7 +60,7 @@ def condensed_after(
     return _condense(joined[:, :-1], joined[:, -1], code)
 
 
-def _condense(X: np.ndarray, y: np.ndarray, code: Code) -> np.ndarray:
+def _condense(X: np.ndarray, y: np.ndarray, code: ExerciseCode) -> np.ndarray:
     m, n = X.shape
     if m <= 2 * (n + 1):
         return np.column_stack([X, y])

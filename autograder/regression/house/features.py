@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression.house.categories import Category
-from regression.house.code import Code
+from regression.house.exercise_code import ExerciseCode
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Features:
         kept = [name for name in self.inputs if name != self.banded]
         return [*kept, *(f"{name}^2" for name in self.squared), *bands]
 
-    def expand(self, X: np.ndarray, code: Code) -> np.ndarray:
+    def expand(self, X: np.ndarray, code: ExerciseCode) -> np.ndarray:
         """One column for each term of numbers, from one for each input."""
         for name in self.squared:
             X = code.one("add_square", (len(X), X.shape[1] + 1), X, self.inputs.index(name))

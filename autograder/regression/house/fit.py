@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from regression.house.code import Code
 from regression.house.condensing import without_blas_threads
-from regression.house.problem import AIM, Problem, pose
-from regression.house.settings import Settings
+from regression.house.exercise_code import ExerciseCode
+from regression.house.problem import AIM, ScaledProblem, pose
+from regression.house.settings import TrainingSettings
 
 MAX_STEPS = 500_000  # unless --steps asks for more
 EXPLODED = 1e6  # times the first loss
@@ -22,7 +22,7 @@ Watcher = Callable[[int, np.ndarray, int], None]
 class Fit:
     """Where descent has got to. `w` and `b` are in real units, and None once they overflow."""
 
-    problem: Problem
+    problem: ScaledProblem
     rate: float
     w: np.ndarray | None = None
     b: float = math.nan
@@ -38,8 +38,8 @@ class Fit:
 def fit(
     X: np.ndarray,
     y: np.ndarray,
-    settings: Settings,
-    code: Code,
+    settings: TrainingSettings,
+    code: ExerciseCode,
     rng: np.random.Generator,
     watch: Watcher | None = None,
     levels: int = 0,
@@ -50,9 +50,9 @@ def fit(
 
 
 def _descend(
-    problem: Problem,
-    settings: Settings,
-    code: Code,
+    problem: ScaledProblem,
+    settings: TrainingSettings,
+    code: ExerciseCode,
     rng: np.random.Generator,
     watch: Watcher | None,
 ) -> Fit:
@@ -82,7 +82,9 @@ def _run_length(start: int) -> int:
     return 10 if start < 100 else 100 if start < 10_000 else 1000
 
 
-def _run(found: Fit, theta: np.ndarray, steps: int, settings: Settings, code: Code) -> np.ndarray:
+def _run(
+    found: Fit, theta: np.ndarray, steps: int, settings: TrainingSettings, code: ExerciseCode
+) -> np.ndarray:
     problem, k = found.problem, settings.decay
     rate = code.number("decayed_rate", found.rate, k, found.steps)
     arguments = (problem.X, problem.y, theta[:-1], float(theta[-1]), rate, k, steps, problem.lam)
@@ -92,7 +94,7 @@ def _run(found: Fit, theta: np.ndarray, steps: int, settings: Settings, code: Co
     return np.append(w, b)
 
 
-def _has_exploded(found: Fit, theta: np.ndarray, settings: Settings) -> bool:
+def _has_exploded(found: Fit, theta: np.ndarray, settings: TrainingSettings) -> bool:
     first, last = float(found.runs[0][0]), float(found.runs[-1][-1])
     may_recover = settings.decay > 0 and found.rate > found.problem.rate_limit
     return not (np.abs(theta).max() < 1e100 and (may_recover or last <= EXPLODED * abs(first)))

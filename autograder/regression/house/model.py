@@ -12,7 +12,7 @@ import numpy as np
 
 from gradkit.errors import UnusableInput
 from regression.house.categories import UNKNOWN, Category
-from regression.house.code import Code
+from regression.house.exercise_code import ExerciseCode
 from regression.house.features import Features
 from regression.house.ranges import Ranges
 from regression.house.tables.doubts import some
@@ -71,11 +71,11 @@ class Model:
         pairs = zip(self.features.categories, self._effects, strict=True)
         return np.array([np.dot([*one.shares.values(), 0], effects**2) for one, effects in pairs])
 
-    def fill(self, X: np.ndarray, code: Code) -> np.ndarray:
+    def fill(self, X: np.ndarray, code: ExerciseCode) -> np.ndarray:
         medians = np.array([profile.median for profile in self.profiles.values()])
         return code.one("fill_missing", X.shape, X, medians) if X.size else X
 
-    def predict(self, X: np.ndarray, levels: np.ndarray, code: Code) -> np.ndarray:
+    def predict(self, X: np.ndarray, levels: np.ndarray, code: ExerciseCode) -> np.ndarray:
         """`X` has a column for each input and no NaN, and `levels` has one for each category."""
         if X.size:
             terms = self.features.expand(X, code)

@@ -10,7 +10,7 @@ import numpy as np
 
 from gradkit.errors import UnusableInput
 from regression.house.categories import UNKNOWN, Words, given
-from regression.house.code import Code
+from regression.house.exercise_code import ExerciseCode
 from regression.house.model import Model
 from regression.house.tables.cells import LARGEST, is_missing, numeral, unit_key
 from regression.house.tables.dialect import matches
@@ -36,7 +36,7 @@ class Predictions:
     cautions: dict[int, list[str]]  # by row, for the rows that have any
 
 
-def predictions(model: Model, houses: Houses, code: Code) -> Predictions:
+def predictions(model: Model, houses: Houses, code: ExerciseCode) -> Predictions:
     X, levels, cautions = houses.X, houses.levels(model), {}
     low, high = np.array([(one.low, one.high) for one in model.profiles.values()]).reshape(-1, 2).T
     is_usual = ((low <= X) & (high >= X)).all(axis=1) & (levels != UNKNOWN).all(axis=1)

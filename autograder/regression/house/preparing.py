@@ -7,17 +7,17 @@ import numpy as np
 
 from gradkit.errors import UnusableInput
 from regression.house.categories import OTHER, Category, learn
-from regression.house.code import Code
+from regression.house.exercise_code import ExerciseCode
 from regression.house.features import Features
 from regression.house.model import Profile
 from regression.house.sales import Sales
-from regression.house.settings import Settings
+from regression.house.settings import TrainingSettings
 from regression.house.tables.dialect import matches
 from regression.house.tables.doubts import on_lines, some
 
 
 @dataclass(frozen=True)
-class Part:
+class Rows:
     rows: np.ndarray  # places among the sales
     X: np.ndarray  # a column for each term
     y: np.ndarray
@@ -27,13 +27,17 @@ class Part:
 class Prepared:
     features: Features
     profiles: dict[str, Profile]
-    train: Part
-    test: Part
-    outliers: Part  # dropped from the training rows
+    train: Rows
+    test: Rows
+    outliers: Rows  # dropped from the training rows
 
 
 def prepare(
-    sales: Sales, settings: Settings, code: Code, rng: np.random.Generator, notes: list[str]
+    sales: Sales,
+    settings: TrainingSettings,
+    code: ExerciseCode,
+    rng: np.random.Generator,
+    notes: list[str],
 ) -> Prepared:
     drawn, test = _split(len(sales.y), settings.test_share, code, rng)
     train = _without_outliers(sales, drawn, settings, code, notes)
@@ -50,12 +54,12 @@ def prepare(
         for name, column, median in zip(sales.names, X_train.T, medians, strict=True)
     }
 
-    def part(rows: np.ndarray) -> Part:
+    def part(rows: np.ndarray) -> Rows:
         if not len(rows):
-            return Part(rows, np.empty((0, len(features.terms))), sales.y[rows])
+            return Rows(rows, np.empty((0, len(features.terms))), sales.y[rows])
         X = X_train if rows is train else sales.X.T.take(rows, axis=1).T
         X = code.one("fill_missing", X.shape, X, medians) if np.isnan(X).any() else X
-        return Part(
+        return Rows(
             rows, _with_levels(features.expand(X, code), features, sales, rows), sales.y[rows]
         )
 
@@ -86,7 +90,9 @@ def _with_levels(X: np.ndarray, features: Features, sales: Sales, rows: np.ndarr
     return whole
 
 
-def _features(sales: Sales, settings: Settings, categories: tuple[Category, ...]) -> Features:
+def _features(
+    sales: Sales, settings: TrainingSettings, categories: tuple[Category, ...]
+) -> Features:
     squared = dict.fromkeys(_feature(sales, name, "--square") for name in settings.square)
     banded = None
     if settings.floor_bands:
@@ -109,7 +115,7 @@ def _feature(sales: Sales, wanted: str, flag: str) -> str:
 
 
 def _split(
-    m: int, share: float, code: Code, rng: np.random.Generator
+    m: int, share: float, code: ExerciseCode, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Row numbers, so that messages can name lines and a wrong split can be seen."""
     numbers = np.arange(m, dtype=float)
@@ -121,7 +127,11 @@ def _split(
 
 
 def _without_outliers(
-    sales: Sales, train: np.ndarray, settings: Settings, code: Code, notes: list[str]
+    sales: Sales,
+    train: np.ndarray,
+    settings: TrainingSettings,
+    code: ExerciseCode,
+    notes: list[str],
 ) -> np.ndarray:
     columns = {sales.target: sales.y} if settings.drop_outliers else {}
     for wanted in settings.drop_outliers_in:
@@ -141,7 +151,7 @@ def _without_outliers(
     return kept
 
 
-def _medians(sales: Sales, X_train: np.ndarray, code: Code, notes: list[str]) -> np.ndarray:
+def _medians(sales: Sales, X_train: np.ndarray, code: ExerciseCode, notes: list[str]) -> np.ndarray:
     if not sales.names:
         return np.empty(0)
     if (empty := np.isnan(X_train).all(axis=0)).any():

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regression.house.code import Code
 from regression.house.condensing import LARGE, condensed, condensed_after
+from regression.house.exercise_code import ExerciseCode
 from regression.house.leaving_out import best_l2
 from regression.house.optimum import Geometry, Optimum
-from regression.house.settings import Settings
+from regression.house.settings import TrainingSettings
 
 AIM = 1e-12  # the distance from the optimum at which descent stops
 RATE_SHARE = 0.8  # of the fastest rate, which lies close to the limit when the valley is narrow
 
 
 @dataclass(frozen=True)
-class Problem:
+class ScaledProblem:
     X: np.ndarray
     y: np.ndarray
     lam: float  # for descent: 0 if the penalty is among the rows
@@ -39,7 +39,9 @@ class Problem:
     def steps_needed(self, rate: float, shrink: float = AIM) -> float:
         return -math.log(shrink) / rate / self.flattest
 
-    def in_real_units(self, w: np.ndarray, b: float, code: Code) -> tuple[np.ndarray, float]:
+    def in_real_units(
+        self, w: np.ndarray, b: float, code: ExerciseCode
+    ) -> tuple[np.ndarray, float]:
         optimum, offset = self.optimum, self.offset
         if self.is_decorrelated:
             w, b, offset = optimum.whitening @ w * self.scale, b + optimum.y_mean, optimum.mean
@@ -47,7 +49,9 @@ class Problem:
         return optimum.settle(real_w, float(real_b))
 
 
-def pose(X: np.ndarray, y: np.ndarray, settings: Settings, code: Code, levels: int = 0) -> Problem:
+def pose(
+    X: np.ndarray, y: np.ndarray, settings: TrainingSettings, code: ExerciseCode, levels: int = 0
+) -> ScaledProblem:
     """`X` has no NaN and ends in `levels` one-hot columns. No column is constant, nor is `y`."""
     n = X.shape[1]
     rows = condensed(X, y, code)
@@ -66,7 +70,7 @@ def pose(X: np.ndarray, y: np.ndarray, settings: Settings, code: Code, levels: i
 
     scaled = code.one("apply_scale", X_small.shape, X_small, offset, scale)
     curvatures = optimum.curvatures(offset, scale)
-    plain = Problem(scaled, y_small.copy(), l2, *curvatures, optimum, offset, scale, l2)
+    plain = ScaledProblem(scaled, y_small.copy(), l2, *curvatures, optimum, offset, scale, l2)
     patience = 100_000 if settings.scale else 5_000 if X.size < LARGE else 100
     is_quick = plain.steps_needed(plain.good_rate) <= patience and not optimum.is_delicate
     if is_quick or settings.has_own_schedule:
@@ -76,7 +80,9 @@ def pose(X: np.ndarray, y: np.ndarray, settings: Settings, code: Code, levels: i
     return _decorrelated(X, y, plain, code)
 
 
-def _decorrelated(X: np.ndarray, y: np.ndarray, plain: Problem, code: Code) -> Problem:
+def _decorrelated(
+    X: np.ndarray, y: np.ndarray, plain: ScaledProblem, code: ExerciseCode
+) -> ScaledProblem:
     """The same loss along axes on which it is a round bowl. The penalty becomes extra rows."""
     optimum = plain.optimum
 

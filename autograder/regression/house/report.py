@@ -8,39 +8,39 @@ import numpy as np
 
 from gradkit.charts import Dots, Guide, Line, chart
 from regression.house import summary
-from regression.house.training import Outcome, Scored
+from regression.house.training import Scored, TrainingRun
 
 MAX_POINTS = 1500  # in one series
 
 
-def report(outcome: Outcome, table_name: str) -> str:
+def report(run: TrainingRun, table_name: str) -> str:
     source = Path(__file__).with_name("report.html").read_text("utf-8")
     return (
         jinja2.Environment(autoescape=True)
         .from_string(source)
         .render(
             table_name=table_name,
-            verdict=outcome.verdict,
-            figures=summary.figures(outcome),
-            weights=summary.weight_rows(outcome),
-            notes=outcome.notes,
-            warnings=outcome.warnings,
-            pictures=_pictures(outcome),
-            is_sampled=len(outcome.prepared.train.y) > MAX_POINTS,
+            verdict=run.verdict,
+            figures=summary.figures(run),
+            weights=summary.weight_rows(run),
+            notes=run.notes,
+            warnings=run.warnings,
+            pictures=_pictures(run),
+            is_sampled=len(run.prepared.train.y) > MAX_POINTS,
         )
     )
 
 
-def _pictures(outcome: Outcome) -> list[tuple[str, str]]:
+def _pictures(run: TrainingRun) -> list[tuple[str, str]]:
     """Each chart with a line on how to read it."""
-    pictures = [_loss_curve(outcome.fit.losses)]
-    train, model = outcome.train, outcome.model
+    pictures = [_loss_curve(run.fit.losses)]
+    train, model = run.train, run.model
     if train is None or model is None:
         return pictures
     target = model.labelled(model.target)
 
     def dots(axes: Callable[[Scored], tuple[np.ndarray, np.ndarray]]) -> list[Dots]:
-        parts = {"train": train, "hold-out": outcome.test}
+        parts = {"train": train, "hold-out": run.test}
         return [Dots(*_thinned(*axes(part)), name) for name, part in parts.items() if part]
 
     predicted, actual = f"predicted {target}", f"actual {target}"
@@ -63,7 +63,7 @@ def _pictures(outcome: Outcome) -> list[tuple[str, str]]:
         (residuals, "A shapeless band is good. A curve or a funnel is something the model misses."),
         (agreement, "A perfect model would put every dot on the dashed line."),
     ]
-    features = outcome.prepared.features
+    features = run.prepared.features
     if len(features.inputs) == len(features.names) == 1 and not features.banded:
         order = train.X[:, 0].argsort()
         line = chart(

@@ -14,8 +14,8 @@ from granian.log import LogLevels
 
 from gradkit.errors import UnusableInput
 from gradkit.kit.code import kit_object
-from regression.house.code import using
-from regression.house.home import own_kit
+from regression.house.exercise_code import using
+from regression.house.location import own_kit
 from regression.house.model import Model
 from regression.house.service import Service
 from regression.house.uploads import Receiver

@@ -8,7 +8,7 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import BadRequest, HTTPException, RequestEntityTooLarge
 
 from regression.house.categories import given
-from regression.house.code import Code
+from regression.house.exercise_code import ExerciseCode
 from regression.house.model import Model
 from regression.house.tables.cells import LARGEST
 from regression.house.tables.dialect import bare_key, key
@@ -19,7 +19,7 @@ _DECODER = json.JSONDecoder(parse_int=float)
 
 
 class Service:
-    def __init__(self, model: Model, code: Code) -> None:
+    def __init__(self, model: Model, code: ExerciseCode) -> None:
         self._model, self._code, self._names = model, code, model.features.names
         self._answer = "price" if bare_key(model.target) == "price" else model.target
 

@@ -8,24 +8,24 @@ import numpy as np
 
 from regression.house.ranges import COVERAGE
 from regression.house.tables.doubts import some
-from regression.house.training import Outcome
+from regression.house.training import TrainingRun
 
 
-def as_data(outcome: Outcome) -> dict[str, Any]:
-    model, fit, data = outcome.model, outcome.fit, outcome.prepared
-    r2_train, r2_test = (part.r2 if part else None for part in (outcome.train, outcome.test))
+def as_data(run: TrainingRun) -> dict[str, Any]:
+    model, fit, data = run.model, run.fit, run.prepared
+    r2_train, r2_test = (part.r2 if part else None for part in (run.train, run.test))
     loss = float(fit.losses[-1])
     return {
-        "converged": outcome.verdict.converged,
-        "status": outcome.verdict.status,
-        "message": outcome.verdict.message,
-        "target": outcome.target,
+        "converged": run.verdict.converged,
+        "status": run.verdict.status,
+        "message": run.verdict.message,
+        "target": run.target,
         "features": data.features.names,
         "categories": data.features.category_names,
         "units": model.units if model else {},
         "weights": model.weights if model else None,
         "intercept": model.intercept if model else None,
-        "scaled_weights": outcome.scaled_weights,
+        "scaled_weights": run.scaled_weights,
         "r2_train": r2_train,
         "r2_test": r2_test,
         "r2_gap": None if r2_train is None or r2_test is None else r2_train - r2_test,
@@ -39,22 +39,22 @@ def as_data(outcome: Outcome) -> dict[str, Any]:
         "rate": fit.rate,
         "rate_limit": fit.problem.rate_limit,
         "decorrelated": fit.problem.is_decorrelated,
-        "settings": asdict(outcome.settings),
-        "notes": outcome.notes + outcome.warnings,
-        "warnings": outcome.warnings,
+        "settings": asdict(run.settings),
+        "notes": run.notes + run.warnings,
+        "warnings": run.warnings,
     }
 
 
-def figures(outcome: Outcome) -> dict[str, str]:
+def figures(run: TrainingRun) -> dict[str, str]:
     """The headline numbers, by label."""
-    found, settings = as_data(outcome), outcome.settings
+    found, settings = as_data(run), run.settings
     split = f"{found['rows_train']:,} to train on, {found['rows_test']:,} held out"
     decay = f", decay {settings.decay:g}" if settings.decay else ""
     penalty = f", L2 {found['l2']:g}" if found["l2"] else ""
     penalty += " by cross-validation" if settings.l2 is None else ""
-    label = outcome.model.labelled if outcome.model else str
+    label = run.model.labelled if run.model else str
     lines = {
-        "Target": label(outcome.target),
+        "Target": label(run.target),
         "Features": some(map(label, found["features"]), 30),
         "Rows": f"{found['rows']:,} ({split})",
         "Descent": f"{found['steps']:,} steps, rate {found['rate']:.4g} "
@@ -69,10 +69,10 @@ def figures(outcome: Outcome) -> dict[str, str]:
     ]:
         if found[name] is not None:
             lines[title] = format(found[name], form)
-    if outcome.model and outcome.model.ranges and outcome.train:
-        middle = float(np.median(outcome.train.y_pred))
-        ends = (middle, *outcome.model.ranges.around(middle, 0))
-        usual, low, high = (outcome.model.shown(outcome.target, _rounded(end)) for end in ends)
+    if run.model and run.model.ranges and run.train:
+        middle = float(np.median(run.train.y_pred))
+        ends = (middle, *run.model.ranges.around(middle, 0))
+        usual, low, high = (run.model.shown(run.target, _rounded(end)) for end in ends)
         lines[f"{COVERAGE:.0%} range"] = f"{low} to {high}, where the model predicts {usual}"
     return lines
 
@@ -81,12 +81,12 @@ def _rounded(value: float) -> float:
     return float(f"{value:.4g}")
 
 
-def weight_rows(outcome: Outcome, most_levels: float = math.inf) -> list[tuple[str, str, str]]:
+def weight_rows(run: TrainingRun, most_levels: float = math.inf) -> list[tuple[str, str, str]]:
     """A header, and then each term with its weight in real units and on the scaled data.
 
     Beyond `most_levels` in all, each category gets one row, with the span of its weights.
     """
-    model, scaled = outcome.model, outcome.scaled_weights
+    model, scaled = run.model, run.scaled_weights
     if not model or scaled is None:
         return []
     features = model.features

@@ -10,7 +10,7 @@ import numpy as np
 
 from regression.house import summary
 from regression.house.fit import Watcher
-from regression.house.training import Outcome
+from regression.house.training import TrainingRun
 
 if TYPE_CHECKING:
     from rich.status import Status
@@ -47,19 +47,19 @@ def _status() -> "Status":
     return Console(stderr=True).status("", spinner="line")
 
 
-def show(outcome: Outcome, table_name: str) -> None:
+def show(run: TrainingRun, table_name: str) -> None:
     from rich.cells import cell_len, set_cell_size
 
-    for label, value in ({"Table": table_name} | summary.figures(outcome)).items():
+    for label, value in ({"Table": table_name} | summary.figures(run)).items():
         click.echo(f"{label:<12} {value}")
-    rows = summary.weight_rows(outcome, MOST_LEVELS)
+    rows = summary.weight_rows(run, MOST_LEVELS)
     width = max((cell_len(row[0]) for row in rows), default=0)
     click.echo(nl=bool(rows))
     for term, real, scaled in rows:
         click.echo(f"{set_cell_size(term, width)}  {real:>20}  {scaled:>14}".rstrip())
-    click.echo(nl=bool(outcome.notes))
-    for note in outcome.notes:
+    click.echo(nl=bool(run.notes))
+    for note in run.notes:
         click.echo(f"- {note}")
     click.echo()
-    for warning in outcome.warnings:
+    for warning in run.warnings:
         click.echo(f"{click.style('Warning:', bold=True)} {warning}\n")

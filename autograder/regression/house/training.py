@@ -7,17 +7,17 @@ import numpy as np
 
 from gradkit.errors import UnusableInput
 from regression.house import noise, trust
-from regression.house.code import Code, Unwritten
 from regression.house.condensing import without_blas_threads
+from regression.house.exercise_code import ExerciseCode, Unwritten
 from regression.house.features import Features
 from regression.house.fit import Fit, Watcher, fit
 from regression.house.leaving_out import left_out_errors
 from regression.house.model import Baseline, Model
 from regression.house.optimum import Optimum
-from regression.house.preparing import Part, Prepared, prepare
+from regression.house.preparing import Prepared, Rows, prepare
 from regression.house.ranges import FEWEST_ERRORS, Ranges
 from regression.house.sales import Sales
-from regression.house.settings import Settings
+from regression.house.settings import TrainingSettings
 from regression.house.verdict import Verdict, judge
 
 ENOUGH_HELD_OUT = 5000
@@ -39,12 +39,12 @@ class Scored:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrainingRun:
     """The model, the scaled weights and the scores are absent after an overflow."""
 
     target: str
     prepared: Prepared
-    settings: Settings
+    settings: TrainingSettings
     fit: Fit
     verdict: Verdict
     notes: list[str]
@@ -57,8 +57,12 @@ class Outcome:
 
 @without_blas_threads()
 def train(
-    sales: Sales, settings: Settings, code: Code, notes: list[str], watch: Watcher | None = None
-) -> Outcome:
+    sales: Sales,
+    settings: TrainingSettings,
+    code: ExerciseCode,
+    notes: list[str],
+    watch: Watcher | None = None,
+) -> TrainingRun:
     """`notes` is what there is to say about the table so far."""
     notes, rng = list(notes), np.random.default_rng(settings.seed)
     data = prepare(sales, settings, code, rng, notes)
@@ -71,9 +75,9 @@ def train(
     found = fit(X, data.train.y, settings, code, rng, watch, levels)
     verdict = judge(found, settings, code)
     notes += _about_the_features(found, names, len(X))
-    outcome = Outcome(sales.target, data, settings, found, verdict, notes)
+    run = TrainingRun(sales.target, data, settings, found, verdict, notes)
     if found.w is None or verdict.status == "diverged":
-        return outcome
+        return run
 
     w = np.zeros(len(used))
     w[used] = found.w
@@ -99,7 +103,7 @@ def train(
     warnings = trust.dominant_rows(sales, data, errors) + weak + trust.copies(sales)
     warnings += trust.giveaways(sales, on_train.r2 or 0, scaled)
     return replace(
-        outcome, model=model, scaled_weights=scaled, train=on_train, test=on_test, warnings=warnings
+        run, model=model, scaled_weights=scaled, train=on_train, test=on_test, warnings=warnings
     )
 
 
@@ -126,7 +130,7 @@ def _against_the_average(weights: dict[str, float], features: Features) -> dict[
     return weights
 
 
-def _scored(part: Part, w: np.ndarray, b: float, code: Code) -> Scored:
+def _scored(part: Rows, w: np.ndarray, b: float, code: ExerciseCode) -> Scored:
     X, y = part.X, part.y
     y_pred = code.one("predict", y.shape, X, w, b)
     r2 = code.number("r_squared", y, y_pred) if np.ptp(y) >= SMALLEST_SPREAD else None
@@ -205,7 +209,7 @@ def _about_the_gap(train: Scored, test: Scored, baseline: Baseline) -> list[str]
     ]
 
 
-def _about_ex12(found: Fit, code: Code) -> list[str]:
+def _about_ex12(found: Fit, code: ExerciseCode) -> list[str]:
     """Hold the folder's normal equation against the closed form, where it has one answer."""
     problem = found.problem
     if problem.steepest > 1e6 * problem.flattest or len(problem.optimum.flat_axes):

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from regression.house.code import Code
+from regression.house.exercise_code import ExerciseCode
 from regression.house.fit import Fit
-from regression.house.settings import Settings
+from regression.house.settings import TrainingSettings
 
 CLOSE = 1e-6
 CLOSE_ON_OWN_SCHEDULE = 1e-4  # R² is then within about 1e-8 of the best
@@ -21,7 +21,7 @@ class Verdict:
         return self.status == "converged"
 
 
-def judge(fit: Fit, settings: Settings, code: Code) -> Verdict:
+def judge(fit: Fit, settings: TrainingSettings, code: ExerciseCode) -> Verdict:
     close = CLOSE_ON_OWN_SCHEDULE if settings.has_own_schedule else CLOSE
     if fit.distance <= max(close, fit.problem.optimum.precision):
         return Verdict("converged", f"Converged in {_steps(fit)}.")
@@ -47,7 +47,7 @@ def _rate_sum(fit: Fit, k: float, steps: float) -> float:
     return fit.rate * (math.expm1(-k * steps) / math.expm1(-k) if k else steps)
 
 
-def _should_have_arrived(fit: Fit, settings: Settings, close: float) -> bool:
+def _should_have_arrived(fit: Fit, settings: TrainingSettings, close: float) -> bool:
     """Whether right code would be there by now, or would at least still be moving."""
     problem = fit.problem
     if not settings.has_own_schedule:
@@ -82,7 +82,7 @@ def _oscillating(fit: Fit) -> Verdict:
     )
 
 
-def _stalled(fit: Fit, settings: Settings) -> Verdict:
+def _stalled(fit: Fit, settings: TrainingSettings) -> Verdict:
     problem, k = fit.problem, settings.decay
     needed = problem.steps_needed(1.0, CLOSE)  # as a sum of rates
     if k and (total := _rate_sum(fit, k, math.inf)) < needed:
@@ -110,7 +110,7 @@ def _stalled(fit: Fit, settings: Settings) -> Verdict:
     )
 
 
-def _unexplained(fit: Fit, status: str, code: Code) -> Verdict:
+def _unexplained(fit: Fit, status: str, code: ExerciseCode) -> Verdict:
     cause = (
         "Rounding is the likely cause: try --l2 1e-6, or fewer --features."
         if code.is_reference

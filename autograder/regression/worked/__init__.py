@@ -1,7 +1,7 @@
 """The course's calculations on paper. Learners get a recording of them, and never this code."""
 
 from gradkit.handcalc.steps import WorkedExamples
-from regression.worked.descent import LINE, PLAIN, WITH_DECAY, WITH_L2
+from regression.worked.iterations import LINE, PLAIN, WITH_DECAY, WITH_L2
 from regression.worked.scaling import SCALING
 from regression.worked.slope import SLOPE
 

@@ -5,13 +5,15 @@ import numpy as np
 from gradkit.formulas.choice import Slip, Value
 from gradkit.handcalc.dice import Dice
 from gradkit.handcalc.numbers import listed, products, show, term, total
-from gradkit.handcalc.steps import Calculation, Code, Part, Quantities, Step, mistakes
+from gradkit.handcalc.steps import Calculation, InCode, Part, Quantities, Step, formula_slips
 from regression.formulas import evaluate, loss, scaling
 from regression.formulas.worked import exact
 from regression.worked.easy import is_easy
 
 DEVIATIONS = ((-5, -3, -1, 3, 6), (-6, -3, 1, 3, 5), (-6, -2, 0, 2, 6))  # each has a std of 4
-SCALING_SLIPS = (*mistakes(scaling.SCALED, "missing-brackets", "ignores-offset", "ignores-scale"),)
+SCALING_SLIPS = (
+    *formula_slips(scaling.SCALED, "missing-brackets", "ignores-offset", "ignores-scale"),
+)
 
 
 def draw(dice: Dice) -> Quantities:
@@ -45,8 +47,8 @@ MEAN = Step(
     "mean = Σx / m",
     lambda X: scaling.CENTRE(X),
     lambda X: [f"({total(column)}) / {len(X)}" for column in X.T],
-    (*mistakes(scaling.CENTRE, "offset-is-median", "offset-is-sum"),),
-    Code("fit_zscore", lambda X: (X,)),
+    (*formula_slips(scaling.CENTRE, "offset-is-median", "offset-is-sum"),),
+    InCode("fit_zscore", lambda X: (X,)),
     reads_data=True,
 )
 STD = Step(
@@ -56,10 +58,10 @@ STD = Step(
     spread_about,
     lambda X, mean: [f"√(({total(column, '²')}) / {len(X)})" for column in (X - mean).T],
     (
-        *mistakes(scaling.SPREAD, "sample-std", "variance-for-std", "mean-deviation"),
-        *mistakes(scaling.SPREAD, "std-not-averaged", "m-outside-root"),
+        *formula_slips(scaling.SPREAD, "sample-std", "variance-for-std", "mean-deviation"),
+        *formula_slips(scaling.SPREAD, "std-not-averaged", "m-outside-root"),
     ),
-    Code("fit_zscore", lambda X: (X,), part=1),
+    InCode("fit_zscore", lambda X: (X,), part=1),
 )
 Z = Step(
     "z",
@@ -75,7 +77,7 @@ Z = Step(
             "subtracts the value from the mean, but a z-score is positive above the mean",
         ),
     ),
-    Code("apply_scale", lambda row, mean, std: (row[None], mean, std), entry=0),
+    InCode("apply_scale", lambda row, mean, std: (row[None], mean, std), entry=0),
     reads_data=True,
 )
 LOW = Step(
@@ -84,8 +86,8 @@ LOW = Step(
     "low = min x",
     lambda X: scaling.LOW(X),
     lambda X: [f"min({listed(column)})" for column in X.T],
-    (*mistakes(scaling.LOW, "offset-is-maximum"),),
-    Code("fit_minmax", lambda X: (X,)),
+    (*formula_slips(scaling.LOW, "offset-is-maximum"),),
+    InCode("fit_minmax", lambda X: (X,)),
     reads_data=True,
 )
 RANGE = Step(
@@ -94,8 +96,8 @@ RANGE = Step(
     "range = max x − low",
     lambda X, low: scaling.RANGE(X) + X.min(axis=0) - low,
     lambda X, low: [f"{show(a)} − {term(b)}" for a, b in zip(X.max(axis=0), low, strict=True)],
-    (*mistakes(scaling.RANGE, "scale-is-maximum", "range-reversed"),),
-    Code("fit_minmax", lambda X: (X,), part=1),
+    (*formula_slips(scaling.RANGE, "scale-is-maximum", "range-reversed"),),
+    InCode("fit_minmax", lambda X: (X,), part=1),
 )
 SHARE = Step(
     "scaled",
@@ -104,7 +106,7 @@ SHARE = Step(
     lambda row, low, range: scaling.apply_scale(row, low, range),
     lambda row, low, range: scaled(row, low, range),
     SCALING_SLIPS,
-    Code("apply_scale", lambda row, low, range: (row[None], low, range), entry=0),
+    InCode("apply_scale", lambda row, low, range: (row[None], low, range), entry=0),
     reads_data=True,
 )
 REAL_W = Step(
@@ -114,10 +116,10 @@ REAL_W = Step(
     lambda w, b, mean, std: evaluate.unscale(w, b, mean, std)[0],
     lambda w, std: [f"{show(a)} / {term(s)}" for a, s in zip(w, std, strict=True)],
     (
-        *mistakes(evaluate.REAL_WEIGHTS, "multiplies-by-scale", "ignores-scale"),
-        *mistakes(evaluate.REAL_WEIGHTS, "unscales-like-data", "scales-like-data"),
+        *formula_slips(evaluate.REAL_WEIGHTS, "multiplies-by-scale", "ignores-scale"),
+        *formula_slips(evaluate.REAL_WEIGHTS, "unscales-like-data", "scales-like-data"),
     ),
-    Code("unscale", lambda w, b, mean, std: (w, b, mean, std)),
+    InCode("unscale", lambda w, b, mean, std: (w, b, mean, std)),
     reads_data=True,
 )
 REAL_B = Step(
@@ -127,15 +129,15 @@ REAL_B = Step(
     lambda b, real_w, mean, std: evaluate.REAL_BIAS(b, real_w, mean, std),
     lambda b, real_w, mean: [f"{show(b)} − ({products(real_w, mean)})"],
     (
-        *mistakes(evaluate.REAL_BIAS, "bias-unchanged", "bias-correction-added", "drops-bias"),
-        *mistakes(evaluate.REAL_BIAS, "bias-first-feature"),
+        *formula_slips(evaluate.REAL_BIAS, "bias-unchanged", "bias-correction-added", "drops-bias"),
+        *formula_slips(evaluate.REAL_BIAS, "bias-first-feature"),
         Slip(
             "bias-from-scaled-weights",
             lambda b, w, mean, std: evaluate.REAL_BIAS(b, w, mean, std),
             "corrects the bias with the scaled weights, but it needs those in real units",
         ),
     ),
-    Code("unscale", lambda w, b, mean, std: (w, b, mean, std), part=1),
+    InCode("unscale", lambda w, b, mean, std: (w, b, mean, std), part=1),
 )
 FROM_Z = Step(
     "p",
@@ -143,7 +145,7 @@ FROM_Z = Step(
     "p = z·w + b",
     lambda z, w, b: loss.predict(z, w, b),
     lambda z, w, b: [f"{products(z, w)} + {term(b)}"],
-    (*mistakes(loss.BIAS, "drops-bias"),),
+    (*formula_slips(loss.BIAS, "drops-bias"),),
 )
 FROM_ROW = Step(
     "real_p",

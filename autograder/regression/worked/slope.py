@@ -6,10 +6,10 @@ import numpy as np
 
 from gradkit.formulas.choice import Slip, Value
 from gradkit.handcalc.numbers import listed, products, show, term
-from gradkit.handcalc.steps import Calculation, Code, Part, Step, mistakes
+from gradkit.handcalc.steps import Calculation, InCode, Part, Step, formula_slips
 from gradkit.values import kinds
 from regression.formulas import differences, gradient, loss, worked
-from regression.worked import descent, descent_steps
+from regression.worked import iteration_steps, iterations
 from regression.worked.easy import is_easy
 
 EPS = {"eps": worked.exact(0.3)}
@@ -33,8 +33,8 @@ def side(name: str, sign: int, parameter: str, j: int) -> tuple[Step, Step]:
         lambda X, y, w, b, eps: loss.RESIDUAL(loss.predict(X, *nudged(w, b, eps)), y),
         working,
         (
-            *mistakes(loss.RESIDUAL, "residual-flipped"),
-            *mistakes(loss.BIAS, "drops-bias"),
+            *formula_slips(loss.RESIDUAL, "residual-flipped"),
+            *formula_slips(loss.BIAS, "drops-bias"),
             Slip(
                 "nudges-all",
                 lambda X, y, w, b, eps: loss.predict(X, w + sign * eps, b + sign * eps) - y,
@@ -48,10 +48,10 @@ def side(name: str, sign: int, parameter: str, j: int) -> tuple[Step, Step]:
         ),
         reads_data=True,
     )
-    code = Code("loss", lambda X, y, w, b, eps: (X, y, *nudged(w, b, eps)))
+    code = InCode("loss", lambda X, y, w, b, eps: (X, y, *nudged(w, b, eps)))
     formula = f"{name} = Σr² / (2·m)"
     there = replace(
-        descent_steps.LOSS, name=name, title="the loss there", formula=formula, code=code
+        iteration_steps.LOSS, name=name, title="the loss there", formula=formula, code=code
     )
     return errors, there
 
@@ -64,10 +64,10 @@ def measurement(parameter: str, j: int) -> tuple[Part, Part]:
         lambda above, below, eps: differences.DIFFERENCE(above, None, below, eps),
         lambda above, below, eps: [f"({show(above)} − {term(below)}) / (2·{show(eps)})"],
         (
-            *mistakes(differences.DIFFERENCE, "divides-by-eps", "sign-flipped", "adds-values"),
-            *mistakes(differences.DIFFERENCE, "not-divided", "only-halved"),
+            *formula_slips(differences.DIFFERENCE, "divides-by-eps", "sign-flipped", "adds-values"),
+            *formula_slips(differences.DIFFERENCE, "not-divided", "only-halved"),
         ),
-        Code("numerical_gradient", arguments, entry=j),
+        InCode("numerical_gradient", arguments, entry=j),
     )
     return (
         Part(f"{parameter} raised", side("above", 1, parameter, j)),
@@ -97,8 +97,8 @@ SLOPE = Calculation(
     ("ex03_gradient",),
     "Test the gradient without calculus. Raise one parameter by ε (eps), lower it by ε, and divide "
     "the change in the loss by the distance. The others stay as given. There are m = 3 rows.",
-    descent.problem(worked.PLAIN) | EPS,
-    lambda dice: descent.draw_table(dice) | EPS,
+    iterations.given_of(worked.PLAIN) | EPS,
+    lambda dice: iterations.draw_table(dice) | EPS,
     (*measurement("w1", 0), *measurement("w2", 1), *measurement("b", 2)),
     by_calculus,
     is_easy,

@@ -53,7 +53,7 @@ def command(
     Exits 0 if all is well, 1 on an alarm, and 2 if the table or the model is unusable.
     """
     from regression.house import alarms
-    from regression.house.code import using
+    from regression.house.exercise_code import using
     from regression.house.predictions import houses_in
     from regression.house.sales import rows_with_a_target
     from regression.house.tables.amounts import amounts

@@ -37,7 +37,7 @@ def command(
     gradkit predict area=120.5 age=3 floor=24 orientation=9
     gradkit predict houses.csv --out priced.csv
     """
-    from regression.house.code import using
+    from regression.house.exercise_code import using
     from regression.house.predictions import as_csv, houses_in, predictions, typed_house
     from regression.house.ranges import COVERAGE
     from regression.house.tables.doubts import on_lines

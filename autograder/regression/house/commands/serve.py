@@ -20,7 +20,7 @@ def command(place: Path, host: str, port: int, workers: int, folder: Path | None
     import numpy as np
 
     from regression.house import server
-    from regression.house.code import using
+    from regression.house.exercise_code import using
 
     model = options.open_model(place)
     options.warn_if_weak(model)

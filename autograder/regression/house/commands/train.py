@@ -9,7 +9,7 @@ import click
 from gradkit.files import refuse_to_overwrite
 from regression.house import options
 from regression.house.options import Number
-from regression.house.settings import Settings
+from regression.house.settings import TrainingSettings
 from regression.house.tables.dialect import Dialect
 
 LIST: dict[str, Any] = {"multiple": True, "callback": options.names, "metavar": "A,B"}
@@ -28,7 +28,7 @@ def _penalty(ctx: click.Context, param: click.Parameter, given: str) -> float | 
 @click.option(
     "--test-share",
     type=Number(0, 1, max_open=True),
-    default=Settings.test_share,
+    default=TrainingSettings.test_share,
     help="The share of the rows to hold out.",
 )
 @click.option(
@@ -40,13 +40,15 @@ def _penalty(ctx: click.Context, param: click.Parameter, given: str) -> float | 
 @click.option(
     "--init",
     type=click.Choice(["xavier", "he", "zeros"]),
-    default=Settings.init,
+    default=TrainingSettings.init,
     help="The first weights.",
 )
 @click.option(
     "--rate", type=Number(0, min_open=True), show_default="from the data", help="The first rate."
 )
-@click.option("--decay", type=Number(0), default=Settings.decay, help="k in rate·exp(−k·step).")
+@click.option(
+    "--decay", type=Number(0), default=TrainingSettings.decay, help="k in rate·exp(−k·step)."
+)
 @click.option(
     "--steps",
     type=click.IntRange(1, 100_000_000),
@@ -60,7 +62,9 @@ def _penalty(ctx: click.Context, param: click.Parameter, given: str) -> float | 
     metavar="NUMBER|auto",
     help="λ, on the scaled weights. auto chooses it by cross-validation.",
 )
-@click.option("--seed", type=click.IntRange(0), default=Settings.seed, help="For split and start.")
+@click.option(
+    "--seed", type=click.IntRange(0), default=TrainingSettings.seed, help="For split and start."
+)
 @click.option("--floor-bands", is_flag=True, help="Replace floor by bands: 1–11, 12–22, 23–34.")
 @click.option("--square", **LIST, help="Add the squares of these features.")
 @click.option("--drop-outliers", is_flag=True, help="Do not train on outliers in the target.")
@@ -93,11 +97,11 @@ def command(
     Exits 1, and saves no model, if descent stalls, oscillates or diverges.
     """
     from regression.house import summary, terminal
-    from regression.house.code import using
-    from regression.house.folder import save
-    from regression.house.home import HOUSE_DATA
+    from regression.house.exercise_code import using
+    from regression.house.location import HOUSE_DATA
     from regression.house.model import FAILURE_FILE, MODEL_FILE, REPORT_FILE
     from regression.house.sales import read_sales
+    from regression.house.saving import save
     from regression.house.tables.reading import read_table
     from regression.house.training import train
 
@@ -109,18 +113,18 @@ def command(
     del table  # which frees a copy of the data
     stream = sys.stderr if as_json else sys.stdout
     with using(folder) as code, terminal.watching(stream if log else None) as watch:
-        outcome = train(sales, Settings(**choices), code, notes, watch)
-    model, report = save(outcome, name, out)
+        run = train(sales, TrainingSettings(**choices), code, notes, watch)
+    model, report = save(run, name, out)
 
     if as_json:
         places = {"model": model and str(model), "report": str(report)}
-        options.print_json(summary.as_data(outcome) | places)
+        options.print_json(summary.as_data(run) | places)
     else:
-        terminal.show(outcome, name)
+        terminal.show(run, name)
     if not model:
         earlier = out / MODEL_FILE
         stale = f" {earlier} is from an earlier run." if earlier.exists() else ""
-        click.echo(f"{outcome.verdict.message}\nNo model was saved.{stale} See {report}.", stream)
+        click.echo(f"{run.verdict.message}\nNo model was saved.{stale} See {report}.", stream)
         sys.exit(1)
     if not as_json:
-        click.echo(f"{outcome.verdict.message} Saved {model} and {report}.")
+        click.echo(f"{run.verdict.message} Saved {model} and {report}.")

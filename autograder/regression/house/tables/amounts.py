@@ -8,9 +8,9 @@ import numpy as np
 from gradkit.errors import UnusableInput
 from regression.house.tables.cells import CURRENCY, LARGEST, Numeral, numeral, tidy, unit_key
 from regression.house.tables.column import Column
+from regression.house.tables.decimal_marks import decimal_mark
 from regression.house.tables.dialect import matches_any
 from regression.house.tables.doubts import on_lines, some
-from regression.house.tables.marks import decimal_mark
 from regression.house.tables.table import Table
 
 MARK_NAMES = {".": "point", ",": "comma"}

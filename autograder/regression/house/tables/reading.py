@@ -12,9 +12,9 @@ import numpy as np
 from gradkit.errors import UnusableInput
 from regression.house.tables.cells import is_missing
 from regression.house.tables.column import Column
+from regression.house.tables.decimal_marks import Habit, proves_decimals
 from regression.house.tables.dialect import Dialect
-from regression.house.tables.layout import find_layout
-from regression.house.tables.marks import Habit, proves_decimals
+from regression.house.tables.header import find_layout
 from regression.house.tables.rows import Plain, read_piece, read_pieces, whole_lines
 from regression.house.tables.strays import strays
 from regression.house.tables.summaries import leave_out_summaries

@@ -10,7 +10,7 @@ from typing import NamedTuple, TextIO
 import numpy as np
 import pandas as pd
 
-from regression.house.tables.layout import Layout, records
+from regression.house.tables.header import Layout, records
 
 PIECE_CHARACTERS = 2**22
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from regression.house.tables.column import Column
+from regression.house.tables.decimal_marks import decimal_mark
 from regression.house.tables.dialect import key, matches_any
 from regression.house.tables.identifiers import is_named_as_index
-from regression.house.tables.marks import decimal_mark
 from regression.house.tables.table import Table
 
 SUMMARY = "a summary of other rows"

@@ -9,9 +9,9 @@ import numpy as np
 from gradkit.errors import UnusableInput
 from regression.house.tables.cells import is_missing
 from regression.house.tables.column import Column
+from regression.house.tables.decimal_marks import Habit
 from regression.house.tables.dialect import Dialect, key, matches
 from regression.house.tables.doubts import Ambiguous, Flags, on_lines, some
-from regression.house.tables.marks import Habit
 
 
 @dataclass

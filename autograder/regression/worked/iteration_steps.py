@@ -6,7 +6,7 @@ import numpy as np
 
 from gradkit.formulas.choice import Slip, Value
 from gradkit.handcalc.numbers import products, show, term, total
-from gradkit.handcalc.steps import Code, Mistake, Quantities, Step, mistakes
+from gradkit.handcalc.steps import FormulaSlip, InCode, Quantities, Step, formula_slips
 from regression.formulas import decay, descent, gradient, l2, loss, stepping
 
 TOGETHER = "both slopes must come from the same old w and b"
@@ -25,14 +25,14 @@ def descend(given: Quantities, t: int) -> tuple[Value, ...]:
     return given["X"], given["y"], given["w"], given["b"], lr0, k, t + 1, lam
 
 
-def slope_slips(which: str) -> list[Mistake]:
+def slope_slips(which: str) -> list[FormulaSlip]:
     ids = [f"{id}-in-{which}" for id in ("not-averaged", "divides-by-2m", "factor-2")]
-    flipped = mistakes(gradient.SLOPE_SIGN, f"sign-flipped-in-{which}")
-    return [*flipped, *mistakes(gradient.SLOPE_FACTOR, *ids)]
+    flipped = formula_slips(gradient.SLOPE_SIGN, f"sign-flipped-in-{which}")
+    return [*flipped, *formula_slips(gradient.SLOPE_FACTOR, *ids)]
 
 
-def move_slips(which: str) -> list[Mistake]:
-    return mistakes(stepping.MOVE, f"climbs-in-{which}", f"no-rate-in-{which}")
+def move_slips(which: str) -> list[FormulaSlip]:
+    return formula_slips(stepping.MOVE, f"climbs-in-{which}", f"no-rate-in-{which}")
 
 
 def moved(X: Value, w: Value, b: Value, dw: Value, db: Value, rate: Value) -> Value:
@@ -58,8 +58,8 @@ PREDICTIONS = Step(
     loss.predict,
     lambda X, w, b: [f"{products(row, w)} + {term(b)}" for row in X],
     (
-        *mistakes(loss.BIAS, "drops-bias", "bias-per-feature"),
-        *mistakes(loss.PRODUCT, "weights-reversed", "first-feature-only"),
+        *formula_slips(loss.BIAS, "drops-bias", "bias-per-feature"),
+        *formula_slips(loss.PRODUCT, "weights-reversed", "first-feature-only"),
         Slip(
             "stale-w",
             lambda X, old_w, b: loss.predict(X, old_w, b),
@@ -76,7 +76,7 @@ PREDICTIONS = Step(
             "still uses the old w and b, but this iteration starts from the new ones",
         ),
     ),
-    Code("predict", lambda X, w, b: (X, w, b)),
+    InCode("predict", lambda X, w, b: (X, w, b)),
     reads_data=True,
 )
 ERRORS = Step(
@@ -85,7 +85,7 @@ ERRORS = Step(
     "r = p − y",
     lambda p, y: loss.RESIDUAL(p, y),
     lambda p, y: [f"{show(guess)} − {term(truth)}" for guess, truth in zip(p, y, strict=True)],
-    (*mistakes(loss.RESIDUAL, "residual-flipped", "adds-targets"),),
+    (*formula_slips(loss.RESIDUAL, "residual-flipped", "adds-targets"),),
     reads_data=True,
 )
 LOSS = Step(
@@ -95,15 +95,15 @@ LOSS = Step(
     lambda r, y, w: loss.half_mean_square(r, y, len(w)),
     lambda r: [f"({total(r, '²')}) / {2 * len(r)}"],
     (
-        *mistakes(loss.AVERAGE, "divides-by-m", "not-averaged", "not-divided"),
-        *mistakes(loss.SQUARES, "not-squared", "absolute-error", "squares-the-sum"),
+        *formula_slips(loss.AVERAGE, "divides-by-m", "not-averaged", "not-divided"),
+        *formula_slips(loss.SQUARES, "not-squared", "absolute-error", "squares-the-sum"),
         Slip(
             "negative-square",
             lambda r, y, w: loss.AVERAGE(loss.TOTAL(r * abs(r)), len(y), len(w)),
             "keeps the minus signs when it squares, but a square is never negative",
         ),
     ),
-    Code("loss", lambda X, y, w, b: (X, y, w, b)),
+    InCode("loss", lambda X, y, w, b: (X, y, w, b)),
 )
 PENALTY = Step(
     "penalty",
@@ -112,8 +112,8 @@ PENALTY = Step(
     l2.l2_penalty,
     lambda w, lam: [f"({show(lam)} / 2)·({total(w, '²')})"],
     (
-        *mistakes(l2.STRENGTH, "penalty-not-halved", "ignores-lam"),
-        *mistakes(l2.SIZE, "l1-penalty", "squares-the-sum"),
+        *formula_slips(l2.STRENGTH, "penalty-not-halved", "ignores-lam"),
+        *formula_slips(l2.SIZE, "l1-penalty", "squares-the-sum"),
         Slip(
             "penalises-bias",
             lambda w, b, lam: l2.l2_penalty(w, lam) + l2.STRENGTH(b * b, lam),
@@ -125,7 +125,7 @@ PENALTY = Step(
             "divides the penalty by m, as some courses do, but here it is not divided",
         ),
     ),
-    Code("l2_penalty", lambda w, lam: (w, lam)),
+    InCode("l2_penalty", lambda w, lam: (w, lam)),
 )
 RECORDED = Step(
     "recorded",
@@ -133,7 +133,7 @@ RECORDED = Step(
     "recorded = L + penalty",
     lambda loss, penalty, y: descent.RECORDED(loss, penalty, len(y)),
     lambda loss, penalty: [total([loss, penalty])],
-    (*mistakes(descent.RECORDED, "records-no-penalty", "records-minus-penalty"),),
+    (*formula_slips(descent.RECORDED, "records-no-penalty", "records-minus-penalty"),),
 )
 DW = Step(
     "dw",
@@ -141,8 +141,8 @@ DW = Step(
     "dw = Xᵀr / m",
     lambda X, r, w, b: gradient.slopes(X, r, w, b)[0],
     lambda X, r: [f"({products(column, r)}) / {len(r)}" for column in X.T],
-    (*slope_slips("dw"), *mistakes(gradient.WEIGHT_SUM, "dw-without-x", "dw-sums-first")),
-    Code("gradient", lambda X, y, w, b: (X, y, w, b)),
+    (*slope_slips("dw"), *formula_slips(gradient.WEIGHT_SUM, "dw-without-x", "dw-sums-first")),
+    InCode("gradient", lambda X, y, w, b: (X, y, w, b)),
     reads_data=True,
 )
 DB = Step(
@@ -153,10 +153,10 @@ DB = Step(
     lambda r: [f"({total(r)}) / {len(r)}"],
     (
         *slope_slips("db"),
-        *mistakes(gradient.BIAS_SUM, "db-absolute"),
+        *formula_slips(gradient.BIAS_SUM, "db-absolute"),
         Slip("b-from-new-w", db_after_w_moved, f"takes db after w has moved: {TOGETHER}"),
     ),
-    Code("gradient", lambda X, y, w, b: (X, y, w, b), part=1),
+    InCode("gradient", lambda X, y, w, b: (X, y, w, b), part=1),
 )
 PULL = Step(
     "pull",
@@ -165,14 +165,14 @@ PULL = Step(
     l2.l2_gradient,
     lambda w, lam: [f"{show(lam)}·{term(weight)}" for weight in w],
     (
-        *mistakes(l2.PULL, "pull-doubled", "pull-halved", "pull-reversed", "pull-squared"),
+        *formula_slips(l2.PULL, "pull-doubled", "pull-halved", "pull-reversed", "pull-squared"),
         Slip(
             "penalty-gradient-over-m",
             lambda w, y, lam: l2.l2_gradient(w, lam) / len(y),
             "divides the penalty's gradient by m, as some courses do, but here it is not divided",
         ),
     ),
-    Code("l2_gradient", lambda w, lam: (w, lam)),
+    InCode("l2_gradient", lambda w, lam: (w, lam)),
 )
 RATE = Step(
     "rate",
@@ -181,12 +181,12 @@ RATE = Step(
     lambda given, t: decay.decayed_rate(*settings(given)[:2], t),
     lambda lr0, kept, t: [f"{show(lr0)}·{show(kept)}^{t}"],
     (
-        *mistakes(decay.TIME, "counts-from-one"),
-        *mistakes(decay.FACTOR, "rate-grows"),
-        *mistakes(decay.START, "ignores-lr0"),
+        *formula_slips(decay.TIME, "counts-from-one"),
+        *formula_slips(decay.FACTOR, "rate-grows"),
+        *formula_slips(decay.START, "ignores-lr0"),
         Slip("no-decay", lambda lr0: lr0, "keeps the rate at lr0, which is right only at t = 0"),
     ),
-    Code("decayed_rate", lambda given, t: (*settings(given)[:2], t)),
+    InCode("decayed_rate", lambda given, t: (*settings(given)[:2], t)),
 )
 NEW_W = Step(
     "new_w",
@@ -196,7 +196,7 @@ NEW_W = Step(
     lambda w, dw, rate: [f"{show(a)} − {show(rate)}·{term(d)}" for a, d in zip(w, dw, strict=True)],
     (
         *move_slips("w"),
-        *mistakes(stepping.APPLY, "forgets-old-values"),
+        *formula_slips(stepping.APPLY, "forgets-old-values"),
         Slip(
             "w-not-decayed",
             lambda X, w, dw, lr0: moved(X, w, 0, dw, 0, lr0)[0],
@@ -208,7 +208,7 @@ NEW_W = Step(
             "continues from the starting w, but this iteration begins at the new one",
         ),
     ),
-    Code("gradient_descent", descend),
+    InCode("gradient_descent", descend),
 )
 NEW_PENALISED_W = Step(
     "new_w",
@@ -220,8 +220,8 @@ NEW_PENALISED_W = Step(
     ],
     (
         *move_slips("w"),
-        *mistakes(descent.PENALTY_STEP, "no-penalty-gradient", "penalty-subtracted"),
-        *mistakes(descent.PENALTY_STEP, "penalty-without-rate", "penalty-outside-brackets"),
+        *formula_slips(descent.PENALTY_STEP, "no-penalty-gradient", "penalty-subtracted"),
+        *formula_slips(descent.PENALTY_STEP, "penalty-without-rate", "penalty-outside-brackets"),
     ),
     NEW_W.code,
 )
@@ -251,5 +251,5 @@ NEW_B = Step(
             "penalises the bias, but only the weights are penalised",
         ),
     ),
-    Code("gradient_descent", descend, part=1),
+    InCode("gradient_descent", descend, part=1),
 )

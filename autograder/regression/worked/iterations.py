@@ -7,11 +7,11 @@ import numpy as np
 from gradkit.formulas.choice import Value
 from gradkit.handcalc.dice import Dice
 from gradkit.handcalc.numbers import listed, show
-from gradkit.handcalc.steps import Calculation, Code, Part, Quantities, Step
+from gradkit.handcalc.steps import Calculation, InCode, Part, Quantities, Step
 from regression.formulas import worked
 from regression.formulas.loss import loss, predict
 from regression.formulas.worked import exact
-from regression.worked import descent_steps as steps
+from regression.worked import iteration_steps as steps
 from regression.worked.easy import is_easy
 
 # Three rows stay easy when each column adds up to a multiple of 3 and the errors differ by threes.
@@ -19,11 +19,11 @@ COLUMNS = ((0, 1, 2), (1, 2, 3), (2, 3, 4), (0, 2, 4), (1, 1, 4), (0, 3, 3))
 ERRORS = ((-7, -4, -1, 2, 5), (-5, -2, 1, 4, 7), (-9, -6, -3, 3, 6))
 
 
-def iterations(*each: Step) -> tuple[Part, ...]:
+def twice(*each: Step) -> tuple[Part, ...]:
     return tuple(Part(f"t = {t}", each, {"t": t}) for t in (0, 1))
 
 
-def problem(example: worked.Example) -> Quantities:
+def given_of(example: worked.Example) -> Quantities:
     return {"X": example.X, "y": example.y, "w": example.w, "b": example.b}
 
 
@@ -54,12 +54,12 @@ def outcome(X: Value, y: Value, new_w: Value, new_b: Value, given: Quantities) -
     )
 
 
-def of_a_line(function: str, part: int = 0) -> Code:
-    return Code(function, lambda X, y, w, b: (X[:, 0], y, w[0], b), part)
+def of_a_line(function: str, part: int = 0) -> InCode:
+    return InCode(function, lambda X, y, w, b: (X[:, 0], y, w[0], b), part)
 
 
-def fitted(part: int) -> Code:
-    return Code("fit_line", lambda X, y, rate, t: (X[:, 0], y, rate, t + 1), part)
+def fitted(part: int) -> InCode:
+    return InCode("fit_line", lambda X, y, rate, t: (X[:, 0], y, rate, t + 1), part)
 
 
 LABELS = {"kept": "exp(-k)", "lam": "lambda"}
@@ -73,9 +73,9 @@ LINE = Calculation(
     ("ex01_line",),
     "Fit the line w·x + b to m = 5 points. Each iteration measures how wrong the line is, finds "
     "both slopes, and only then moves w and b.",
-    problem(worked.LINE) | {"rate": worked.LINE.lr0},
+    given_of(worked.LINE) | {"rate": worked.LINE.lr0},
     draw_points,
-    iterations(
+    twice(
         replace(steps.PREDICTIONS, formula="p = x·w + b", code=None),
         steps.ERRORS,
         replace(steps.LOSS, code=of_a_line("line_loss")),
@@ -99,9 +99,9 @@ PLAIN = Calculation(
     ("ex02_loss", "ex03_gradient", "ex07_descent"),
     "X has m = 3 rows, and each of its columns has a weight. A prediction works "
     "along a row, and a weight's slope works down its column.",
-    problem(worked.PLAIN) | {"rate": worked.PLAIN.lr0},
+    given_of(worked.PLAIN) | {"rate": worked.PLAIN.lr0},
     lambda dice: draw_table(dice) | {"rate": exact(0.1)},
-    iterations(*FIT, steps.DW, steps.DB, steps.NEW_W, steps.NEW_B),
+    twice(*FIT, steps.DW, steps.DB, steps.NEW_W, steps.NEW_B),
     outcome,
     is_easy,
     LABELS,
@@ -112,9 +112,9 @@ WITH_DECAY = Calculation(
     ("ex05_decay", "ex07_descent"),
     "The rate now shrinks. With k = ln 2, exp(−k) is 0.5, so each iteration has half the rate of "
     "the one before. The first is t = 0, and has all of lr0. There are m = 3 rows.",
-    problem(worked.WITH_DECAY) | DECAY,
+    given_of(worked.WITH_DECAY) | DECAY,
     lambda dice: draw_table(dice) | DECAY,
-    iterations(*FIT, steps.DW, steps.DB, steps.RATE, steps.NEW_W, steps.NEW_B),
+    twice(*FIT, steps.DW, steps.DB, steps.RATE, steps.NEW_W, steps.NEW_B),
     outcome,
     is_easy,
     LABELS,
@@ -125,9 +125,9 @@ WITH_L2 = Calculation(
     ("ex06_l2", "ex07_descent"),
     "A penalty of strength λ (lambda) pulls each weight towards 0, and does not change the bias. "
     "The rate halves each iteration, since k = ln 2. There are m = 3 rows.",
-    problem(worked.WITH_L2_AND_DECAY) | L2,
+    given_of(worked.WITH_L2_AND_DECAY) | L2,
     lambda dice: draw_table(dice, weights=(-4, -2, 2, 4)) | L2,
-    iterations(
+    twice(
         *(*FIT, steps.PENALTY, steps.RECORDED, steps.DW, steps.DB, steps.PULL, steps.RATE),
         *(steps.NEW_PENALISED_W, steps.NEW_B),
     ),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from gradkit.handcalc import catalogue, sheet
 from gradkit.handcalc.numbers import flat, is_shown_exactly, show
-from gradkit.handcalc.steps import Calculation, Line, apply, solve
+from gradkit.handcalc.steps import Calculation, WorkedStep, apply, solve
 from gradkit.kit import Task
 
 WIDTH = 79
@@ -29,12 +29,15 @@ These files are generated from the exact arithmetic that checks your code.
 
 def steps_shown(calculation: Calculation) -> str:
     given = calculation.example
-    lines = solve(calculation, given)
+    solution = solve(calculation, given)
     blocks = ["## Given", _indented(sheet.given_lines(calculation, given))]
-    for title, steps in itertools.groupby(lines, lambda line: line.part.title):
+    for title, steps in itertools.groupby(solution, lambda worked: worked.part.title):
         blocks.append(f"## {title}")
-        for line in steps:
-            blocks += [f"{_capital(line.step.title)}: {line.step.formula}", _indented(_sums(line))]
+        for worked in steps:
+            blocks += [
+                f"{_capital(worked.step.title)}: {worked.step.formula}",
+                _indented(_sums(worked)),
+            ]
     blocks += ["## Result", textwrap.fill(calculation.conclusion(), WIDTH)]
     return "\n\n".join(blocks)
 
@@ -57,8 +60,10 @@ def worked_example(calculation: Calculation) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _sums(line: Line) -> list[str]:
-    rows = zip(line.labels, apply(line.step.working, line.known), flat(line.value), strict=True)
+def _sums(worked: WorkedStep) -> list[str]:
+    rows = zip(
+        worked.labels, apply(worked.step.working, worked.known), flat(worked.value), strict=True
+    )
     return [
         f"{label} = {working} {'=' if is_shown_exactly(value) else '≈'} {show(value)}"
         for label, working, value in rows

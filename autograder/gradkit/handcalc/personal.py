@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from gradkit.errors import UnusableInput
 from gradkit.handcalc import catalogue, report
-from gradkit.handcalc.marking import Mark, mark_sheet
+from gradkit.handcalc.marking import StepMark, mark_sheet
 from gradkit.handcalc.numbers import flat
 from gradkit.handcalc.sheet import Sheet, blank
 from gradkit.handcalc.steps import Quantities
@@ -68,11 +68,11 @@ def grade_sheet(kit: Kit, name: str, text: str, student: str, seed: str | None) 
     return SheetGrade(_share(marks), "\n".join(report.report(sheet, marks)), doubtful)
 
 
-def _share(marks: list[Mark]) -> float:
+def _share(marks: list[StepMark]) -> float:
     return sum(mark.earned for mark in marks) / len(marks)
 
 
-def _fits_other_numbers(sheet: Sheet, own: Quantities, marks: list[Mark]) -> bool:
+def _fits_other_numbers(sheet: Sheet, own: Quantities, marks: list[StepMark]) -> bool:
     """A given number that was changed by accident is no reason to lose a right sheet."""
     try:
         shown = sheet.given()
@@ -91,10 +91,10 @@ def _whose(sheet: Sheet, student: str) -> str:
     )
 
 
-def _ignores_the_data(marks: list[Mark]) -> bool:
+def _ignores_the_data(marks: list[StepMark]) -> bool:
     """Another sheet's answers agree with each other, which carrying forward would reward."""
-    tried = [mark for mark in marks if mark.line.step.reads_data and mark.status != "blank"]
+    tried = [mark for mark in marks if mark.worked.step.reads_data and mark.status != "blank"]
     strays = [mark for mark in tried if mark.status == "wrong" and not mark.cause]
-    entries = sum(len(mark.line.labels) for mark in tried)
+    entries = sum(len(mark.worked.labels) for mark in tried)
     off = sum(len(mark.off) for mark in strays)
     return len(strays) >= FEWEST_STRAYS and off > MOST_ASTRAY * entries

@@ -19,7 +19,7 @@ from gradkit.load.work import find_folder, read_folder
 from gradkit.run.modules import PACKAGE, Modules
 from gradkit.run.stand_ins import NotWritten
 from regression.house.checking import Checks
-from regression.house.home import own_kit
+from regression.house.location import own_kit
 
 Shape = tuple[int, ...]  # -1 stands for any length
 
@@ -35,7 +35,7 @@ class WrongCode(UnusableInput):
         super().__init__(f"{task.name} in {task.file} {problem}. Run gradkit check to see why.")
 
 
-class Code:
+class ExerciseCode:
     """A folder's functions. Results come back as float arrays, of the shapes asked for."""
 
     def __init__(self, kit: Kit, folder: Path, modules: Modules, checks: Checks | None) -> None:
@@ -141,7 +141,7 @@ def _array(task: Task, result: object, shape: Shape) -> np.ndarray:
 
 
 @contextmanager
-def using(folder: Path | None = None, is_checked_already: bool = False) -> Iterator[Code]:
+def using(folder: Path | None = None, is_checked_already: bool = False) -> Iterator[ExerciseCode]:
     """The folder's code, loaded as the checks load it, with no keyboard or standard output."""
     kit = own_kit()
     folder = (folder or (find_folder(kit) if kit.is_learners_copy else kit.solutions)).resolve()
@@ -152,7 +152,7 @@ def using(folder: Path | None = None, is_checked_already: bool = False) -> Itera
     try:
         with redirect_stdout(sys.stderr), ExitStack() as closing:
             checks = None if is_checked_already else Checks(kit, work, closing)
-            yield Code(kit, folder, modules, checks)
+            yield ExerciseCode(kit, folder, modules, checks)
     finally:
         sys.stdin = keyboard
         sys.meta_path.remove(modules)
