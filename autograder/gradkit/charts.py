@@ -54,7 +54,10 @@ class Axis:
     @classmethod
     def around(cls, values: list[float], start: float, end: float) -> "Axis":
         low, high = min(values, default=0), max(values, default=1)
-        margin = max((high - low) * 0.04, abs(high) * 1e-9) if high > low else abs(high) / 10 or 1
+        if high == low:
+            margin = abs(high) / 10 or 1
+            return cls(low - margin, high + margin, start, end)
+        margin = max((high - low) * 0.04, abs(high) * 1e-9)
         return cls(low - margin, high + margin, start, end)
 
     def pixel(self, value: float) -> float:
@@ -73,7 +76,8 @@ def chart(
 ) -> str:
     """Lines and dots on shared axes."""
     points = [_drawable(one, log_y) for one in series]
-    xs, ys = ([point[side] for some in points for point in some] for side in (0, 1))
+    xs = [x for some in points for x, _ in some]
+    ys = [y for some in points for _, y in some]
     up, ticks = _log_axis(ys) if log_y else _plain_axis(ys, BOTTOM, TOP)
     left = _margin(ticks)
     across, marks = _plain_axis(xs, left, RIGHT)
@@ -126,10 +130,10 @@ def _plain_axis(values: list[float], start: float, end: float) -> tuple[Axis, Ti
 
 
 def _log_axis(logs: list[float]) -> tuple[Axis, Ticks]:
-    """It starts at a label below the lowest point, which is where a loss curve ends."""
+    """The axis starts at a label below the lowest point, so the end of a curve can be read off."""
     axis = Axis.around(logs, BOTTOM, TOP)
     low, span = min(logs, default=0), axis.high - axis.low
-    if span < 0.7:
+    if span < 0.7:  # too narrow for labels at 1, 2 and 5, so they are spaced evenly
         plain = Axis(10**axis.low, 10**axis.high, BOTTOM, TOP)
         lower = replace(plain, low=max(plain.low - (plain.high - plain.low) / 2, plain.low / 3))
         ticks = [(math.log10(tick), label) for tick, label in labelled(lower, [lower.low])]
@@ -147,7 +151,8 @@ def _log_axis(logs: list[float]) -> tuple[Axis, Ticks]:
 
 def labelled(axis: Axis, values: list[float]) -> Ticks:
     """Round values along the axis, whole if the data is, with just enough digits to differ."""
-    ticks = axis.ticks(least_step=all(value % 1 == 0 for value in values))
+    are_whole = all(value % 1 == 0 for value in values)
+    ticks = axis.ticks(least_step=1 if are_whole else 0)
     for digits in range(6, 16):
         labels = [short(tick, digits) for tick in ticks]
         if len(set(labels)) == len(labels):
@@ -209,7 +214,10 @@ def words_at(x: float, y: float, words: str, anchor: str = "middle") -> str:
 def fitted(words: str, room: float) -> str:
     if width_of(words) <= room:
         return words
-    return words[: sum(width_of(words[: end + 2]) <= room for end in range(60))] + "…"
+    kept = 0
+    while width_of(words[: kept + 2]) <= room:  # one more letter, and room for the dots
+        kept += 1
+    return words[:kept] + "…"
 
 
 def _picture(parts: list[str], title: str, x_label: str, y_label: str) -> str:

@@ -55,7 +55,8 @@ class Rerun:
             evidence = grader.attempt(session, task).evidence
         except Waiting:
             return None
-        outcomes, has_failed = evidence.examination.outcomes, bool(evidence.failing)
+        outcomes = evidence.examination.outcomes
+        has_failed = bool(evidence.failing)
         probe = diagnose(evidence).probe if has_failed else easy_to_read(outcomes)
         session.close()  # so that no experiment touches the next function's grade
         if probe is None:
@@ -125,7 +126,8 @@ class Rerun:
     @contextlib.contextmanager
     def _loaded(self) -> Iterator[Modules]:
         """The learner's files, which are forgotten afterwards so that they can be loaded again."""
-        task, before = self.probe.standard.task, {*sys.modules}
+        task = self.probe.standard.task
+        before = set(sys.modules)
         modules = Modules(
             self.work, task.kit.slots, lambda file, one: (file, one.lineno) not in self.skipped
         )
@@ -144,7 +146,8 @@ class Rerun:
 
 @contextlib.contextmanager
 def _without_breakpoints() -> Iterator[None]:
-    hook, sys.breakpointhook = sys.breakpointhook, lambda *args, **kwargs: None
+    hook = sys.breakpointhook
+    sys.breakpointhook = lambda *args, **kwargs: None
     try:
         yield
     finally:
@@ -158,7 +161,7 @@ def has_a_breakpoint(work: Work, task: Task) -> bool:
         return False
     definitions = {one.name: one for one in parse(source.text) if isinstance(one, Definition)}
     names = [task.name]
-    for name in names:
+    for name in names:  # the list grows as helpers are found
         nodes = ast.walk(definitions[name]) if name in definitions else ()
         used = {node.id for node in nodes if isinstance(node, ast.Name)}
         names += used.difference(names, task.kit.tasks)

@@ -1,4 +1,4 @@
-"""Write files so that a failure or an interruption loses nothing, and names the real file."""
+"""Write files so that a failure or an interruption loses nothing, with errors in plain words."""
 
 import contextlib
 import os
@@ -21,7 +21,7 @@ def write_together(files: Mapping[Path, str | bytes], mode: int = 0o666) -> None
         for path, content in files.items():
             data = content.encode() if isinstance(content, str) else content
             with writing(path):
-                if path.exists() and not path.is_file():  # a pipe takes it, and a folder fails
+                if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
                     path.write_bytes(data)
                     continue
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -52,9 +52,14 @@ def refuse_to_overwrite(outputs: Iterable[Path], inputs: Iterable[Path]) -> None
     needed = [*inputs]
     for output in outputs:
         for path in needed:
-            are_there = output.exists() and path.exists()
-            if output.samefile(path) if are_there else output.resolve() == path.resolve():
+            if _are_one_file(output, path):
                 raise UnusableInput(f"--out would overwrite {path}. Choose another.")
+
+
+def _are_one_file(first: Path, second: Path) -> bool:
+    if first.exists() and second.exists():
+        return first.samefile(second)
+    return first.resolve() == second.resolve()
 
 
 def _target(path: Path) -> Path:
@@ -65,8 +70,9 @@ def _cause(path: Path, error: OSError) -> str:
     with contextlib.suppress(OSError):
         if path.is_dir() and error.filename == str(path):
             return "a folder has that name."
-        if blocker := next(filter(Path.is_file, path.parents), None):
-            return f"{blocker} is a file, where a folder is needed."
+        for parent in path.parents:
+            if parent.is_file():
+                return f"{parent} is a file, where a folder is needed."
     if isinstance(error, PermissionError):
         return "it or its folder is read-only, or another program, such as Excel, has it open."
     return f"{error.strerror or error}."

@@ -1,5 +1,6 @@
 """Why a house model fails, from its outcome and from how it used the earlier exercises."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -32,15 +33,20 @@ class Uses:
     def descent(self) -> list[float]:
         """The rate, decay, steps and λ of its descent, where it called ours."""
         found = [sizes[4:] for name, _, sizes in self.calls if name == "gradient_descent"]
-        return [*found[0], 0.0][:4] if len(found) == 1 and len(found[0]) >= 3 else []
+        if len(found) != 1 or len(found[0]) < 3:
+            return []
+        return [*found[0], 0.0][:4]  # λ may be left out
 
 
 def explain(runs: list[Run], wrongs: list[Wrong]) -> list[Wrong]:
-    """The causes in the training, then what the checks found apart from it."""
+    """The causes in the training, and then those of the checks' findings that they do not cover."""
     causes = _causes(runs)
-    apart = ["test-size", "ignores-rng", "not-random"]
-    apart += [] if any(cause.mistake in LEAKS for cause in causes) else ["leak"]
-    return causes + [wrong for wrong in wrongs if causes and wrong.mistake in apart]
+    if not causes:
+        return []
+    separate = ["test-size", "ignores-rng", "not-random"]
+    if not any(cause.mistake in LEAKS for cause in causes):
+        separate.append("leak")
+    return causes + [wrong for wrong in wrongs if wrong.mistake in separate]
 
 
 def _causes(runs: list[Run]) -> list[Wrong]:
@@ -53,9 +59,13 @@ def _causes(runs: list[Run]) -> list[Wrong]:
         except Wrong:
             return []
         with np.errstate(all="ignore"):
-            leak, *others = (next(kind(model, uses), None) for kind in (_leaks, _weights, _reports))
-        follows = ("wrong-filling", "stops-short") if leak and leak.mistake != LEAKS[1] else ()
-        if found := [cause for cause in (leak, *others) if cause and cause.mistake not in follows]:
+            leak = next(_leaks(model, uses), None)
+            in_weights = next(_weights(model, uses), None)
+            in_reports = next(_reports(model, uses), None)
+        found = [cause for cause in (leak, in_weights, in_reports) if cause]
+        if leak and leak.mistake != "leak-in-scaler":  # the leak itself moves the weights
+            found = [one for one in found if one.mistake not in ("wrong-filling", "stops-short")]
+        if found:
             return found
     return []
 
@@ -96,9 +106,8 @@ def _weights(model: Trained, uses: Uses) -> Iterator[Wrong]:
         return
     if near_best(model.w, model.b, VISIBLE_GAP):
         return
-    for offset, scale in (
-        fit(model.filled[model.train]) for fit in (solved.fit_zscore, solved.fit_minmax)
-    ):
+    for fit in (solved.fit_zscore, solved.fit_minmax):
+        offset, scale = fit(model.filled[model.train])
         real = model.w / scale
         if near_best(real, model.b - real @ offset, 0.1):
             yield _cause(
@@ -126,12 +135,9 @@ def _weights(model: Trained, uses: Uses) -> Iterator[Wrong]:
 
 def _blows_up(model: Trained, uses: Uses) -> Iterator[Wrong]:
     order = [name for name, _, _ in uses.calls]
-    scaler = uses.line("fit_zscore", "fit_minmax")
-    if (
-        scaler
-        and "fill_missing"
-        not in order[: min(map(order.index, {*order} & {"fit_zscore", "fit_minmax"}))]
-    ):
+    scaler = uses.line(*SCALERS)
+    before_scaling = itertools.takewhile(lambda name: name not in SCALERS, order)
+    if scaler and "fill_missing" not in before_scaling:
         yield _cause(
             "nan-not-filled",
             "scales and trains with the NaN still in the features, "
@@ -147,10 +153,11 @@ def _blows_up(model: Trained, uses: Uses) -> Iterator[Wrong]:
             "runs the descent on unscaled features, whose large values make it diverge",
             line,
         )
-    if settings[0] > 1:
+    rate = settings[0]
+    if rate > 1:
         yield _cause(
             "rate-too-high",
-            f"diverges: a rate of {settings[0]:g} is above the limit that the data sets",
+            f"diverges: a rate of {rate:g} is above the limit that the data sets",
             line,
         )
     yield _cause(
@@ -190,7 +197,7 @@ def _stops_short(model: Trained, uses: Uses) -> Iterator[Wrong]:
         return
     lr0, k, steps, lam = settings
     line = uses.line("gradient_descent")
-    travelled = lr0 * np.exp(-k * np.arange(min(steps, 1e6))).sum()
+    rate_sum = lr0 * np.exp(-k * np.arange(min(steps, 1e6))).sum()
     if lam:
         yield _cause(
             "penalised",
@@ -198,30 +205,30 @@ def _stops_short(model: Trained, uses: Uses) -> Iterator[Wrong]:
             "least-squares answer",
             line,
         )
-    if not uses.line("fit_zscore", "fit_minmax", "apply_scale") and travelled < 1:
+    if not uses.line("fit_zscore", "fit_minmax", "apply_scale") and rate_sum < 1:
         yield _cause(
             "not-scaled",
             "runs the descent on unscaled features, at a rate so small that it stops far from the "
             "best weights",
             line,
         )
-    if uses.line("fit_minmax") and travelled < 1000:
+    if uses.line("fit_minmax") and rate_sum < 1000:
         yield _cause(
             "stops-short",
             "stops before it reaches the best weights: min-max features make the loss fall "
-            f"slowly, and its rates add up to only {travelled:.3g}",
+            f"slowly, and its rates add up to only {rate_sum:.3g}",
             uses.line("fit_minmax"),
         )
-    if travelled < 12:
+    if rate_sum < 12:
         why = (
             "the rate decays too fast"
-            if travelled < lr0 * steps / 2
+            if rate_sum < lr0 * steps / 2
             else "too few steps for so small a rate"
         )
         yield _cause(
             "stops-short",
             f"stops before it reaches the best weights: {why}, and all its rates add up to only "
-            f"{travelled:.3g}",
+            f"{rate_sum:.3g}",
             line,
         )
     if lr0 > 1:
@@ -236,16 +243,12 @@ def _stops_short(model: Trained, uses: Uses) -> Iterator[Wrong]:
 def _reports(model: Trained, uses: Uses) -> Iterator[Wrong]:
     own = model.filled @ model.w + model.b
     best = model.filled @ model.best[0] + model.best[1]
-    trusted = model.r_squared(model.train, model.w, model.b) > 0 or close(
-        model.y_pred, own[model.test]
-    )
-    fitted = own if trusted else best
+    beats_the_mean = model.r_squared(model.train, model.w, model.b) > 0
+    fitted = own if beats_the_mean or close(model.y_pred, own[model.test]) else best
     if np.isfinite(model.w).all() and not close(model.y_pred, fitted[model.test], 1e-2):
         yield from _predictions(model, uses, fitted[model.test])
         return
-    train, test = (
-        solved.r_squared(model.y[rows], fitted[rows]) for rows in (model.train, model.test)
-    )
+    train = solved.r_squared(model.y[model.train], fitted[model.train])
     test = solved.r_squared(model.y_test, model.y_pred)
     line = uses.line("r_squared", nth=-1)
     if close(model.r2_train, test, 1e-6) and close(model.r2_test, train, 1e-6):
@@ -255,17 +258,16 @@ def _reports(model: Trained, uses: Uses) -> Iterator[Wrong]:
         yield _cause(
             "scores-wrong-rows", f"measures {rows} rows, so the two scores are the same", line
         )
-    if close(model.r2_test, solved.r_squared(model.y_pred, model.y_test)) or close(
-        model.r2_train, solved.r_squared(fitted[model.train], model.y[model.train])
-    ):
+    swapped_test = solved.r_squared(model.y_pred, model.y_test)
+    swapped_train = solved.r_squared(fitted[model.train], model.y[model.train])
+    if close(model.r2_test, swapped_test) or close(model.r2_train, swapped_train):
         yield _cause(
             "arguments-swapped",
             "passes the predictions and the targets to r_squared in the wrong order",
             line,
         )
-    if any(
-        close(score, solved.r_squared(model.y, fitted)) for score in (model.r2_train, model.r2_test)
-    ):
+    on_all_rows = solved.r_squared(model.y, fitted)
+    if close(model.r2_train, on_all_rows) or close(model.r2_test, on_all_rows):
         yield _cause(
             "scores-wrong-rows", "measures R² on all the rows, but each part needs its own", line
         )

@@ -16,6 +16,7 @@ HARSH = Style(3, 2, "d", harsh=True)
 
 
 def problem(draw: Draw) -> Args:
+    """X, y, w and b."""
     return draw.table(), draw.array(draw.m), draw.array(draw.n), draw.number()
 
 
@@ -48,7 +49,7 @@ def in_other_units(*calls: Args) -> list[Args]:
 
 
 def past_any_limit(draw: Draw) -> int:
-    """A number of steps, for a long run, or else 0."""
+    """In a long run, more steps than any limit in the learner's code. Otherwise 0."""
     return draw.style.limits[1] if draw.style.limits else 0
 
 
@@ -66,7 +67,7 @@ def grows_as_a_square(once: Args, doubled: Args) -> Case:
 
 
 def is_the_slope_of(draw: Draw, f: Callable[[Value], float], point: Value, args: Args) -> Case:
-    """The result, laid end to end, tells how `f` changes along a line through `point`."""
+    """The returned slopes, as one vector, must predict how `f` changes near `point`."""
     along = NUDGE * (1 + draw.integers(1, 9, point.shape) / 7) * np.resize([1, -1], len(point))
     rise = f(point + along) - f(point - along)
 

@@ -33,10 +33,13 @@ def zscores(X: np.ndarray) -> np.ndarray:
     return np.asarray((X - X.mean(axis=0)) / X.std(axis=0))
 
 
+def _curvature(A: np.ndarray, lam: Any) -> np.ndarray:
+    return np.asarray(A.T @ A / len(A) + np.eye(A.shape[1]) * lam)
+
+
 def best(A: np.ndarray, y: np.ndarray, lam: Any = 0.0) -> np.ndarray:
     """The weights with the least loss. `lam` is one penalty, or one for each column."""
-    bends = A.T @ A / len(A) + np.eye(A.shape[1]) * lam
-    return np.asarray(np.linalg.solve(bends, A.T @ y / len(A)))
+    return np.asarray(np.linalg.solve(_curvature(A, lam), A.T @ y / len(A)))
 
 
 def loss_of(A: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Any:
@@ -46,18 +49,19 @@ def loss_of(A: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Any:
 
 def walk(A: np.ndarray, y: np.ndarray, start: Any, rates: Any, lam: Any = 0.0) -> np.ndarray:
     """The weights at the start and after each step, as rows."""
-    bends, pull = A.T @ A / len(A) + np.eye(A.shape[1]) * lam, A.T @ y / len(A)
+    curvature = _curvature(A, lam)
+    pull = A.T @ y / len(A)
     places = [np.array(start, dtype=float)]
     for rate in rates:
-        places.append(places[-1] - rate * (bends @ places[-1] - pull))
+        places.append(places[-1] - rate * (curvature @ places[-1] - pull))
     return np.array(places)
 
 
 def rings(A: np.ndarray, y: np.ndarray, sizes: Any, lam: Any = 0.0) -> list[Guide]:
     """Contours for two weights. A ring lies size²/2 above the bottom."""
-    bends, directions = np.linalg.eigh(A.T @ A / len(A) + np.eye(2) * lam)
+    curvature, directions = np.linalg.eigh(_curvature(A, lam))
     turn = np.linspace(0, 2 * np.pi, 61)
-    ring = directions @ (np.array([np.cos(turn), np.sin(turn)]) / np.sqrt(bends)[:, None])
+    ring = directions @ (np.array([np.cos(turn), np.sin(turn)]) / np.sqrt(curvature)[:, None])
     return [Guide(*(best(A, y, lam)[:, None] + size * ring)) for size in sizes]
 
 

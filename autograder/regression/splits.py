@@ -25,8 +25,11 @@ SIZES = (
     (50, 0.58),
     (100, 0.07),
 )
+# Each slip, with the numbers of test rows that it gives for SIZES.
 SLIPS = [(s.id, s.sentence, [s.step(*size) for size in SIZES]) for s in splitting.TEST_ROWS.slips]
-REPEATS, MANY_REPEATS, ROWS = 240, 1200, 40
+REPEATS = 240  # splits of 4 rows
+MANY_REPEATS = 1200  # splits of ROWS rows
+ROWS = 40
 UNFAIR = (
     "picks some choices of test rows more often than others, but all must be equally likely",
     "not-uniform",
@@ -86,9 +89,8 @@ def check_rows(X: np.ndarray, y: np.ndarray, parts: Value) -> None:
         "second-draw",
     )
     if pairs - right:
-        shared = {*zip(map(tuple, X_train), y_train, strict=True)} & {
-            *zip(map(tuple, X_test), y_test, strict=True)
-        }
+        in_train = set(zip(map(tuple, X_train), y_train, strict=True))
+        in_test = set(zip(map(tuple, X_test), y_test, strict=True))
         repeats = len({*y_test}) < len(y_test) or len({*y_train}) < len(y_train)
         expect(
             not repeats,
@@ -97,7 +99,7 @@ def check_rows(X: np.ndarray, y: np.ndarray, parts: Value) -> None:
             "with-replacement",
         )
         expect(
-            not shared,
+            not in_train & in_test,
             "puts some rows in both parts, which leaks test rows into training",
             "parts-overlap",
         )
@@ -105,6 +107,7 @@ def check_rows(X: np.ndarray, y: np.ndarray, parts: Value) -> None:
 
 
 def _comparable(part: np.ndarray) -> Value:
+    """As lists, with inf for NaN, which is not equal to itself."""
     return np.where(np.isnan(part), np.inf, part).tolist()
 
 
@@ -167,31 +170,33 @@ def holds_out_the_share(draw: Draw) -> Case:
 @split.check(points=1, on=ONCE)
 def is_fair(draw: Draw) -> Case:
     """makes every choice of test rows equally likely"""
-    (X, y), few, rng = numbered(draw, ROWS, 1), numbered(draw, 4, 1), draw.rng()
-    many = Call((*few, 0.5, draw.rng()), REPEATS), Call((X, y, 0.5, rng), MANY_REPEATS, patience=10)
+    X, y = numbered(draw, ROWS, 1)
+    X_four, y_four = numbered(draw, 4, 1)
+    rng = draw.rng()
+    many = (
+        Call((X_four, y_four, 0.5, draw.rng()), REPEATS),
+        Call((X, y, 0.5, rng), MANY_REPEATS, patience=10),
+    )
 
     def by_chance(of_four: Value, of_many: Value) -> None:
-        check_choices(few[0][:, 0], of_four[2].reshape(REPEATS, -1))
+        check_choices(X_four[:, 0], of_four[2].reshape(REPEATS, -1))
         counts = (of_many[2].reshape(MANY_REPEATS, -1, 1) == X[:, 0]).sum(axis=(0, 1))
         surprise = np.sum((counts - MANY_REPEATS / 2) ** 2) / (MANY_REPEATS / 4)
         expect(surprise < 3.2 * ROWS, *UNFAIR)  # by chance, once in a billion
 
     def verify(parts: Value) -> Case | None:
-        return (
-            None
-            if is_numpys_shuffle(X[:, 0], parts[2].reshape(3, -1), rng)
-            else Case(many, by_chance)
-        )
+        if is_numpys_shuffle(X[:, 0], parts[2].reshape(3, -1), rng):
+            return None
+        return Case(many, by_chance)
 
     return Case([Call((X, y, 0.5, rng), 3)], verify)
 
 
 def is_numpys_shuffle(rows: np.ndarray, held_out: np.ndarray, rng: Rng) -> bool:
-    """Most answers hold out one end of it, and then chance plays no part."""
+    """Whether these rows are one end of rng's own permutation, which is known to be fair."""
     generator = np.random.default_rng(rng.seed)
-    ends = np.sort(
-        np.reshape([generator.permutation(rows) for _ in held_out], (len(held_out), 2, -1))
-    )
+    shuffles = [generator.permutation(rows) for _ in held_out]
+    ends = np.sort(np.reshape(shuffles, (len(held_out), 2, -1)))
     return any(np.array_equal(np.sort(held_out), ends[:, end]) for end in (0, 1))
 
 

@@ -15,10 +15,11 @@ class Trained:
     """A returned model beside the rows that it must have been trained and tested on."""
 
     def __init__(self, args: Args, result: Value) -> None:
-        self._args, self.y = args, args[0][args[1]]
+        self._table, self._target = args[:2]
+        self.y = self._table[self._target]
         self.w, self.b, self.r2_train, self.r2_test, self.y_test, self.y_pred = result
         held = self.y_test.size
-        shapes = [(len(args[0]) - 1,), (), (), (), (held,), (held,)]
+        shapes = [(len(self._table) - 1,), (), (), (), (held,), (held,)]
         expect(1 < held < len(self.y), "holds out no rows for testing, or all of them", "test-size")
         for name, part, shape in zip(PARTS, result, shapes, strict=True):
             expect(
@@ -26,6 +27,7 @@ class Trained:
                 f"returns {name} with shape {part.shape}, but it must have shape {shape}",
                 "wrong-shape",
             )
+        # The checks' targets all differ, so each one in y_test tells its row.
         self.test = np.abs(self.y - self.y_test[:, None]).argmin(axis=1)
         known = close(self.y[self.test], self.y_test) and len({*self.test}) == held
         expect(known, "returns a y_test that is not the targets of the held-out rows", "y-test")
@@ -33,7 +35,7 @@ class Trained:
 
     @cached_property
     def X(self) -> Value:
-        return solved.to_arrays(*self._args[:2])[0]
+        return solved.to_arrays(self._table, self._target)[0]
 
     @cached_property
     def filled(self) -> Value:
@@ -49,5 +51,5 @@ class Trained:
 
 def best_fit(rows: Value, prices: Value) -> Value:
     """The weights and the bias that no descent can beat."""
-    *weights, bias = np.linalg.lstsq(np.c_[rows, rows[:, 0] ** 0], prices)[0]
+    *weights, bias = np.linalg.lstsq(np.c_[rows, np.ones(len(rows))], prices)[0]
     return np.array(weights), bias

@@ -80,7 +80,9 @@ def test_one_slip_costs_one_step(fill):
 
 @pytest.mark.parametrize("damage", ["rate = 0.2", "rate = 0.1x", ""])
 def test_a_given_number_changed_by_accident_costs_nothing(fill, damage):
-    text = fill(personal_sheet(KIT, "plain", "student01", SEED)).replace("rate = 0.1", damage)
+    text = fill(personal_sheet(KIT, "plain", "student01", SEED))
+    assert "rate = 0.1" in text
+    text = text.replace("rate = 0.1", damage)
     assert grade_sheet(KIT, "plain", text, "student01", SEED).share == 1
 
 

@@ -74,7 +74,7 @@ def test_going_on_from_rounded_numbers_is_right(fill, name):
 
 @pytest.mark.parametrize("name", SHEETS)
 def test_each_slip_costs_one_step_and_is_named(fill, name):
-    calculation = CALCULATIONS[name]
+    calculation, tried = CALCULATIONS[name], 0
     for line in solve(calculation, calculation.example):
         for slip, value in causes.slipped(line.step, line.known):
             if slip.id == "offset-is-maximum":  # the range is then 0, and nobody can go on
@@ -82,8 +82,11 @@ def test_each_slip_costs_one_step_and_is_named(fill, name):
             marks = marked(fill(SHEETS[name], float, at(line.part.title, line.step.name, value)))
             first, *later = faulty(marks)
             assert (first.worked.part, first.worked.step) == (line.part, line.step)
-            assert slip.sentence in first.cause or "Likely cause" not in first.cause
+            alike = [one for one, its in causes.slipped(line.step, line.known) if its == value]
+            assert (slip.sentence in first.cause) == (len(alike) <= causes.MOST_NAMED), slip.id
             assert not later or len(set(value)) == 1 < len(value), slip.id
+            tried += 1
+    assert tried > 20
 
 
 @pytest.mark.parametrize("name", SHEETS)
@@ -153,7 +156,9 @@ def test_filler_earns_next_to_nothing(fill, name, filler):
     ],
 )
 def test_a_sheet_as_people_save_it(fill, change):
-    assert {mark.status for mark in marked(change(fill(SHEETS["plain"])))} == {"right"}
+    text = fill(SHEETS["plain"])
+    assert change(text) != text
+    assert {mark.status for mark in marked(change(text))} == {"right"}
 
 
 def test_an_unreadable_entry_costs_its_step_and_names_its_line(fill):

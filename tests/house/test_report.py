@@ -34,7 +34,9 @@ def test_the_report_shows_four_pictures_and_keeps_names_as_text(gradkit, write_t
 )
 def test_any_numbers_are_drawn_inside_the_picture(y, log_y):
     svg = chart(Line(range(len(y)), y), Dots(range(len(y)), y), title="a < b", log_y=log_y)
-    for dot in ElementTree.fromstring(svg).findall("path")[-1].get("d").split("M")[1:]:
+    dots = ElementTree.fromstring(svg).findall("path")[-1].get("d").split("M")[1:]
+    assert len(dots) == sum(np.isfinite(value) and (value > 0 or not log_y) for value in y)
+    for dot in dots:
         across, down = map(float, dot.removesuffix("h0").split())
         assert 0 < across < WIDTH
         assert 0 < down < HEIGHT
@@ -60,7 +62,9 @@ def test_the_report_fits_a_phone_and_its_labels_can_be_read(gradkit, write_table
         page = browser.new_page(viewport={"width": 320, "height": 640})
         page.goto(Path("model/report.html").resolve().as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") == 320
-        for picture in page.get_by_role("img").all():
+        pictures = page.get_by_role("img").all()
+        assert len(pictures) == 4
+        for picture in pictures:
             frame, boxes = picture.bounding_box(), picture.evaluate(LABEL_BOXES)
             assert int(picture.get_attribute("font-size")) * frame["width"] / WIDTH > 11.5
             assert all(frame["x"] - 2 < box["left"] < box["right"] < 320 for box in boxes)

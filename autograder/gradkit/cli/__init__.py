@@ -63,13 +63,16 @@ class Commands(click.Group):
 
 
 def _present(names: tuple[str, ...]) -> list[str]:
-    """The learners' copy has fewer."""
+    """Those that this copy has: a learners' copy lacks the teacher's commands."""
     return [name for name in names if importlib.util.find_spec(f"{__name__}.{name}")]
 
 
 @functools.lru_cache(maxsize=1)
 def _of_kits(this_run: click.Context) -> dict[str, Kit]:
-    """The commands of the bundled kit and, over them, those of the kit that we are in."""
+    """The kit behind each command. The kit that we are in wins over the bundled one.
+
+    The context is only the cache's key, so that each run looks once.
+    """
     found: dict[str, Kit] = {}
     for given in (paths.BUNDLED, None):
         with contextlib.suppress(UnusableInput, OSError):
@@ -89,12 +92,12 @@ def _command_of(kit: Kit, name: str) -> click.Command:
 
 
 def _failed_output() -> str:
-    """Names the output if it is what failed, and closes it, or Python would try it again."""
+    """Words to start the message with, if it is standard output that cannot be written."""
     try:
         sys.stdout.flush()
     except OSError:
         with contextlib.suppress(OSError):
-            sys.stdout.close()
+            sys.stdout.close()  # or Python would try to write it again at exit
         return "The output cannot be written: "
     return ""
 

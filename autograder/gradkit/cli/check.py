@@ -48,7 +48,8 @@ def command(
         if debug:
             from gradkit.debug import rerun_first
 
-            if (rerun := rerun_first(grader, work)) and rerun.has_failed:
+            rerun = rerun_first(grader, work)
+            if rerun and rerun.has_failed:
                 sys.exit(1)
         result = grader.grade(work)
     result.notes += notes
@@ -57,6 +58,7 @@ def command(
 
 
 def _work(folder: Path, kit: Kit) -> tuple[Work, list[str]]:
+    """The work to check, and notes about it."""
     if home.is_yet_to_be_written(folder, kit):
         note = (
             f"The kit has no exercises/ yet, so these are the blank stubs. {home.GENERATE} "
@@ -64,4 +66,6 @@ def _work(folder: Path, kit: Kit) -> tuple[Work, list[str]]:
         )
         return {name: Source(f"{name}.py", text) for name, text in stub_files(kit).items()}, [note]
     work = read_folder(folder, kit)
-    return work, [] if work.keys() & kit.exercises.keys() else [home.no_exercise_in(folder, kit)]
+    if work.keys() & kit.exercises.keys():
+        return work, []
+    return work, [home.no_exercise_in(folder, kit)]

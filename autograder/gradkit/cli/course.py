@@ -6,19 +6,6 @@ from gradkit import paths
 from gradkit.cli import options
 from gradkit.kit import Kit, Task
 
-points = click.option(
-    "--points",
-    multiple=True,
-    metavar="NAME=N",
-    help="What a function or an exercise is worth. Put commas between several.",
-)
-handcalc = click.option(
-    "--handcalc",
-    multiple=True,
-    metavar="NAME[=N]",
-    help="Count these personal hand-calculation sheets, each worth N points or 5.",
-)
-
 
 @click.group()
 def command() -> None:
@@ -36,8 +23,8 @@ def command() -> None:
 @options.kit
 @options.only
 @options.show_answers
-@points
-@handcalc
+@options.points
+@options.handcalc
 @click.option("--force", is_flag=True, help="Replace the assignment's notebook if it exists.")
 def init(
     folder: Path,
@@ -68,9 +55,8 @@ def init(
     click.echo("\n".join(creating.add_assignment(folder, name, chosen, sheets, force)))
     if notice := answers_notice(chosen):
         click.echo(notice)
-    click.echo(
-        f"Next, in {folder}: nbgrader generate_assignment {quoted(name)}" + " --force" * force
-    )
+    flag = " --force" if force else ""
+    click.echo(f"Next, in {folder}: nbgrader generate_assignment {quoted(name)}{flag}")
 
 
 @command.command()

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gradkit.cli import options
-from gradkit.cli.course import handcalc, points
 from gradkit.errors import UnusableInput
 from gradkit.seeds import SEED_VARIABLE
 from gradkit.teacher.intake.options import LAYOUTS
@@ -30,22 +29,6 @@ def _penalty(context: click.Context, option: click.Parameter, text: str | None) 
     return LatePenalty.parse(text) if text else None
 
 
-def _encoding(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
-    try:
-        "a".encode(name or "utf-8")
-    except (LookupError, UnicodeError) as error:
-        raise click.BadParameter(f"{name!r} is no text encoding. Try gbk or cp1252.") from error
-    return name or None
-
-
-encoding = click.option(
-    "--encoding",
-    metavar="NAME",
-    callback=_encoding,
-    help="Such as gbk or cp1252, for tables and names in a zip that are not UTF-8.",
-)
-
-
 @click.command()
 @click.argument("submissions", type=click.Path(path_type=Path))
 @click.option(
@@ -61,11 +44,11 @@ encoding = click.option(
     type=click.Choice(LAYOUTS, case_sensitive=False),
     help="How the files are named, where that is in doubt.",
 )
-@encoding
+@options.encoding
 @options.kit_folder
 @options.only_names
-@points
-@handcalc
+@options.points
+@options.handcalc
 @click.option(
     "--sheet",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
@@ -84,8 +67,10 @@ def command(**given: Any) -> None:
     """Grade a course, a folder of students, or a zip from a learning platform."""
     from gradkit.teacher.grading import Settings
 
-    first, *others = every = Settings(**given).for_each_assignment()
-    sys.exit(max(map(_grade_among_others, every)) if others else _grade(first))
+    assignments = Settings(**given).for_each_assignment()
+    if len(assignments) == 1:
+        sys.exit(_grade(assignments[0]))
+    sys.exit(max(map(_grade_among_others, assignments)))
 
 
 def _grade_among_others(settings: "Settings") -> int:

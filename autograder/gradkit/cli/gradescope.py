@@ -4,7 +4,6 @@ from pathlib import Path
 import click
 
 from gradkit.cli import options
-from gradkit.cli.course import points
 from gradkit.errors import UnusableInput
 from gradkit.files import write_atomically
 from gradkit.kit import Kit, Task
@@ -21,7 +20,7 @@ from gradkit.seeds import SEED_VARIABLE, new_seed
 )
 @options.kit
 @options.only
-@points
+@options.points
 @click.option(
     "--seed",
     envvar=SEED_VARIABLE,
@@ -41,9 +40,10 @@ def command(
     refuse_ungradable(tasks)
     refuse_unless_sound(tasks)
     course = course_around(Path.cwd())
-    rubric = Rubric(
-        with_points(tasks, points), seed or (kept_seed(course) if course else new_seed())
-    )
+    chosen = with_points(tasks, points)
+    if not seed:
+        seed = kept_seed(course) if course else new_seed()
+    rubric = Rubric(chosen, seed)
     write_atomically(out, autograder_zip(rubric))
     total = sum(rubric.points.values())
     click.echo(

@@ -1,6 +1,6 @@
 import click
 
-from gradkit.kit import find_kit
+from gradkit.kit import Task, find_kit
 from gradkit.learner.home import exercises_or_here, is_yet_to_be_written, own_folder
 
 
@@ -15,9 +15,11 @@ def command(name: str) -> None:
 
     kit = find_kit()
     tasks = kit.select([name])
-    is_known = len(tasks) == 1 or is_yet_to_be_written(exercises_or_here(kit), kit)
-    task = tasks[0] if is_known else current_task(own_folder(None, kit), tasks)
+    folder = exercises_or_here(kit)
+    task: Task | None = tasks[0]
+    if len(tasks) > 1 and not is_yet_to_be_written(folder, kit):
+        task = current_task(own_folder(None, kit), tasks)
     if task is None:
         click.echo(f"All passed. For one function's hints, name it: gradkit hint {tasks[0].name}")
     else:
-        click.echo(next_hint(exercises_or_here(kit), task))
+        click.echo(next_hint(folder, task))

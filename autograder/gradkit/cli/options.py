@@ -27,6 +27,34 @@ only_names = click.option(
     metavar="NAMES",
     help="Just these exercises or functions, with commas between them.",
 )
+points = click.option(
+    "--points",
+    multiple=True,
+    metavar="NAME=N",
+    help="What a function or an exercise is worth. Put commas between several.",
+)
+handcalc = click.option(
+    "--handcalc",
+    multiple=True,
+    metavar="NAME[=N]",
+    help="Count these personal hand-calculation sheets, each worth N points or 5.",
+)
+
+
+def _encoding(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    try:
+        "a".encode(name or "utf-8")
+    except (LookupError, UnicodeError) as error:
+        raise click.BadParameter(f"{name!r} is no text encoding. Try gbk or cp1252.") from error
+    return name or None
+
+
+encoding = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_encoding,
+    help="Such as gbk or cp1252, for tables and names in a zip that are not UTF-8.",
+)
 
 
 def look_near(context: click.Context, argument: click.Parameter, path: Path | None) -> Path | None:
@@ -69,11 +97,11 @@ def what_to_check(command: Command) -> Command:
     @functools.wraps(command)
     def with_both(what: tuple[Path, ...], only: tuple[str, ...], **given: Any) -> None:
         kit = _chosen_kit()
-        folders = {path.resolve(): path for path in filter(None, map(_folder_of, what))}
-        if len(folders) > 1:
+        folders = _folders_of(what)
+        if len({folder.resolve() for folder in folders}) > 1:
             raise UnusableInput("Name one folder, or files that are in one folder.")
         names = [_name_in(path, kit) for path in what if not path.is_dir()]
-        folder = next(iter(folders.values()), None)
+        folder = folders[-1] if folders else None
         command(folder=folder, tasks=selected(kit, [*names, *only]), **given)
 
     return click.argument(
@@ -84,20 +112,27 @@ def what_to_check(command: Command) -> Command:
 def _near_first(
     context: click.Context, argument: click.Parameter, paths: tuple[Path, ...]
 ) -> tuple[Path, ...]:
-    look_near(context, argument, next(filter(None, map(_folder_of, paths)), None))
+    folders = _folders_of(paths)
+    look_near(context, argument, folders[0] if folders else None)
     return paths
 
 
-def _folder_of(path: Path) -> Path | None:
-    if path.is_dir():
-        return path
-    return path.parent if path.is_file() or path.parent != Path() else None
+def _folders_of(paths: tuple[Path, ...]) -> list[Path]:
+    """A bare word that is no file names an exercise or a function, and so gives no folder."""
+    folders = []
+    for path in paths:
+        if path.is_dir():
+            folders.append(path)
+        elif path.is_file() or path.parent != Path():
+            folders.append(path.parent)
+    return folders
 
 
 def _name_in(path: Path, kit: Kit) -> str:
     """The exercise or function that a word means. A test file stands for its exercise."""
+    if path.stem in kit.exercises:
+        return path.stem
     name = path.stem.removeprefix("test_") if path.suffix == ".py" else path.name
-    name = path.stem if path.stem in kit.exercises else name
     try:
         selected(kit, [name])
     except UnusableInput as error:

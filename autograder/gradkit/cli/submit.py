@@ -26,10 +26,7 @@ def command(folder: Path | None, tasks: list[Task], out: Path | None) -> None:
 
     from gradkit.engine import Grader
     from gradkit.learner.submit import submit
-    from gradkit.views.terminal import wrapped
 
+    out = out or course_root(folder) / "submission.zip"
     with Grader(None, tasks, launcher) as grader:
-        *remarks, progress, wrote = submit(
-            folder, out or course_root(folder) / "submission.zip", grader
-        )
-    click.echo("\n".join([*map(wrapped, remarks), progress, wrote]))
+        click.echo("\n".join(submit(folder, out, grader)))

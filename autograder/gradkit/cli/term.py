@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from gradkit.cli.grade import MOST_LISTED, encoding
+from gradkit.cli import options
+from gradkit.cli.grade import MOST_LISTED
 
 
 @click.command()
@@ -24,7 +25,7 @@ from gradkit.cli.grade import MOST_LISTED, encoding
     default="term.csv",
     help="The table to write, as .csv or .xlsx. Default: term.csv.",
 )
-@encoding
+@options.encoding
 def command(
     folders: tuple[Path, ...], roster: Path | None, out: Path, encoding: str | None
 ) -> None:
@@ -41,11 +42,15 @@ def command(
 
     if out.suffix.lower() not in (".csv", ".xlsx"):
         raise click.BadParameter("it must end in .csv or .xlsx.", param_hint="--out")
-    in_use = [out.with_name(GRADES_FILE), out.with_name("manual.csv")] * are_results(out.parent)
-    refuse_to_overwrite([out], [*in_use, *filter(None, [roster])])
-    term = Term(
-        read_assignments(folders), ClassList(roster, None, encoding).people if roster else []
+    in_use = (
+        [out.with_name(GRADES_FILE), out.with_name("manual.csv")] if are_results(out.parent) else []
     )
+    if roster:
+        in_use.append(roster)
+    refuse_to_overwrite([out], in_use)
+    assignments = read_assignments(folders)
+    people = ClassList(roster, None, encoding).people if roster else []
+    term = Term(assignments, people)
     edited = write_keeping_edits(out, term.to_bytes(out.suffix))
 
     for marks in term.assignments:

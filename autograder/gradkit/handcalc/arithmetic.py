@@ -24,7 +24,7 @@ def _power(base: Value, exponent: Value) -> Value:
     return base ** int(exponent) if is_small_and_whole else math.pow(base, exponent)
 
 
-# These take the places of earlier operations. The names are NumPy's, where it has one.
+# Each takes the results of earlier operations. The names are NumPy's, where it has one.
 OPERATIONS: dict[str, Callable[..., Value]] = {
     "add": operator.add,
     "subtract": operator.sub,
@@ -64,6 +64,7 @@ class Arithmetic:
 
 
 def _looked_up(known: dict[str, Value], kind: str, what: Value, at: int = 0) -> Value:
+    """An input: an entry of a quantity or of a given number, an exact constant, or a plain one."""
     if kind == "entry":
         return _entry(known[what], at)
     if kind == "given":

@@ -21,7 +21,8 @@ HOW = "Type one number each time. ? shows the formula with your numbers. An empt
 
 def ask(sheet: Sheet, path: Path) -> None:
     """Ask for each step that is not done yet, until the learner stops."""
-    marker, part = StepMarker(sheet.calculation, sheet.given()), None
+    marker = StepMarker(sheet.calculation, sheet.given())
+    part = None
     click.secho(sheet.calculation.title, bold=True)
     click.echo(f"{wrapped(sheet.calculation.introduction)}\n{wrapped(HOW)}")
     with contextlib.suppress(click.Abort):
@@ -48,7 +49,8 @@ def _until_right(
     worked = blank.worked
     click.secho(f"\n{worked.step.title}:  {worked.step.formula}", fg="cyan")
     texts = [found[0].text if found else "" for found in entries]
-    open_entries = wanted = [at for at, text in enumerate(texts) if not text]
+    open_entries = [at for at, text in enumerate(texts) if not text]
+    wanted = open_entries
     while wanted:
         for at in wanted:
             texts[at] = _number(worked.labels[at], report.working(blank)[at])

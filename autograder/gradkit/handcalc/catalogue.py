@@ -33,7 +33,7 @@ def worked_examples(kit: Kit) -> WorkedExamples:
 
 
 def calculations(kit: Kit) -> dict[str, Calculation]:
-    """To list them. One that is to be worked or marked comes from `named`."""
+    """As their author wrote them, for listing. To work or mark one, use `named`."""
     return {each.name: each for each in worked_examples(kit).calculations}
 
 
@@ -49,7 +49,7 @@ def usual(kit: Kit) -> str:
 
 
 def named(kit: Kit, name: str) -> Calculation:
-    """A teacher's copy marks with the very arithmetic that it records for learners."""
+    """Traced, so that a teacher's copy marks with the same arithmetic as a learner's."""
     if calculation := calculations(kit).get(name.strip().lower()):
         return calculation if kit.is_learners_copy else _traced(kit, calculation)
     choices = ", ".join(names(kit))
@@ -68,9 +68,12 @@ def for_tasks(tasks: Sequence[Task]) -> WorkedExamples:
     """Those that prepare for one of these tasks' exercises."""
     if not tasks:
         return WorkedExamples(())
-    kit, exercises = tasks[0].kit, {task.exercise for task in tasks}
+    kit = tasks[0].kit
+    exercises = {task.exercise for task in tasks}
     chosen = [name for name, each in calculations(kit).items() if exercises & {*each.exercises}]
-    first = usual(kit) if chosen and usual(kit) in chosen else next(iter(chosen), "")
+    if not chosen:
+        return WorkedExamples(())
+    first = usual(kit) if usual(kit) in chosen else chosen[0]
     return WorkedExamples([named(kit, name) for name in chosen], first, worked_examples(kit).advice)
 
 
@@ -89,9 +92,10 @@ def numbers_for(calculation: Calculation, student: str, seed: str) -> Quantities
     tried = []
     for _ in range(MOST_DRAWS):
         given = {name: exactly(value) for name, value in calculation.draw(dice).items()}
-        tried.append((_steps_while(calculation.is_easy, calculation, given), given))
-        if tried[-1][0] == count:
+        easy_steps = _steps_while(calculation.is_easy, calculation, given)
+        if easy_steps == count:
             return given
+        tried.append((easy_steps, given))
     for _, given in sorted(tried, key=lambda pair: -pair[0]):
         if _steps_while(lambda worked: True, calculation, given) == count:
             return given

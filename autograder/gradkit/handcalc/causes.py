@@ -8,7 +8,7 @@ from gradkit.handcalc.numbers import ROUNDING_RULE, Written, exactly, flat
 from gradkit.handcalc.steps import Quantities, Step, apply
 
 Numbers = Sequence[Fraction]
-MOST_NAMED = 2  # where more slips than this give the same number, it shows none of them
+MOST_NAMED = 2  # if more slips than this give the same number, none of them is named
 
 
 def stands_for(answer: Sequence[Written], value: Numbers) -> bool:
@@ -18,7 +18,9 @@ def stands_for(answer: Sequence[Written], value: Numbers) -> bool:
 def slipped(step: Step, known: Quantities) -> Iterator[tuple[Slip, Numbers]]:
     """What each of the step's slips would give, where it applies and makes a difference."""
     right = flat(step.value(known))
-    for slip in (slip for slip in step.slips if isinstance(slip, Slip)):
+    for slip in step.slips:
+        if not isinstance(slip, Slip):
+            continue
         try:
             value = flat(exactly(apply(slip.step, known)))
         except (ArithmeticError, ValueError):
@@ -28,7 +30,7 @@ def slipped(step: Step, known: Quantities) -> Iterator[tuple[Slip, Numbers]]:
 
 
 def rival(step: Step, known: Quantities, answer: Sequence[Written], right: Numbers) -> Slip | None:
-    """A mistake whose value this is, although the answer could pass for a rounding."""
+    """A slip that gives this answer, although it could pass for the right one rounded."""
     written = [each.value for each in answer]
     if written == right:
         return None

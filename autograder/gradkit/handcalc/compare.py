@@ -21,6 +21,7 @@ from gradkit.views import terminal
 
 MOST_SHOWN = 44
 LARGE = 1e9
+SIGNS = {"same": ("✓", "green"), "different": ("✗", "red"), "unwritten": ("·", None)}
 
 
 @dataclass(frozen=True)
@@ -33,25 +34,25 @@ class Comparison:
 
 def compare(kit: Kit, calculation: Calculation, work: Work) -> tuple[list[str], bool]:
     """The lines to print, and whether every quantity agrees."""
-    coded = [(worked, worked.step.code) for worked in solve(calculation, calculation.example)]
-    if not (names := [code.function for _, code in coded if code and code.function in kit.tasks]):
+    coded = [
+        (worked, worked.step.code)
+        for worked in solve(calculation, calculation.example)
+        if worked.step.code and worked.step.code.function in kit.tasks
+    ]
+    if not coded:
         raise UnusableInput(f"No step of {calculation.name} has a function to compare it with.")
-    with Grader(None, kit.select(names)) as grader, grader.session(work) as session:
-        rows = [
-            row_of(kit, session, worked, code)
-            for worked, code in coded
-            if code and code.function in names
-        ]
+    tasks = kit.select(code.function for _, code in coded)
+    with Grader(None, tasks) as grader, grader.session(work) as session:
+        rows = [compare_step(kit, session, worked, code) for worked, code in coded]
         first = next((row for row in rows if row.status == "different"), None)
-        verdict = (
-            _diagnosis(grader, session, first, kit.tasks[first.function])
-            if first
-            else _summary(rows)
-        )
+        if first:
+            verdict = _diagnosis(grader, session, first, kit.tasks[first.function])
+        else:
+            verdict = _summary(rows)
     return [*_table(rows, first), "", verdict], all(row.status == "same" for row in rows)
 
 
-def row_of(kit: Kit, session: Session, worked: WorkedStep, code: InCode) -> Comparison:
+def compare_step(kit: Kit, session: Session, worked: WorkedStep, code: InCode) -> Comparison:
     """Each function gets the example's own numbers, so one difference does not cause the next."""
     name = code.function
     if source.is_not_started(session, name):
@@ -63,19 +64,16 @@ def row_of(kit: Kit, session: Session, worked: WorkedStep, code: InCode) -> Comp
     got = _result(outcome, code)
     if isinstance(got, str):
         return Comparison(worked, name, "different", got)
-    expected = np.array(flat(worked.value), dtype=float)
-    same = got.size == expected.size and np.allclose(got.ravel(), expected, rtol=1e-6, atol=1e-9)
     if got.shape not in (np.shape(worked.value), ()):
         return Comparison(worked, name, "different", values.shape(got.shape))
-    return Comparison(
-        worked,
-        name,
-        "same" if same else "different",
-        listed(worked.value if same else exactly(got * 1.0)),
-    )
+    expected = np.array(flat(worked.value), dtype=float)
+    if got.size == expected.size and np.allclose(got.ravel(), expected, rtol=1e-6, atol=1e-9):
+        return Comparison(worked, name, "same", listed(worked.value))
+    return Comparison(worked, name, "different", listed(exactly(got * 1.0)))
 
 
 def _result(outcome: Outcome, code: InCode) -> np.ndarray | str:
+    """The numbers to compare, or else words for what came in their place."""
     if outcome.fault:
         return f"stops: {outcome.fault.kind}"
     if outcome.arrays is None or len(outcome.arrays) <= code.part:
@@ -98,9 +96,7 @@ def _table(rows: list[Comparison], first: Comparison | None) -> list[str]:
     heading, *texts = ("  ".join(map(str.ljust, row, widths)) for row in cells)
     lines = [click.style(f"  {heading}".rstrip(), bold=True)]
     for row, text in zip(rows, texts, strict=True):
-        sign, colour = {"same": ("✓", "green"), "different": ("✗", "red")}.get(
-            row.status, ("·", None)
-        )
+        sign, colour = SIGNS[row.status]
         text = f"{text}  <- first" if row is first else text.rstrip()
         lines.append(click.style(f"{sign} {text}", fg=colour, bold=row is first))
     return lines

@@ -41,9 +41,10 @@ def read_sheet(path: Path, kit: Kit) -> MarkedSheet:
 
 def read_sheets(folder: Path, kit: Kit) -> tuple[list[MarkedSheet], dict[Path, str]]:
     """The sheets of a folder, and what is wrong with each other text file in it."""
+    if not calculations(kit):
+        return [], {}
     sheets, problems = [], {}
-    files = filter(Path.is_file, folder.glob("*.[tT][xX][tT]"))
-    for path in sorted(files) if calculations(kit) else ():
+    for path in sorted(filter(Path.is_file, folder.glob("*.[tT][xX][tT]"))):
         try:
             sheets.append(read_sheet(path, kit))
         except UnusableInput as error:

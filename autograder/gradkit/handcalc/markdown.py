@@ -81,6 +81,8 @@ def _indented(lines: list[str]) -> str:
 def folder_files(tasks: Sequence[Task]) -> dict[str, str]:
     """The whole of handcalc/ for these tasks, by file name. It is empty if they have no example."""
     examples = catalogue.for_tasks(tasks)
+    if not examples.calculations:
+        return {}
     files, rows = {}, []
     for calculation in examples.calculations:
         name = calculation.name
@@ -89,4 +91,4 @@ def folder_files(tasks: Sequence[Task]) -> dict[str, str]:
         links = f"[{calculation.title}]({name}.md) | [{name}.txt]({name}.txt)"
         rows.append(f"| {links} | {catalogue.prepares_for(calculation)} |")
     index = INDEX.format(rows="\n".join(rows), advice=examples.advice, usual=examples.usual)
-    return files | {"README.md": index} if files else {}
+    return files | {"README.md": index}

@@ -55,15 +55,13 @@ class StepMarker:
         """Judge an answer to the next step. A later answer to the same step replaces it."""
         if worked.part is not self._part:
             sets = {name: [value] for name, value in worked.part.sets.items()}
-            self._part, self._readings = worked.part, moved_on(self._readings) | sets
+            self._part = worked.part
+            self._readings = moved_on(self._readings) | sets
         options = list(self._options(worked))
-        known, value = next((o for o in options if not _off(answer, o[1])), options[0])
+        fitting = [(known, value) for known, value in options if not _off(answer, value)]
+        known, value = (fitting or options)[0]
         mark = self._judge(worked, answer, known, value)
-        pairs = zip(answer, flat(value), strict=True)
-        written = shaped([given.value if given else exact for given, exact in pairs], value)
-        is_filler = mark.status == "wrong" and len(answer) > 1 and len(set(flat(written))) == 1
-        readings = [written, value, worked.value][is_filler:]
-        self._readings[worked.step.name] = [*{tuple(flat(r)): r for r in readings}.values()]
+        self._readings[worked.step.name] = _readings(mark, answer, value)
         self._slipped |= mark.status == "wrong"
         return mark
 
@@ -93,12 +91,24 @@ class StepMarker:
                 f"This is the result of a calculation that {rival.sentence}. "
                 "If you have only rounded, give more digits."
             )
-            return StepMark(worked, "wrong", known, (*range(len(whole)),), cause, doubtful=True)
+            return StepMark(worked, "wrong", known, tuple(range(len(whole))), cause, doubtful=True)
         carried = self._slipped and _off(answer, worked.value)
         return StepMark(worked, "carried" if carried else "right", known)
 
 
+def _readings(mark: StepMark, answer: Answer, value: Value) -> list[Value]:
+    """The different numbers that a learner may go on from: as written, unrounded, and right."""
+    pairs = zip(answer, flat(value), strict=True)
+    written = shaped([given.value if given else exact for given, exact in pairs], value)
+    readings = [value, mark.worked.value]
+    is_filler = mark.status == "wrong" and len(answer) > 1 and len(set(flat(written))) == 1
+    if not is_filler:  # one number in every blank, such as 0, earns nothing further on
+        readings.insert(0, written)
+    return list({tuple(flat(reading)): reading for reading in readings}.values())
+
+
 def _off(answer: Answer, value: Value) -> tuple[int, ...]:
+    """The places of the written numbers that are not this value."""
     pairs = enumerate(zip(answer, flat(value), strict=True))
     return tuple(at for at, (written, exact) in pairs if written and not written.stands_for(exact))
 

@@ -13,6 +13,7 @@ from gradkit.formulas.choice import Value
 ROUNDING_RULE = "Keep at least three significant digits, or two in a number below 1."
 DRIFT = Fraction(1, 1000)  # the share by which rounding inside a step may move its result
 SHOWN_PLACES = 4
+EXACT_PLACES = 6  # a number that ends within these is shown in full
 MAX_LENGTH = 40
 
 SYMBOLS = str.maketrans("−–—‒‐‑－,，．⁄∕÷", "-------...///")
@@ -38,6 +39,7 @@ class Written:
 
 
 def _is_long(number: Fraction) -> bool:
+    """Whether it has more than three significant digits."""
     return Fraction(f"{float(number):.3g}") != number
 
 
@@ -51,7 +53,8 @@ def parse(text: str) -> Written | None:
     sign, whole, top, bottom = match.groups()
     if bottom and not Fraction(bottom):
         return None
-    value = (int(whole or 0) + Fraction(top) / Fraction(bottom or 1)) * int(f"{sign}1")
+    size = int(whole or 0) + Fraction(top) / Fraction(bottom or 1)
+    value = -size if sign == "-" else size
     digits, _, exponent = top.partition("e")
     place = Fraction(10) ** (int(exponent or 0) - len(digits.partition(".")[2]))
     return Written(value, Fraction(0) if bottom else place)
@@ -79,12 +82,12 @@ def has_places(number: Fraction, places: int) -> bool:
 
 
 def is_shown_exactly(number: Fraction) -> bool:
-    return has_places(number, SHOWN_PLACES + 2)
+    return has_places(number, EXACT_PLACES)
 
 
 @functools.singledispatch
 def show(number: Value) -> str:
-    places = SHOWN_PLACES + 2 * is_shown_exactly(Fraction(number))
+    places = EXACT_PLACES if is_shown_exactly(Fraction(number)) else SHOWN_PLACES
     return f"{float(number):z.{places}f}".rstrip("0").rstrip(".").replace("-", "−")
 
 

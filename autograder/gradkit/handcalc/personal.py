@@ -10,8 +10,10 @@ from gradkit.handcalc.sheet import Sheet, blank
 from gradkit.handcalc.steps import Quantities
 from gradkit.kit import Kit
 
-FEWEST_STRAYS = 3  # steps that misread the data in no known way
-MOST_ASTRAY = 0.65  # their share of the numbers that come from the data
+# A stray is a wrong step that reads the given numbers and has no known cause. A sheet was worked on
+# other numbers if it has this many strays, and they hold over this share of such steps' entries.
+FEWEST_STRAYS = 3
+MOST_ASTRAY = 0.65
 
 
 @dataclass(frozen=True)

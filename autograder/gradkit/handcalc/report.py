@@ -20,15 +20,18 @@ def explanation(mark: StepMark) -> list[str]:
     if mark.status == "unreadable":
         return [mark.cause]
     put_in = [f"  {working(mark)[at]}" for at in mark.off]
-    return [*filter(None, [mark.cause]), f"{mark.worked.step.formula}, with your numbers:", *put_in]
+    cause = [mark.cause] if mark.cause else []
+    return [*cause, f"{mark.worked.step.formula}, with your numbers:", *put_in]
 
 
 def fault(sheet: Sheet, mark: StepMark) -> list[str]:
     """A headline that starts with the line's number, then the explanation."""
     labels, entries = mark.worked.labels, entries_of(sheet, mark.worked)
     said = ", ".join(f"{labels[at]} = {_quoted(entries[at][0].text)}" for at in mark.off)
-    verb = "cannot be read" if mark.status == "unreadable" else "is wrong"
-    verb = verb.replace("is ", "are ") if len(mark.off) > 1 else verb
+    if mark.status == "unreadable":
+        verb = "cannot be read"
+    else:
+        verb = "are wrong" if len(mark.off) > 1 else "is wrong"
     number = entries[mark.off[0]][0].line
     return [f"line {number}  [{mark.worked.part.title}]  {said} {verb}.", *explanation(mark)]
 
@@ -51,7 +54,7 @@ def tally(marks: list[StepMark]) -> str:
 
 
 def mislabelled(sheet: Sheet, marks: list[StepMark]) -> Iterator[str]:
-    """The lines that may hold a lacking answer under another label."""
+    """The lines that may hold a missing answer under another label."""
     for part, steps in itertools.groupby(marks, lambda mark: mark.worked.part.title):
         found = {
             label: sheet.entries(part, label) for mark in steps for label in mark.worked.labels

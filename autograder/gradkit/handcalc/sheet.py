@@ -50,7 +50,8 @@ class Sheet:
             )
         if (version := self._heading("format")) not in ("", str(FORMAT)):
             raise UnusableInput(f"It has format {version[:9]!r}, and this gradkit reads {FORMAT}.")
-        self.kit, self.calculation = kit, catalogue.named(kit, self.name)
+        self.kit = kit
+        self.calculation = catalogue.named(kit, self.name)
 
     def entries(self, part: str, label: str) -> list[SheetEntry]:
         """Every line with this label, those with something written on them first."""
@@ -134,8 +135,10 @@ def blank(
     if not student.isprintable():
         raise UnusableInput(f"{student!r} cannot be a student's id: it is not one line of text.")
     lines = [f"gradkit sheet = {calculation.name}", f"format = {FORMAT}"]
-    lines += [f"student = {student}"] if student else []
-    lines += ["practice = yes, so it is not handed in"] if practice else []
+    if student:
+        lines.append(f"student = {student}")
+    if practice:
+        lines.append("practice = yes, so it is not handed in")
     for paragraph in (f"{calculation.title}. {calculation.introduction}", HOW):
         lines += ["", *(f"# {line}" for line in textwrap.wrap(paragraph, 78))]
     lines += [

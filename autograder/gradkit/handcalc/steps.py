@@ -21,13 +21,13 @@ class InCode:
 
     function: str
     arguments: Rule
-    part: int = 0
-    entry: int | None = None
+    part: int = 0  # which of its results, if it returns several
+    entry: int | None = None  # one entry of that result, if not all
 
 
 @dataclass(frozen=True)
 class FormulaSlip:
-    """One of the slips of a formula that a step uses."""
+    """Names one slip of a formula that a step uses. A Slip itself is for one made only on paper."""
 
     choice: Choice
     id: str
@@ -48,7 +48,7 @@ class Step:
     formula: str
     compute: Rule
     working: Rule  # the formula with the numbers put in, one line an entry
-    slips: Iterable[FormulaSlip | Slip] = ()  # a formula's mistakes, or those made only on paper
+    slips: Iterable[FormulaSlip | Slip] = ()
     code: InCode | None = None
     reads_data: bool = False  # it cannot be right without this sheet's own given numbers
 
@@ -60,7 +60,7 @@ class Step:
 class Part:
     title: str
     steps: tuple[Step, ...]
-    sets: Quantities = field(default_factory=dict)
+    sets: Quantities = field(default_factory=dict)  # fixed numbers, such as which iteration it is
 
 
 def is_short(worked: "WorkedStep", places: int = SHOWN_PLACES) -> bool:
@@ -80,9 +80,7 @@ class Calculation:
     draw: Callable[[Dice], Quantities]  # those of a personal sheet
     parts: tuple[Part, ...]
     conclusion: Rule  # the last paragraph of the worked example
-    is_easy: Callable[["WorkedStep"], bool] = (
-        is_short  # a personal sheet is drawn until every step is
-    )
+    is_easy: Callable[["WorkedStep"], bool] = is_short  # must hold of a personal sheet's steps
     labels: Mapping[str, str] = field(default_factory=dict)  # for given numbers, if not their names
 
 

@@ -37,7 +37,7 @@ def _ufunc(_: object, ufunc: np.ufunc, method: str, *operands: Value, **options:
     result = getattr(ufunc, method)(*(np.asarray(one, dtype=object) for one in operands), **options)
     if out:
         out[0][...] = result
-    return _kept(result)
+    return _as_symbols(result)
 
 
 class Symbol:
@@ -73,7 +73,7 @@ class Symbols(np.ndarray):
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Value:
         if function is np.median:
             return _median(*args, **kwargs)
-        return _kept(super().__array_function__(function, types, args, kwargs))
+        return _as_symbols(super().__array_function__(function, types, args, kwargs))
 
     def astype(self, dtype: Any, *_: Any, **__: Any) -> Any:
         if np.dtype(dtype).kind not in "fO":
@@ -83,14 +83,11 @@ class Symbols(np.ndarray):
 
 def _median(array: np.ndarray, axis: int | None = None) -> Value:
     rows = np.ravel(array) if axis is None else np.moveaxis(array, axis, 0)
-    return _kept(
-        np.frompyfunc(lambda *each: _combined("median", *each), len(rows), 1)(
-            *rows.view(np.ndarray)
-        )
-    )
+    median_of = np.frompyfunc(lambda *each: _combined("median", *each), len(rows), 1)
+    return _as_symbols(median_of(*rows.view(np.ndarray)))
 
 
-def _kept(result: Value) -> Value:
+def _as_symbols(result: Value) -> Value:
     is_symbolic = isinstance(result, np.ndarray) and result.dtype == object
     return result.view(Symbols)[()] if is_symbolic else result
 
@@ -103,15 +100,18 @@ def _tree(value: Value) -> Tree:
     if isinstance(value, Symbol):
         return value.tree
     if isinstance(value, str):
-        pieces = enumerate(value.split(MARK))
-        return ("join", *(_read(json.loads(p)) if at % 2 else ("as is", p) for at, p in pieces))
+        pieces = [  # plain text and marked numbers take turns
+            _as_tuples(json.loads(piece)) if at % 2 else ("as is", piece)
+            for at, piece in enumerate(value.split(MARK))
+        ]
+        return ("join", *pieces)
     if isinstance(value, numbers.Integral | np.bool_):
         return ("exact", str(int(value)))
     return ("exact", str(value)) if isinstance(value, Fraction) else ("as is", float(value))
 
 
-def _read(nested: Value) -> Value:
-    return tuple(map(_read, nested)) if isinstance(nested, list) else nested
+def _as_tuples(nested: Value) -> Value:
+    return tuple(map(_as_tuples, nested)) if isinstance(nested, list) else nested
 
 
 @show.register
@@ -128,7 +128,7 @@ def symbols(name: str, shape: tuple[int, ...], kind: str = "entry") -> Value:
     """What stands for a quantity of this shape."""
     like = np.empty(shape)
     entries: list[Value] = [Symbol((kind, name, at)) for at in range(like.size)]
-    return _kept(shaped(entries, like))
+    return _as_symbols(shaped(entries, like))
 
 
 def arithmetic_of(rule: Rule, known: Mapping[str, Value]) -> Arithmetic:

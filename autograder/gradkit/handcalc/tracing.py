@@ -48,10 +48,12 @@ def traced(written: Calculation) -> Calculation:
     example = {name: exactly(value) for name, value in written.example.items()}
     known = {name: symbols(name, np.shape(value)) for name, value in example.items()}
     known["given"] = {name: symbols(name, np.shape(example[name]), "given") for name in example}
-    parts, fixed = [], dict[str, object]()
+    parts = []
+    fixed: Quantities = {}  # what the parts set, which is the same on every sheet
     for part in written.parts:
         fixed = fixed | part.sets
-        known, steps = _renamed(moved_on(known)) | fixed, []
+        known = _renamed(moved_on(known)) | fixed
+        steps = []
         for step in part.steps:
             compute = _arithmetic(step, step.compute, known)
             working = _arithmetic(step, step.working, known)
@@ -63,6 +65,7 @@ def traced(written: Calculation) -> Calculation:
 
 
 def _renamed(known: Quantities) -> Quantities:
+    """New symbols, each under the name that its quantity has now."""
     return {n: v if n == "given" else symbols(n, np.shape(v)) for n, v in known.items()}
 
 
@@ -107,6 +110,5 @@ def _called(code: InCode | None, known: Quantities) -> InCode | None:
         return None
     given = apply(code.arguments, known)
     as_it_is = str | kinds.Code | kinds.Named | None
-    return replace(
-        code, arguments=always(tuple(a if isinstance(a, as_it_is) else inexact(a) for a in given))
-    )
+    arguments = tuple(one if isinstance(one, as_it_is) else inexact(one) for one in given)
+    return replace(code, arguments=always(arguments))

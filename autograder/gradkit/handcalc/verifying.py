@@ -21,13 +21,19 @@ ROUNDING = 2e-3  # how far the rounded numbers in a working may move its result
 AS_PYTHON = str.maketrans(
     {"−": "-", "·": "*", "×": "*", "^": "**", "²": "**2", "³": "**3", "√": "sqrt"}
 )
-SIGNS: dict[type, str] = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply"}
-SIGNS |= {ast.Div: "divide", ast.Pow: "power", ast.USub: "negative"}
+SIGNS: dict[type, str] = {
+    ast.Add: "add",
+    ast.Sub: "subtract",
+    ast.Mult: "multiply",
+    ast.Div: "divide",
+    ast.Pow: "power",
+    ast.USub: "negative",
+}
 WORDS = {"min": "minimum", "max": "maximum", "ln": "log", "abs": "absolute"}
 
 
 def disagreements(kit: Kit) -> list[str]:
-    """Each worked step that the solutions, or its own printed working, no longer bear out."""
+    """Each worked step that the solutions, or its own printed working, no longer agree with."""
     try:
         found = [*_disagreements(kit)] if catalogue.calculations(kit) else []
     except UnusableInput as error:
@@ -59,7 +65,7 @@ def _of_a_calculation(
         for problem in _against_the_working(worked):
             yield f"{where}: {problem} Its formula and working are at {place_of(step.working)}."
         yield from _lost_mistakes(step)
-        list(worked.step.slips)  # refuses one that cannot be recorded
+        list(worked.step.slips)  # tracing them refuses any that cannot be recorded
 
 
 def _against_the_solution(kit: Kit, session: Session, worked: WorkedStep) -> Iterator[str]:
@@ -67,7 +73,7 @@ def _against_the_solution(kit: Kit, session: Session, worked: WorkedStep) -> Ite
         return
     if code.function not in kit.tasks:
         yield f"it names {code.function}, which no exercise asks for."
-    elif (row := compare.row_of(kit, session, worked, code)).status != "same":
+    elif (row := compare.compare_step(kit, session, worked, code)).status != "same":
         solution = f"{code.function} in solutions/{kit.tasks[code.function].file}"
         yield f"by hand it is {listed(worked.value)}, but from {solution} it is: {row.shown}."
 

@@ -9,7 +9,7 @@ def model_answer(solution: Solution, name: str) -> str:
     """The definition, after those of its helpers that the stub does not hold."""
     hidden = [one for one in solution.tree.body if _is_in_a_region(one, solution)]
     found: list[ast.stmt] = [solution.graded[name]]
-    for statement in found:
+    for statement in found:  # the list grows as helpers are found
         used = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
         found += [one for one in hidden if one not in found and _names_set_by(one) & used]
     helpers = sorted(found[1:], key=lambda one: one.lineno)

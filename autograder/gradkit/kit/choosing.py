@@ -7,7 +7,7 @@ from gradkit.kit.model import Kit, Task
 
 
 def selected(kit: Kit, given: Iterable[str]) -> list[Task]:
-    """Commas or spaces part the names, but for a space inside a file's name."""
+    """Names are separated by commas or spaces. A name that itself has a space is kept whole."""
     names: list[str] = []
     for part in ",".join(given).split(","):
         try:

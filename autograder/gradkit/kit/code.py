@@ -84,7 +84,10 @@ def _is_the_kits(kit: Kit, file: str) -> bool:
 
 @functools.lru_cache(maxsize=1)
 def _put_first(kit: Kit) -> None:
-    """The folder itself goes last on the path, since it may also hold another gradkit."""
+    """Make this kit's modules win over any others of the same name.
+
+    Its folder cannot simply go first on sys.path, since it may also hold another gradkit.
+    """
     if str(kit.code) not in sys.path:
         sys.path.append(str(kit.code))
     importlib.invalidate_caches()

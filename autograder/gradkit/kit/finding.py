@@ -21,9 +21,11 @@ def find_kit(given: Path | None = None, near: Path | None = None) -> Kit:
         given = given.resolve().parent
     if given:
         return open_kit(given)
-    starts = [start.resolve() for start in (near, Path.cwd()) if start]
-    around = (folder for start in starts for folder in (start, *start.parents))
-    return open_kit(next(filter(_is_a_kit, around), paths.BUNDLED))
+    for start in [start.resolve() for start in (near, Path.cwd()) if start]:
+        for folder in (start, *start.parents):
+            if _is_a_kit(folder):
+                return open_kit(folder)
+    return open_kit(paths.BUNDLED)
 
 
 def open_kit(folder: Path) -> Kit:
@@ -42,6 +44,7 @@ def open_kit(folder: Path) -> Kit:
 
 @functools.lru_cache(maxsize=16)
 def _opened(root: Path, version: int) -> Kit:
+    """`version` is only part of the cache's key, so that an edited kit is read again."""
     kit = Kit(root, root.name, reopen=open_kit)
     manifest.fill(kit)
     return kit

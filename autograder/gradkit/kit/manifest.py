@@ -19,12 +19,29 @@ from gradkit.kit.solutions import Solution, called_by, read_solutions
 FORMAT = 1
 MANIFEST, OUTLINE = "manifest.toml", "outline.json"
 NUMBER = (int, float)
-OF_A_TASK = {"points": NUMBER, "hints": list, "needs": list, "seconds": NUMBER}
-OF_A_TASK |= {"may_solve": bool, "pandas": bool, "show_answers": bool}
-OF_THE_KIT = {"title": str, "unchanged_arguments": bool, "banned_libraries": list}
-OF_THE_KIT |= {"banned_calls": list, "worked_examples": str, "commands": dict}
-OF_THE_KIT |= {"handed_out": list, "when_done": str, "assignment": str, "show_answers": bool}
-OF_THE_KIT |= {"read_first": list, "read_last": list}
+TASK_KEYS = {
+    "points": NUMBER,
+    "hints": list,
+    "needs": list,
+    "seconds": NUMBER,
+    "may_solve": bool,
+    "pandas": bool,
+    "show_answers": bool,
+}
+KIT_KEYS = {
+    "title": str,
+    "unchanged_arguments": bool,
+    "banned_libraries": list,
+    "banned_calls": list,
+    "worked_examples": str,
+    "commands": dict,
+    "handed_out": list,
+    "when_done": str,
+    "assignment": str,
+    "show_answers": bool,
+    "read_first": list,
+    "read_last": list,
+}
 
 Outline = dict[str, Any]  # {"kit": its settings, "exercises": {name: {"title", "tasks"}}}
 
@@ -67,7 +84,7 @@ def _stored(path: Path) -> Outline:
 
 
 def _kept_outline(kit: Kit) -> Outline:
-    """Parsing every solution would take longer than the quick commands do."""
+    """From the cache, since parsing every solution would slow down the quick commands."""
     places = ((kit.solutions, "[!.#~]*.py"), (kit.code, MANIFEST), (Path(__file__).parent, "*.py"))
     files = [path for folder, pattern in places for path in sorted(folder.glob(pattern))]
     version = version_of(files, sys.version)
@@ -86,7 +103,7 @@ def _outline(kit: Kit) -> Outline:
             f"{kit.solutions} holds no exercise. Put the body of a function between a "
             "### BEGIN SOLUTION line and a ### END SOLUTION line."
         )
-    settings = _checked(manifest.pop("kit", {}), OF_THE_KIT, f"{path}: [kit]")
+    settings = _checked(manifest.pop("kit", {}), KIT_KEYS, f"{path}: [kit]")
     _checked(manifest, dict.fromkeys(graded, dict), f"{path}, which lists files of solutions/,")
     exercises = {
         name: _exercise(graded[name], manifest.get(name, {}), solutions, path)
@@ -105,12 +122,17 @@ def _exercise(
     _checked(entry, allowed, f"{path}: [{solution.name}], whose functions need their markers,")
     tasks = []
     for name, definition in solution.graded.items():
-        given = _checked(entry.get(name, {}), OF_A_TASK, f"{path}: [{solution.name}.{name}]")
+        given = _checked(entry.get(name, {}), TASK_KEYS, f"{path}: [{solution.name}.{name}]")
         needs = dict.fromkeys([*given.get("needs", ()), *called_by(name, solution, solutions)])
-        found: dict[str, Any] = {"name": name, "stub": solution.stubs[name], "needs": [*needs]}
-        found["is_class"] = isinstance(definition, ast.ClassDef)
-        found["answer"] = model_answer(solution, name)
-        tasks.append({"pandas": "pandas" in solution.imports} | given | found)
+        defaults = {"pandas": "pandas" in solution.imports}
+        found = {
+            "name": name,
+            "stub": solution.stubs[name],
+            "needs": list(needs),
+            "is_class": isinstance(definition, ast.ClassDef),
+            "answer": model_answer(solution, name),
+        }
+        tasks.append(defaults | given | found)
     title = entry.get("title")
     return {"title": title if isinstance(title, str) else solution.title, "tasks": tasks}
 

@@ -80,12 +80,11 @@ class Kit:
     rules: Rules = Rules()
     exercises: dict[str, Exercise] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)  # the rest of the manifest's [kit]
+    reopen: Callable[[Path], "Kit"] = field(kw_only=True, repr=False)
 
     def __reduce__(self) -> tuple[Callable[[Path], "Kit"], tuple[Path]]:
         """Another process opens the folder for itself."""
         return self.reopen, (self.root,)
-
-    reopen: Callable[[Path], "Kit"] = field(kw_only=True, repr=False)
 
     @property
     def solutions(self) -> Path:
@@ -115,26 +114,27 @@ class Kit:
     def select(self, names: Iterable[str] = ()) -> list[Task]:
         """The tasks meant by names of functions or exercises; all the assigned ones for none."""
         chosen = {task.name for name in names if name.strip() for task in self._meant_by(name)}
-        return [t for t in self.tasks.values() if (t.name in chosen if chosen else t.assigned)]
+        if not chosen:
+            return [task for task in self.tasks.values() if task.assigned]
+        return [task for task in self.tasks.values() if task.name in chosen]
 
     def with_needs(self, tasks: Iterable[Task]) -> list[Task]:
         """These tasks and all that they build on, in the kit's order."""
         names = [task.name for task in tasks]
-        for name in names:
+        for name in names:  # the list grows as needs are found
             names += [need for need in self.tasks[name].needs if need not in names]
         return [task for task in self.tasks.values() if task.name in names]
 
     def _meant_by(self, name: str) -> tuple[Task, ...]:
         word = name.strip().removesuffix(".py").removesuffix(".PY")
-        for spelling in (str, str.lower, _plain):
-            tasks = [(one,) for one in self.tasks.values() if spelling(one.name) == spelling(word)]
-            files = [
-                one.tasks
-                for one in self.exercises.values()
-                if spelling(word) in map(spelling, _names_of(one))
-            ]
-            if found := tasks[:1] or files:
-                return tuple(task for some in found for task in some)
+        for spelling in (str, str.lower, _plain):  # from the strictest match to the loosest
+            wanted = spelling(word)
+            for task in self.tasks.values():
+                if spelling(task.name) == wanted:
+                    return (task,)
+            files = [e for e in self.exercises.values() if wanted in map(spelling, _names_of(e))]
+            if files:
+                return tuple(task for exercise in files for task in exercise.tasks)
         close = difflib.get_close_matches(word.lower(), [*self.tasks, *self.exercises], n=1)
         first = next(iter(self.exercises.values()))
         advice = f"Name one like {first.short_name} or {first.tasks[0].name}."

@@ -12,6 +12,7 @@ from gradkit.errors import UnusableInput
 
 MARKER = re.compile(r"^([ \t]*)#+ *(BEGIN|END) SOLUTION\b.*$", re.M | re.I)
 ONE_STRING = re.compile(r"""[uU]?("{3}|'{3}|"|')(.*)\1""", re.S)
+REAL_ESCAPES = set("\\'\"uUNx")  # after a backslash, these are meant for Python and not for LaTeX
 Definition = ast.FunctionDef | ast.ClassDef
 
 
@@ -46,7 +47,9 @@ class Solution:
         lines = "\n".join(self.text.split("\n")[: self.tree.body[0].end_lineno])
         typed = ONE_STRING.fullmatch(ast.get_source_segment(lines, self.tree.body[0]) or "")
         escapes = re.findall(r"\\(.)", typed[2]) if typed else []
-        return inspect.cleandoc(typed[2]) if typed and {*escapes} - {*"\\'\"uUNx"} else lesson
+        if typed and not REAL_ESCAPES.issuperset(escapes):
+            return inspect.cleandoc(typed[2])
+        return lesson
 
     @property
     def title(self) -> str:
@@ -56,9 +59,7 @@ class Solution:
     @functools.cached_property
     def imports(self) -> set[str]:
         """The top-level names of the modules that it imports."""
-        lines = re.findall(r"^\s*(?:from +(\w+)|import +([\w., ]+))", self.text, re.M)
-        modules = (one or several for one, several in lines)
-        return {name for found in modules for name in re.findall(r"(?:^|, *)(\w+)", found)}
+        return modules_imported(self.tree)
 
     @functools.cached_property
     def graded(self) -> dict[str, Definition]:
@@ -75,7 +76,9 @@ class Solution:
         """The file as learners get it."""
         lines = self.text.split("\n")
         for region in reversed(self.regions):
-            blank = ["# YOUR CODE HERE", *["raise NotImplementedError"] * bool(region.indent)]
+            blank = ["# YOUR CODE HERE"]
+            if region.indent:
+                blank.append("raise NotImplementedError")
             lines[region.first - 1 : region.last] = [region.indent + line for line in blank]
         return "\n".join(lines)
 
@@ -109,9 +112,18 @@ class Solution:
         return [Region(lines[at], lines[at + 1], markers[at][1]) for at in range(0, len(lines), 2)]
 
     def _owner(self, region: Region) -> ast.stmt | None:
+        """The top-level statement that the region lies in, if any."""
         above = [statement for statement in self.tree.body if statement.lineno < region.first]
         inside = above and (region.indent or region.first < (above[-1].end_lineno or 0))
         return above[-1] if inside else None
+
+
+def modules_imported(tree: ast.Module) -> set[str]:
+    """By their top-level names."""
+    nodes = list(ast.walk(tree))
+    names = [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    names += [one.name for node in nodes if isinstance(node, ast.Import) for one in node.names]
+    return {name.partition(".")[0] for name in names}
 
 
 def prose_of(definition: Definition) -> str:
@@ -142,7 +154,8 @@ def parameters_of(stub: str) -> list[str]:
     if not isinstance(function, ast.FunctionDef):
         fields = (one for one in getattr(function, "body", ()) if isinstance(one, ast.AnnAssign))
         return [ast.unparse(one.target) for one in fields]
-    return [arg.arg for arg in (*function.args.posonlyargs, *function.args.args)][is_class:]
+    names = [arg.arg for arg in (*function.args.posonlyargs, *function.args.args)]
+    return names[1:] if is_class else names  # without self
 
 
 @functools.lru_cache(maxsize=256)
@@ -165,9 +178,10 @@ def read_solutions(folder: Path) -> dict[str, Solution]:
 def called_by(name: str, home: Solution, solutions: dict[str, Solution]) -> list[str]:
     """The graded definitions that one reaches, directly or through others."""
     reached = [(home, name)]
-    for solution, each in reached:
+    for solution, each in reached:  # the list grows as more are reached
         for found in _named_by(solution, each, solutions):
-            reached += [found] * (found not in reached)
+            if found not in reached:
+                reached.append(found)
     return [each for solution, each in reached[1:] if each in solution.graded]
 
 
@@ -175,7 +189,7 @@ def called_by(name: str, home: Solution, solutions: dict[str, Solution]) -> list
 def _names(solution: Solution, name: str) -> tuple[list[str], list[str]]:
     """The names that a definition reads from outside itself, and the attributes that it reads.
 
-    A class whose objects its examples give it counts too.
+    A graded class that the examples in its docstring use counts as read too.
     """
     found = (one for one in solution.tree.body if name in _defined_by(one))
     nodes = [node for one in found for node in ast.walk(one)]
@@ -204,14 +218,14 @@ def _named_by(
     for statement in solution.tree.body:
         found += [(solution, each) for each in _defined_by(statement) if each in names]
         if isinstance(statement, ast.ImportFrom) and statement.module in solutions:
+            other = solutions[statement.module]
             for alias in statement.names:
-                used = [alias.name] * ((alias.asname or alias.name) in names)
-                found += [
-                    (solutions[statement.module], n) for n in (names if alias.name == "*" else used)
-                ]
+                if alias.name == "*":
+                    found += [(other, each) for each in names]
+                elif (alias.asname or alias.name) in names:
+                    found.append((other, alias.name))
         elif isinstance(statement, ast.Import):
-            modules = [a.name for a in statement.names if (a.asname or a.name) in names]
-            found += [
-                (solutions[m], each) for m in modules if m in solutions for each in attributes
-            ]
+            for alias in statement.names:
+                if alias.name in solutions and (alias.asname or alias.name) in names:
+                    found += [(solutions[alias.name], each) for each in attributes]
     return found

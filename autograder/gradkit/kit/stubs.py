@@ -5,7 +5,7 @@ import functools
 from collections.abc import Sequence
 
 from gradkit.kit.model import Kit, Task
-from gradkit.kit.solutions import Solution, read_solutions
+from gradkit.kit.solutions import Solution, modules_imported, read_solutions
 
 STUBS = "stubs"  # in a learner's copy's recorded folder
 GENERATED = "Generated: there is nothing to edit here."
@@ -33,7 +33,7 @@ def stubs_for(tasks: Sequence[Task]) -> dict[str, str]:
     kit = tasks[0].kit
     names = [*dict.fromkeys(task.exercise for task in kit.with_needs(tasks))]
     solutions = solutions_of(kit)
-    for name in names:
+    for name in names:  # the list grows as imports are found
         names += sorted(solutions[name].imports.intersection(solutions).difference(names))
     return {f"{name}.py": text for name, text in stub_files(kit).items() if name in names}
 
@@ -48,10 +48,7 @@ def exercise_files(tasks: Sequence[Task]) -> dict[str, str]:
 @functools.lru_cache(maxsize=256)
 def imported_by(text: str) -> set[str]:
     """The top-level names of the modules that this code imports."""
-    nodes = [*ast.walk(ast.parse(text))]
-    names = [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
-    names += [one.name for node in nodes if isinstance(node, ast.Import) for one in node.names]
-    return {name.partition(".")[0] for name in names}
+    return modules_imported(ast.parse(text))
 
 
 def _test_file(tasks: Sequence[Task]) -> str:

@@ -23,7 +23,8 @@ def next_hint(folder: Path, task: Task) -> str:
     if not task.hints:
         return f"{task.name} has no hints. Read {task.file}, and try the examples there by hand."
     state = State.read(folder)
-    count = state.hints[task.name] = min(state.hints.get(task.name, 0) + 1, len(task.hints))
+    count = min(state.hints.get(task.name, 0) + 1, len(task.hints))
+    state.hints[task.name] = count
     state.write(folder)
     lines = [click.style(f"{task.name}, in {task.file}", bold=True)]
     for at, hint in enumerate(task.hints[:count]):
@@ -37,7 +38,7 @@ def _blocks(number: int, hint: str) -> Iterator[str]:
     """A hint is Markdown. Its sentences are wrapped, and its code keeps its lines."""
     label = f"  {number}. "
     for at, piece in enumerate(FENCED.split(hint)):
-        if at % 2:
+        if at % 2:  # text and code take turns
             yield "\n" + textwrap.indent(textwrap.dedent(piece), " " * 9)
             continue
         for paragraph in re.split(r"\n\s*\n", piece.strip()):
@@ -50,16 +51,22 @@ def current_task(folder: Path, tasks: list[Task]) -> Task | None:
     """The one that `gradkit watch` shows, or else the first that has not passed."""
     kit = tasks[0].kit
     work = read_folder(folder, kit)
-    if (task := kit.tasks.get(remembered(folder, work))) in tasks:
+    task = kit.tasks.get(remembered(folder, work))
+    if task in tasks:
         return task
-    begun = list(itertools.takewhile(lambda task: _is_begun(work, task), tasks))
-    split = next((at for at, task in enumerate(begun) if task.pandas), len(begun))
-    batches = filter(None, (begun[:split], begun[split:]))  # pandas is slow to import
-    unfinished = filter(None, (_first_unfinished(work, batch) for batch in batches))
-    task = next(itertools.chain(unfinished, tasks[len(begun) :]), None)
+    task = _first_not_passed(work, tasks)
     if task and tasks == kit.select():
         remember(folder, work, task.name)
     return task
+
+
+def _first_not_passed(work: Work, tasks: list[Task]) -> Task | None:
+    begun = list(itertools.takewhile(lambda task: _is_begun(work, task), tasks))
+    quick = list(itertools.takewhile(lambda task: not task.pandas, begun))
+    for batch in (quick, begun[len(quick) :]):  # pandas is slow to import, and may not be needed
+        if batch and (task := _first_unfinished(work, batch)):
+            return task
+    return tasks[len(begun)] if len(begun) < len(tasks) else None
 
 
 def _is_begun(work: Work, task: Task) -> bool:

@@ -23,8 +23,10 @@ def exercises_or_here(kit: Kit) -> Path:
 def exercises_in(given: Path | None, kit: Kit) -> Path:
     """The folder that was named, or its exercises/, or else the nearest."""
     folder = given or find_folder(kit)
-    is_around = folder.resolve() == kit.root or holds_exercises(folder / "exercises", kit)
-    return folder / "exercises" if is_around and not holds_exercises(folder, kit) else folder
+    is_above_them = folder.resolve() == kit.root or holds_exercises(folder / "exercises", kit)
+    if is_above_them and not holds_exercises(folder, kit):
+        return folder / "exercises"
+    return folder
 
 
 def is_yet_to_be_written(folder: Path, kit: Kit) -> bool:

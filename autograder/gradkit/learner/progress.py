@@ -24,7 +24,8 @@ class Progress:
         affected = _with_users(changed, work)
         known = self.result.functions
         stale = [t for t in self.tasks if t.exercise in affected or t.name not in known]
-        if known and (saved := [task for task in self.tasks if task.exercise in changed]):
+        saved = [task for task in self.tasks if task.exercise in changed]
+        if known and saved:  # the first check follows no save
             self.saved = saved
         if stale:
             yield from self._check(work, stale)

@@ -21,15 +21,18 @@ def reset(folder: Path, tasks: list[Task]) -> list[str]:
         raise UnusableInput("You are in the reference solutions, which are never reset.")
     plans = []
     for name, group in itertools.groupby(tasks, lambda task: task.exercise):
-        exercise, chosen = kit.exercises[name], [task.name for task in group]
-        path, stub = folder / exercise.file, stub_files(kit)[name].encode()
+        exercise = kit.exercises[name]
+        chosen = [task.name for task in group]
+        path = folder / exercise.file
+        stub = stub_files(kit)[name].encode()
         if len(chosen) == len(exercise.tasks) or not path.exists():
             plans.append((path, stub, nearby(path)))
         else:
             content = _with_stubs(path, stub, chosen)
             plans.append((path, content, f"{', '.join(chosen)} in {nearby(path)}"))
     for name, text in stub_files(kit).items():
-        if name not in kit.exercises and not (path := folder / f"{name}.py").exists():
+        path = folder / f"{name}.py"
+        if name not in kit.exercises and not path.exists():  # a helper that was deleted
             plans.append((path, text.encode(), nearby(path)))
     return [line for plan in plans for line in _replace(*plan)]
 

@@ -39,9 +39,11 @@ def verdict(folder: Path, progress: Progress) -> str:
 
 
 def overview(progress: Progress) -> str:
-    result, lines = progress.result, []
+    result = progress.result
     names = dict.fromkeys(task.exercise for task in progress.tasks)
-    for exercise in map(progress.kit.exercises.__getitem__, names):
+    lines = []
+    for name in names:
+        exercise = progress.kit.exercises[name]
         functions = _functions(exercise, result).values()
         signs = " ".join(_signed(function) for function in functions)
         lines.append(f"{exercise.name:{max(map(len, names))}}  {exercise.title:38}  {signs}")
@@ -71,12 +73,10 @@ def _problem(folder: Path, task: Task, function: FunctionResult) -> str:
             f"{task.name} is missing from {task.file}. To get it back: gradkit reset {task.name}"
         )
     place = f"{nearby(folder / function.file)}:{function.line}"
-    on_paper = calculations(task.kit).items()
-    examples = (name for name, each in on_paper if task.exercise in each.exercises)
-    has_a_lesson = stub_files(task.kit)[task.exercise].lstrip("rR").startswith(('"', "'"))
-    lines = [
-        f"Next: write {click.style(task.name, bold=True)} in {place}",
-        *["The lesson is at the top of that file."] * has_a_lesson,
-        *(f"On paper first: gradkit handcalc show {name}" for name in examples),
-    ]
+    lines = [f"Next: write {click.style(task.name, bold=True)} in {place}"]
+    if stub_files(task.kit)[task.exercise].lstrip("rR").startswith(('"', "'")):  # a docstring
+        lines.append("The lesson is at the top of that file.")
+    for name, calculation in calculations(task.kit).items():
+        if task.exercise in calculation.exercises:
+            lines.append(f"On paper first: gradkit handcalc show {name}")
     return "\n".join(lines)

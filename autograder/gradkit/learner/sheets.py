@@ -17,8 +17,6 @@ from gradkit.learner.home import exercises_or_here, nearby, sheets_folder
 from gradkit.seeds import new_seed
 from gradkit.views.terminal import wrapped
 
-PRACTICE = "-practice"
-
 
 def _folder(kit: Kit) -> Path:
     here = Path.cwd()
@@ -34,8 +32,9 @@ def _find(kit: Kit, word: str) -> MarkedSheet | None:
         raise UnusableInput(f"There is no file {word}.")
     name = catalogue.named(kit, word).name
     sheets, problems = read_sheets(_folder(kit), kit)
-    if problem := next((why for path, why in problems.items() if path.stem.startswith(name)), ""):
-        raise UnusableInput(problem)
+    for path, problem in problems.items():
+        if path.stem.startswith(name):
+            raise UnusableInput(problem)
     return preferred(sheets).get(name)
 
 
@@ -52,10 +51,12 @@ def check_sheets(kit: Kit, words: Sequence[str]) -> bool:
     """Print a report for each sheet, and return whether all are right."""
     first = catalogue.names(kit)[0]
     if words:
-        sheets, problems = [_find(kit, word) or _missing(word) for word in words], []
+        sheets = [_existing(kit, word) for word in words]
+        problems = []
     else:
         found, unread = read_sheets(_folder(kit), kit)
-        sheets, problems = [each for each in found if each.filled], [*unread.values()]
+        sheets = [each for each in found if each.filled]
+        problems = list(unread.values())
     reports = [*map(describe, sheets)]
     if reports:
         click.echo("\n\n".join(reports))
@@ -68,14 +69,16 @@ def check_sheets(kit: Kit, words: Sequence[str]) -> bool:
     return bool(sheets) and all(each.is_right for each in sheets)
 
 
-def _missing(name: str) -> MarkedSheet:
+def _existing(kit: Kit, name: str) -> MarkedSheet:
+    if marked := _find(kit, name):
+        return marked
     raise UnusableInput(f"You have no sheet for {name}. Make one: gradkit handcalc sheet {name}")
 
 
 def ask_sheet(kit: Kit, word: str) -> bool:
-    marked = _find(kit, word) or read_sheet(
-        Path(new_sheet(kit, word, practice=False, out=None)), kit
-    )
+    marked = _find(kit, word)
+    if marked is None:
+        marked = read_sheet(Path(new_sheet(kit, word, practice=False, out=None)), kit)
     ask(marked.sheet, marked.path)
     marked = read_sheet(marked.path, kit)
     click.echo(f"\n{describe(marked)}")
@@ -86,7 +89,7 @@ def new_sheet(kit: Kit, name: str, practice: bool, out: Path | None) -> str:
     """Write a blank sheet in a file that is not there yet, and return where."""
     calculation = catalogue.named(kit, name)
     given = catalogue.numbers_for(calculation, "", new_seed()) if practice else calculation.example
-    stem = calculation.name + PRACTICE * practice
+    stem = f"{calculation.name}-practice" if practice else calculation.name
     names = itertools.chain([stem], (f"{stem}-{count}" for count in itertools.count(2)))
     paths = (_folder(kit) / f"{each}.txt" for each in names)
     path = out or next(path for path in paths if not path.exists())

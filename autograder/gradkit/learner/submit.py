@@ -37,8 +37,7 @@ def submit(folder: Path, out: Path, grader: Grader) -> list[str]:
     if "worked_examples" in kit.settings:
         contents += f", sheets: {len(sheets)}"
     return [
-        *_unfinished(result, kit),
-        *remarks,
+        *map(terminal.wrapped, _unfinished(result, kit) + remarks),
         terminal.progress(result),
         f"Wrote {nearby(out)} ({contents}). Hand in that one file.",
     ]
@@ -55,13 +54,12 @@ def files_to_hand_in(
 
 def _code(folder: Path, work: Work, out: Path, kit: Kit) -> tuple[dict[str, Path], list[str]]:
     """Every Python file and notebook, and a word on each file that was not checked."""
-    apart = (out.resolve(), sheets_folder(folder).resolve())
-    paths = (
-        path
+    not_code = (out.resolve(), sheets_folder(folder).resolve())
+    files = {
+        path.relative_to(folder).as_posix(): path
         for path in own_files(folder, kit)
-        if not any(map(path.resolve().is_relative_to, apart))
-    )
-    files = {path.relative_to(folder).as_posix(): path for path in paths}
+        if not any(path.resolve().is_relative_to(other) for other in not_code)
+    }
     code = {
         name: path for name, path in files.items() if is_python(path) or path.suffix == ".ipynb"
     }
@@ -88,11 +86,13 @@ def _sheets(folder: Path, kit: Kit) -> tuple[dict[str, Path], list[str]]:
     files = {f"handcalc/{name}.txt": marked.path for name, marked in chosen.items()}
     remarks = [f"{problem} It is handed in as it is." for problem in problems.values()]
     for marked in sheets:
-        rival = chosen.get(marked.sheet.name)
-        if rival is marked or (marked.sheet.student and not marked.filled):
+        counted = chosen.get(marked.sheet.name)
+        if counted is marked or (marked.sheet.student and not marked.filled):
             remarks.append(f"{nearby(marked.path)}: {report.tally(marked.marks)}")
-        elif rival and marked.filled and not marked.sheet.is_practice:
-            remarks.append(f"{nearby(marked.path)} is left out: {rival.path.name} is used instead.")
+        elif counted and marked.filled and not marked.sheet.is_practice:
+            remarks.append(
+                f"{nearby(marked.path)} is left out: {counted.path.name} is used instead."
+            )
     for path in problems:
         name = f"handcalc/{path.name}"
         files[f"handcalc/unread-{path.name}" if name in files else name] = path

@@ -30,7 +30,8 @@ class WatchLoop:
     def __init__(self, folder: Path, progress: Progress) -> None:
         self._folder, self._progress = folder, progress
         self._has_keys = sys.stdin.isatty() and sys.stdout.isatty()
-        self._stop, self._lock = threading.Event(), threading.RLock()
+        self._stop = threading.Event()
+        self._lock = threading.RLock()
         self._verdict = self._shown = ""
 
     def run(self) -> None:

@@ -76,7 +76,7 @@ def answers_notice(tasks: Sequence[Task]) -> str:
 
 
 def kit_files(kit: Kit) -> Files:
-    """A whole kit without the engine. Its exercises and sheets may hold work, so they are new."""
+    """A whole kit without the engine. Exercises and sheets are made anew, to copy nobody's work."""
     from gradkit.handcalc.markdown import folder_files
 
     tasks = _teachers(kit).select()
@@ -92,7 +92,7 @@ def kit_files(kit: Kit) -> Files:
 
 
 def engine_files(for_learners: bool) -> Files:
-    """By suffix, which leaves out an editor's backup of a file that must stay behind."""
+    """Only known suffixes, so that a stray copy of a teacher's module cannot get out."""
     files = _code(_read(paths.PACKAGE, paths.PACKAGE))
     return {name: files[name] for name in files if not (for_learners and _is_for_teachers(name))}
 
@@ -126,16 +126,22 @@ def _handed_out(kit: Kit) -> Files:
     """What the manifest lists: paths from autograder/, or from the top of the kit."""
     files: Files = {}
     for name in kit.settings.get("handed_out", ()):
-        places = (kit.code / name, kit.code / f"{name}.py", kit.root / name)
-        tidy = (Path(os.path.normpath(place)) for place in places)
-        inside = (_read(place, kit.root) for place in tidy if place.is_relative_to(kit.root))
+        found = _read_listed(name, kit)
         where = f"{kit.code / MANIFEST}: handed_out has {name}"
-        if not (found := next(filter(None, inside), None)):
+        if not found:
             raise UnusableInput(f"{where}, and the kit has no such file or folder.")
         if any(path.startswith(("solutions/", "autograder/checks/", ENGINE)) for path in found):
             raise UnusableInput(f"{where}, which learners must not get as it is.")
         files |= found
     return files
+
+
+def _read_listed(name: str, kit: Kit) -> Files:
+    for place in (kit.code / name, kit.code / f"{name}.py", kit.root / name):
+        path = Path(os.path.normpath(place))
+        if path.is_relative_to(kit.root) and (files := _read(path, kit.root)):
+            return files
+    return {}
 
 
 def _with_packages(files: Files, kit: Kit) -> Files:

@@ -44,8 +44,7 @@ testpaths = ["exercises"]
 
 def pyproject(tasks: Sequence[Task], files: Collection[str]) -> str:
     about = metadata.metadata("gradkit")
-    depths = ((name.split("/"), 2 if name.startswith("autograder/") else 1) for name in files)
-    tops = sorted({"/".join(parts[:depth]) for parts, depth in depths})
+    tops = sorted({_top_of(name) for name in files})
     folders = [top for top in tops if top not in files]
     return TEMPLATE.format(
         version=json.dumps(about["Version"]),
@@ -74,6 +73,12 @@ def libraries_of(tasks: Sequence[Task]) -> dict[str, str]:
     providers = {**providers, **{name: [name] for name in known}}
     names = (min(providers[module]) for module in sorted(modules) if module in providers)
     return {name: known.get(name, name) for name in names}
+
+
+def _top_of(path: str) -> str:
+    """Its first part, or its first two in autograder/, whose folders go to different places."""
+    depth = 2 if path.startswith("autograder/") else 1
+    return "/".join(path.split("/")[:depth])
 
 
 def _moved(path: str) -> str:

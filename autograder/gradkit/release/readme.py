@@ -64,7 +64,7 @@ def readme(tasks: Sequence[Task], files: Collection[str]) -> str:
     return TEMPLATE.format(
         title=kit.title,
         exercises="\n".join(rows),
-        earlier=earlier and EARLIER.format(files=earlier),
+        earlier=EARLIER.format(files=earlier) if earlier else "",
         first=tasks[0].file,
         commands="\n".join(f"| {what} | {does} |" for what, does in _commands(tasks, files)),
     )

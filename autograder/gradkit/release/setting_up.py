@@ -30,6 +30,7 @@ LAUNCHERS = {
 
 class CannotSetUp(RuntimeError):
     def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback."""
         return str(self).split("\n")
 
 
@@ -117,7 +118,7 @@ def _libraries(cache: Path, requirements: list[str]) -> list[Path]:
 
 
 def _missing(requirements: list[str], cache: Path) -> Iterator[str]:
-    """A second NumPy would break the libraries that were built for the first, so that stops."""
+    """Those to install. One that is too old is refused: a second NumPy would break the kernel."""
     from packaging.requirements import Requirement  # every kernel has it
 
     path = [folder for folder in sys.path if not Path(folder).is_relative_to(cache)]

@@ -29,7 +29,8 @@ HERE = Path(__file__).parent
 
 def write_wheel(tasks: Sequence[Task], name: str, folder: Path) -> Path:
     """It replaces the assignment's older wheel, which may hold other exercises."""
-    package, path = _package(tasks, name), folder / wheel_name(tasks, name)
+    package = _package(tasks, name)
+    path = folder / wheel_name(tasks, name)
     known = requirements()
     needs = {**libraries_of(tasks), **{one: known[one] for one in FOR_CHECKS_AND_HINTS}}
     own = {place: (HERE / file).read_bytes() for file, place in ONLY_IN_A_WHEEL.items()}
@@ -37,7 +38,8 @@ def write_wheel(tasks: Sequence[Task], name: str, folder: Path) -> Path:
     copy = {when_installed(path): content for path, content in learners_files(tasks).items()}
     files = under(package, copy | own)
     write_atomically(path, zipped(_with_metadata(files, package, [*needs.values()])))
-    for older in folder.glob(f"{package[:-8]}{'[0-9a-f]' * 8}-*-{TAG}.whl"):
+    any_checksum = "[0-9a-f]" * 8
+    for older in folder.glob(f"{package[:-8]}{any_checksum}-*-{TAG}.whl"):
         if older != path:
             older.unlink()
     return path
@@ -84,6 +86,7 @@ def zipped(files: Files) -> bytes:
     with zipfile.ZipFile(content, "w") as archive:
         for name, data in files.items():
             entry = zipfile.ZipInfo(name)  # with a fixed date, so the bytes are always the same
-            entry.create_system, entry.external_attr = 3, 0o100644 << 16
+            entry.create_system = 3  # Unix, on every system
+            entry.external_attr = 0o100644 << 16  # a plain file that all may read
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     return content.getvalue()

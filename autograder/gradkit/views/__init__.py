@@ -1,1 +1,1 @@
-"""Ways to show a result: the terminal and pytest."""
+"""Ways to show a result: in a terminal, in pytest, as HTML and in a notebook."""

@@ -11,7 +11,7 @@ WIDTH = 80
 
 
 def verdict(name: str, result: FunctionResult) -> str:
-    """Formgrader does not wrap a long line, and Validate cuts it off."""
+    """Wrapped here, since nbgrader's Formgrader and Validate do not wrap long lines."""
     lines = (result.message(name) or say("notebook.passed", name=name)).split("\n")
     return "\n".join(map(_wrapped, [*lines, *(f"    {line}" for line in result.printout)]))
 
@@ -26,7 +26,7 @@ def _wrapped(line: str) -> str:
 def cell_id(kind: str, name: str) -> str:
     """nbgrader's ids have only ASCII letters, digits, - and _, and a notebook's are short."""
     plain = re.sub(r"[^\w-]", "_", name, flags=re.ASCII)[:48]
-    checksum = f"-{zlib.crc32(name.encode()):x}" * (plain != name)
+    checksum = f"-{zlib.crc32(name.encode()):x}" if plain != name else ""
     return f"{kind}_{plain}{checksum}"[-64:]
 
 

@@ -39,10 +39,16 @@ def check(name: str) -> float | None:
         print(verdict(task.name, result))
     is_shown = _show(kernel, task, result)
     if result.status != "passed":
-        more = [say("notebook.hint", name=task.name)] * bool(task.hints)
-        short = [verdict(task.name, replace(result, details=[], prints="")), *more] * is_shown
-        raise NotYet(*("\n    ".join(one) for one in ([verdict(task.name, result), *more], short)))
+        raise _not_yet(task, result, is_shown)
     return None
+
+
+def _not_yet(task: Task, result: FunctionResult, is_shown: bool) -> NotYet:
+    """With a short form too, if the details are already shown as HTML."""
+    hint = "\n    " + say("notebook.hint", name=task.name) if task.hints else ""
+    whole = verdict(task.name, result) + hint
+    short = verdict(task.name, replace(result, details=[], prints="")) + hint
+    return NotYet(whole, short if is_shown else "")
 
 
 def _show(kernel: Kernel, task: Task, result: FunctionResult) -> bool:
@@ -95,7 +101,7 @@ def _kit() -> Kit:
 
 
 def _course() -> Path | None:
-    """nbgrader runs a notebook inside the course, in a folder whose files the student chooses."""
+    """The course above the working folder. Not the folder itself, which the student fills."""
     for folder in Path.cwd().parents:
         with contextlib.suppress(OSError), (folder / SEED_FILE).open("rb"):  # it may be confined
             return folder
@@ -118,8 +124,10 @@ def _grade(kernel: Kernel, task: Task, seed: str | None) -> FunctionResult:
     kit = task.kit
     listing, names = kernel.listing(task.name, kit)
     helpers = (name for name in names if name == task.name or name not in kit.tasks)
-    if seed is None and (stale := next(filter(None, map(kernel.not_run, helpers)), None)):
-        return _not_in_force(task, stale)
+    if seed is None:
+        for helper in helpers:
+            if stale := kernel.not_run(helper):
+                return _not_in_force(task, stale)
     result = Grader(seed, [task], kept_launcher(kit, task.pandas)).grade(listing.work(kit))
     return listing.locate(result).functions[task.name]
 
@@ -137,14 +145,17 @@ def _not_in_force(task: Task, stale: NotRun | None, is_taken: bool = False) -> F
     broken = "cause.syntax-error.cell" if is_itself else "cause.syntax-error.helper-cell"
     text = stale.error.text or ""
     meaning, spot = syntax.explained(stale.error.msg, 1, text)
-    result.causes, result.mistakes = [say(broken, name=stale.name, text=meaning)], ["syntax-error"]
+    causes: list[str] = [say(broken, name=stale.name, text=meaning)]
     details = [*map(readable, underlined(places_of([spot], text)))]
-    return replace(result, line=stale.error.lineno, details=details)
+    return replace(
+        result, causes=causes, mistakes=["syntax-error"], line=stale.error.lineno, details=details
+    )
 
 
 @functools.cache
 def _course_seed(kit: Kit) -> str | None:
-    stored = json.loads((course / SEED_FILE).read_bytes()) if (course := _course()) else {}
+    course = _course()
+    stored = json.loads((course / SEED_FILE).read_bytes()) if course else {}
     return hidden_seed(True, stored.get("seed"), kit)
 
 

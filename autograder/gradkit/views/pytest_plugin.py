@@ -57,7 +57,9 @@ def _as_tests(word: str, here: Path) -> str:
     file, colons, name = word.partition("::")
     tests = Path(file).parent / f"test_{Path(file).name}"
     is_ours = (here / tests).is_file() and GENERATED.encode() in (here / tests).read_bytes()
-    return f"{tests}{colons and '::test_'}{name.removeprefix('test_')}" if is_ours else word
+    if not is_ours:
+        return word
+    return f"{tests}::test_{name.removeprefix('test_')}" if colons else str(tests)
 
 
 @dataclass
@@ -105,9 +107,11 @@ def checking(request: pytest.FixtureRequest) -> Iterator[Checking]:
             session = stack.enter_context(grader.session(read_folder(folder, kit)))
         except UnusableInput as error:
             pytest.exit(str(error), returncode=2)
-        yield (checking := Checking(grader, session, kit))
+        checking = Checking(grader, session, kit)
+        yield checking
         result = grader.summarise(session, checking.functions)
-    request.config.stash[KIT], request.config.stash[RESULT] = kit, result
+    request.config.stash[KIT] = kit
+    request.config.stash[RESULT] = result
     if (for_the_controller := getattr(request.config, "workeroutput", None)) is not None:
         for_the_controller["gradkit"] = json.dumps([str(kit.root), result.to_json()])
 
@@ -159,12 +163,13 @@ def pytest_testnodedown(node: Any) -> None:
     if sent := getattr(node, "workeroutput", {}).get("gradkit"):
         root, stored = json.loads(sent)
         kit = node.config.stash[KIT] = open_kit(Path(root))
-        parts = node.config.stash.get(RESULT, Result({})), Result.from_json(stored)
-        functions = parts[0].functions | parts[1].functions
+        so_far = node.config.stash.get(RESULT, Result({}))
+        new = Result.from_json(stored)
+        functions = so_far.functions | new.functions
         node.config.stash[RESULT] = Result(
             {name: functions[name] for name in kit.tasks if name in functions},
-            [*dict.fromkeys(parts[0].notes + parts[1].notes)],
-            parts[0].tip or parts[1].tip,
+            [*dict.fromkeys(so_far.notes + new.notes)],
+            so_far.tip or new.tip,
         )
 
 
@@ -182,11 +187,8 @@ def pytest_terminal_summary(
 ) -> Iterator[None]:
     yield
     if RESULT in config.stash:
-        terminalreporter.write_line(
-            _for_the_console(
-                "\n".join(["", *terminal.summary(config.stash[RESULT], config.stash[KIT])])
-            )
-        )
+        lines = terminal.summary(config.stash[RESULT], config.stash[KIT])
+        terminalreporter.write_line(_for_the_console("\n".join(["", *lines])))
 
 
 def _for_the_console(text: str) -> str:

@@ -19,7 +19,8 @@ def progress(result: Result) -> str:
     passed, total = len(result.named("passed")), len(result.functions)
     full = BAR_WIDTH * passed // max(total, 1)
     bar = click.style("█" * full, fg="green") + "░" * (BAR_WIDTH - full)
-    failed = f", {count} failed" if (count := len(result.named("failed"))) else ""
+    failures = len(result.named("failed"))
+    failed = f", {failures} failed" if failures else ""
     points = f"{result.score:g} of {result.max_score:g} points"
     return f"{bar}  {passed} of {total} functions passed{failed}; {points}"
 
@@ -72,8 +73,9 @@ def answer_offer(result: Result, tasks: Iterable[Task]) -> list[str]:
     """For the last of these that has passed, if its model answer is in this copy."""
     passed = result.named("passed")
     names = [task.name for task in tasks if task.answer and task.name in passed]
-    offers = (f"Compare with the model answer: gradkit answer {name}" for name in names[-1:])
-    return [click.style(offer, dim=True) for offer in offers]
+    if not names:
+        return []
+    return [click.style(f"Compare with the model answer: gradkit answer {names[-1]}", dim=True)]
 
 
 def remarks(result: Result) -> list[str]:

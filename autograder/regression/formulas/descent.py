@@ -56,7 +56,7 @@ PENALTY_STEP = Choice(
     ),
 )
 BIAS_PULL = Choice(
-    lambda b, w, lam: (0, 0),
+    lambda b, w, lam: (0, 0),  # what is added to db, and to the recorded loss
     Slip(
         "penalises-bias",
         lambda b, w, lam: (lam * b, 0),
@@ -117,7 +117,7 @@ PENALISED_WEIGHTS = Choice(
     ),
 )
 MEASURED_AT = Choice(
-    lambda old, new, first: (old, old),
+    lambda old, new, first: (old, old),  # the (w, b) for the loss, and that for the penalty
     Slip(
         "records-after-update",
         lambda old, new, first: (new, new),
@@ -205,7 +205,7 @@ RATE = Choice(
     ),
 )
 UNDECAYED = Choice(
-    lambda ratio: (1, 1),
+    lambda ratio: (1, 1),  # factors on the steps of w and of b; the ratio is lr0 / rate
     Slip(
         "b-not-decayed",
         lambda ratio: (1, ratio),
@@ -263,7 +263,9 @@ RETURNED = Choice(
 def gradient_descent(
     X: Value, y: Value, w: Value, b: Value, lr0: Value, k: Value, steps: int, lam: Value = 0.0
 ) -> Value:
-    m, rate, losses = len(y), lr0, []
+    m = len(y)
+    rate = lr0
+    losses = []
     first = old = new = BEGIN(w, b)
     descent = Descent(gradient, X, y, first)
 

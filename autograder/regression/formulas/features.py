@@ -222,7 +222,7 @@ QUARTILES = Choice(
         "they are interpolated",
     ),
 )
-FENCES = Choice(
+FENCES = Choice(  # a and b are the quartiles, and v holds the values
     lambda a, b, k, v: (a - k * (b - a), b + k * (b - a)),
     Slip(
         "ignores-k",

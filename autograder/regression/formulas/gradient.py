@@ -225,7 +225,7 @@ SLOPE_SIGN = Choice(
         "sign-flipped",
         np.negative,
         "has the sign of {which} reversed, as if the error were y − prediction",
-    )[1:],
+    )[1:],  # on both at once, it is residual-flipped
     Slip(
         "normalised",
         lambda dw, db: (dw / np.linalg.norm(dw), db),

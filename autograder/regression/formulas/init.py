@@ -5,8 +5,8 @@ from math import sqrt
 from gradkit.formulas.choice import Choice, Function, Slip
 
 
-def _misread(rule: Function, fan: Function) -> list[Slip]:
-    """The slips that either rule invites. `fan` is what the rule divides 2 by."""
+def _shared_slips(rule: Function, fan: Function) -> list[Slip]:
+    """The slips that both rules share. `fan` gives the number under the 2: n + 1, or n."""
     return [
         Slip(
             "variance-for-spread",
@@ -81,7 +81,7 @@ XAVIER_SPREAD = Choice(
         lambda n: sqrt(1 / (n + 1)),
         "has 1 in place of 2 on top of the fraction, so the variance is half of what it should be",
     ),
-    *_misread(lambda n: sqrt(2 / (n + 1)), lambda n: n + 1),
+    *_shared_slips(lambda n: sqrt(2 / (n + 1)), lambda n: n + 1),
 )
 HE_SPREAD = Choice(
     lambda n: sqrt(2 / n),
@@ -95,5 +95,5 @@ HE_SPREAD = Choice(
         lambda n: sqrt(4 / (n + 1)),
         "doubles Xavier's variance, which still counts the output: He counts the inputs only",
     ),
-    *_misread(lambda n: sqrt(2 / n), lambda n: n),
+    *_shared_slips(lambda n: sqrt(2 / n), lambda n: n),
 )

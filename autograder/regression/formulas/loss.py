@@ -183,9 +183,8 @@ RESIDUAL = Choice(
         lambda p, y: p - np.mean(y),
         "compares each prediction with the mean of y instead of its own target",
     ),
-    Slip(
-        "broadcast-residual", lambda p, y: (p[:, None] - y) / len(y) ** 0.5, BROADCAST
-    ),  # its mean
+    # The same table, with np.mean in place of a sum over m, which divides by m once more.
+    Slip("broadcast-residual", lambda p, y: (p[:, None] - y) / len(y) ** 0.5, BROADCAST),
 )
 SQUARES = Choice(
     lambda r, y: r * r,

@@ -114,7 +114,7 @@ def drift_alarm(train_means: Value, X: Value, limit: Value = 0.15) -> Value:
     return EACH(BEYOND(AVERAGED(X, train_means), ALLOWED(limit, now, train_means)))
 
 
-WINDOWS = Choice(
+WINDOWS = Choice(  # each window's first row and size
     lambda m, size: [(m - size * back, size) for back in (3, 2, 1)],
     Slip(
         "oldest-windows",
@@ -214,7 +214,7 @@ RUNNING = Choice(
         "raises the alarm for two poor windows, but all three must be",
     ),
 )
-TOO_FEW = Choice(
+TOO_FEW = Choice(  # the answer if there are too few sales, and otherwise None
     lambda m, size: False if m < 3 * size else None,
     Slip(
         "needs-one-more-sale",

@@ -142,7 +142,8 @@ INTERCEPT = Choice(
 
 
 def normal_equation(X: Value, y: Value, lam: Value = 0.0) -> Value:
-    A, (m, n) = add_ones(X), X.shape
+    m, n = X.shape
+    A = add_ones(X)
     strength = STRENGTH(lam, m, n)
     theta = SOLVE(A.T.dot(A) + strength * PENALISED(n + 1), y.dot(A))
     return INTERCEPT(READ_OFF(theta), X, y, strength)

@@ -57,11 +57,13 @@ def iterate(example: Example, count: int = 2) -> list[Iteration]:
     for t in range(count):
         p = predict(X, w, b)
         r = RESIDUAL(p, y)
-        costs = half_mean_square(r, y, len(w)), l2_penalty(w, example.lam)
+        loss = half_mean_square(r, y, len(w))
+        penalty = l2_penalty(w, example.lam)
         dw, db = slopes(X, r, w, b)
-        pull, rate = l2_gradient(w, example.lam), example.lr0 * example.kept**t
+        pull = l2_gradient(w, example.lam)
+        rate = example.lr0 * example.kept**t
         new_w, new_b = update(rate, len(y), w, b, dw + pull, db)
-        done.append(Iteration(t, w, b, p, r, *costs, dw, db, pull, rate, new_w, new_b))
+        done.append(Iteration(t, w, b, p, r, loss, penalty, dw, db, pull, rate, new_w, new_b))
         w, b = new_w, new_b
     return done
 

@@ -44,8 +44,10 @@ def drift(model: Model, X: np.ndarray, limits: Limits, code: ExerciseCode) -> li
         is_real = abs(shift) > _chance_shift(model, seen, shift, len(values))
         mean = model.shown(name, values.mean(), 6)
         message = f"{name} has mean {mean}, against {seen.mean:.6g} in training"
-        message += f" ({shift / abs(seen.mean):+.1%})" if seen.mean else ""
-        message += ", which is within sampling noise" if has_moved[0] and not is_real else ""
+        if seen.mean:
+            message += f" ({shift / abs(seen.mean):+.1%})"
+        if has_moved[0] and not is_real:
+            message += ", which is within sampling noise"
         findings.append(
             AlarmResult("drift", _status(bool(has_moved[0] and is_real)), message, name)
         )
@@ -64,6 +66,7 @@ def mix_drift(model: Model, houses: Houses, limits: Limits) -> list[AlarmResult]
         labels, before = [*map(repr, category.shares)], category.mix
         if not category.rare:
             labels, before = [*labels, "a new value"], np.append(before, 0)
+        # UNKNOWN is -1, so it counts for the last label: the rare values, or a new one.
         now = np.bincount(levels % len(labels), minlength=len(labels)) / len(levels)
         at = int(np.abs(now - before).argmax())
         rows = model.baseline.training_rows * sum(category.shares.values())
@@ -71,7 +74,8 @@ def mix_drift(model: Model, houses: Houses, limits: Limits) -> list[AlarmResult]
         shift, share = now[at] - before[at], (now[at] + before[at]) / 2
         chance = noise.likely_shift((share * (1 - share)) ** 0.5, 0, rows, len(levels), risk)
         message = f"{name} is {labels[at]} in {now[at]:.0%}, against {before[at]:.0%} in training"
-        message += ", which is within sampling noise" if limits.drift < abs(shift) <= chance else ""
+        if limits.drift < abs(shift) <= chance:
+            message += ", which is within sampling noise"
         rings = abs(shift) > max(limits.drift, chance)
         findings.append(AlarmResult("drift", _status(rings), message, name))
     return findings
@@ -90,7 +94,8 @@ def fit_faded(
     if len(y) < 3 * window:
         message = f"three windows of {window} need {3 * window} sales, and there are {len(y)}"
         return AlarmResult("r_squared", "not_judged", f"{message} (--window)")
-    windows = list(zip(*(v[-3 * window :].reshape(3, window) for v in (y, y_pred)), strict=True))
+    latest = slice(-3 * window, None)
+    windows = list(zip(np.split(y[latest], 3), np.split(y_pred[latest], 3), strict=True))
     if not all(np.ptp(actual) for actual, _ in windows):
         return AlarmResult("r_squared", "not_judged", f"{model.target} is constant in a window")
     if limit is None:

@@ -17,7 +17,8 @@ OTHER = "(other)"
 UNKNOWN = -1  # the level of a value that is not given or was not seen
 NOTHING = {"none", "无"}  # a missing number, but a real answer to "which kind of garage?"
 MAX_LEVELS = 600  # of all categories together
-MAX_CELLS, MAX_WORK = 10**8, 2 * 10**10  # rows × levels, and rows × levels²
+MAX_CELLS = 10**8  # rows × levels
+MAX_WORK = 2 * 10**10  # rows × levels²
 
 
 class Words(NamedTuple):
@@ -69,7 +70,7 @@ class Category:
         return np.asarray(np.array([*map(self.level, words.texts)])[words.codes])
 
     def one_hot(self, words: Words) -> np.ndarray:
-        """Less the mix, so that a row of zeros, for an unknown value, is the average one."""
+        """With the mix subtracted, so that the zeros of an unknown value stand for the average."""
         rows = np.vstack([np.eye(len(self.mix)) - self.mix, np.zeros(len(self.mix))])
         return np.asarray(rows[self.levels(words)])
 
@@ -79,14 +80,16 @@ def learn(columns: Mapping[str, Words], m: int) -> list[Category]:
     counts = {name: _counts(words) for name, words in columns.items()}
     fewest = min(max(round(math.sqrt(m) / 5), 2), 10)
     sizes = sorted((size for found in counts.values() for size in found.values()), reverse=True)
-    if len(sizes) > (room := min(MAX_LEVELS, MAX_CELLS // m, math.isqrt(MAX_WORK // m))):
+    room = min(MAX_LEVELS, MAX_CELLS // m, math.isqrt(MAX_WORK // m))
+    if len(sizes) > room:
         fewest = max(fewest, sizes[room] + 1)
     categories = []
     for name, found in counts.items():
         rare = {v: size for v, size in found.items() if size < fewest or key(v) == OTHER}
         shares = {value: size / m for value, size in found.most_common() if value not in rare}
         is_pooled = sum(rare.values()) >= fewest
-        shares |= {OTHER: sum(rare.values()) / m} if is_pooled else {}
+        if is_pooled:
+            shares[OTHER] = sum(rare.values()) / m
         if len(shares) > 1:
             categories.append(Category(name, shares, tuple(sorted(rare)) if is_pooled else ()))
     return categories

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from gradkit.engine import Grader
     from gradkit.run.session import Session
 
-# Wrong, each of these could give a good-looking model. Descent is judged by where it arrives.
+# A mistake in one of these could still give a model that looks good. Descent is not listed, since
+# it is judged by whether it reaches the optimum.
 MUST_PASS = {
     *("predict", "split", "fit_medians", "fill_missing", "fit_minmax", "fit_zscore", "apply_scale"),
     *("unscale", "residuals", "r_squared", "floor_bands", "add_square", "iqr_inliers", "condense"),

@@ -1,5 +1,6 @@
 """Run ex13's `condense` on shares of the rows, one to a core, and join the results."""
 
+import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,7 +21,7 @@ _libraries = cache(ThreadpoolController)
 
 @contextmanager
 def without_blas_threads() -> Iterator[None]:
-    """NumPy's own threads gain little on narrow matrices, and spin on the cores that ours need."""
+    """NumPy's own threads gain little on narrow matrices, and keep busy the cores that we need."""
     with _libraries().limit(limits=1):
         yield
 
@@ -78,7 +79,7 @@ def _condense(X: np.ndarray, y: np.ndarray, code: ExerciseCode) -> np.ndarray:
 
 
 def _shares(m: int, count: int) -> list[slice]:
-    size = -(-m // count)
+    size = math.ceil(m / count)
     return [slice(start, start + size) for start in range(0, m, size)]
 
 

@@ -39,9 +39,12 @@ class ExerciseCode:
     """A folder's functions. Results come back as float arrays, of the shapes asked for."""
 
     def __init__(self, kit: Kit, folder: Path, modules: Modules, checks: Checks | None) -> None:
-        self.folder, self._modules, self._loading = folder, modules, Lock()
+        self.folder = folder
         self.is_reference = folder == kit.solutions.resolve()
-        self._tasks, self._checks = kit.tasks, None if self.is_reference else checks
+        self._tasks = kit.tasks
+        self._modules = modules
+        self._checks = None if self.is_reference else checks
+        self._loading = Lock()
         self._functions: dict[str, Callable[..., object]] = {}
 
     def one(self, name: str, shape: Shape, *arguments: object) -> np.ndarray:
@@ -108,8 +111,7 @@ class ExerciseCode:
         if isinstance(error, NotWritten):
             return self._undefined(error.name)
         name = next((f.name for f in reversed(own) if f.name in self._tasks), name)
-        where = f"{Path(own[-1].filename).name}:{own[-1].lineno}" if own else None
-        where = where or self._tasks[name].file
+        where = f"{Path(own[-1].filename).name}:{own[-1].lineno}" if own else self._tasks[name].file
         if isinstance(error, NotImplementedError):
             return self._unwritten(name, f"{where} raises NotImplementedError")
         return _cannot_run(name, where, type(error).__name__, str(error))
@@ -135,7 +137,8 @@ def _array(task: Task, result: object, shape: Shape) -> np.ndarray:
         array = np.asarray(result, dtype=float)
     except (TypeError, ValueError) as error:
         raise WrongCode(task, "returns something other than numbers") from error
-    if array.shape != shape and not (-1 in shape and (array.ndim == len(shape) or not array.size)):
+    fits_any_length = -1 in shape and (array.ndim == len(shape) or not array.size)
+    if array.shape != shape and not fits_any_length:
         raise WrongCode(task, f"returns shape {array.shape}, where {shape} is expected")
     return array
 
@@ -147,7 +150,8 @@ def using(folder: Path | None = None, is_checked_already: bool = False) -> Itera
     folder = (folder or (find_folder(kit) if kit.is_learners_copy else kit.solutions)).resolve()
     work = read_folder(folder, kit)
     modules = Modules(work, kit.slots, _does_not_wait)
-    others, keyboard = _forget_exercises(modules), sys.stdin
+    others = _forget_exercises(modules)
+    keyboard = sys.stdin
     sys.stdin = io.StringIO()
     try:
         with redirect_stdout(sys.stderr), ExitStack() as closing:
@@ -161,7 +165,7 @@ def using(folder: Path | None = None, is_checked_already: bool = False) -> Itera
 
 
 def _does_not_wait(_file: str, statement: ast.stmt) -> bool:
-    """False for top-level code that waits for its author: `while True`, `plt.show()`."""
+    """False for top-level code that would wait for a person: `while True`, `plt.show()`."""
     if isinstance(statement, ast.FunctionDef | ast.ClassDef):
         return True
     return not re.search(r"\bwhile (True|1):|\.show\(|\bbreakpoint\(", ast.unparse(statement))

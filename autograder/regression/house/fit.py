@@ -79,7 +79,9 @@ def _descend(
 
 
 def _run_length(start: int) -> int:
-    return 10 if start < 100 else 100 if start < 10_000 else 1000
+    if start < 100:
+        return 10
+    return 100 if start < 10_000 else 1000
 
 
 def _run(
@@ -97,4 +99,6 @@ def _run(
 def _has_exploded(found: Fit, theta: np.ndarray, settings: TrainingSettings) -> bool:
     first, last = float(found.runs[0][0]), float(found.runs[-1][-1])
     may_recover = settings.decay > 0 and found.rate > found.problem.rate_limit
-    return not (np.abs(theta).max() < 1e100 and (may_recover or last <= EXPLODED * abs(first)))
+    is_in_range = np.abs(theta).max() < 1e100  # both of these are False for NaN
+    is_loss_in_range = last <= EXPLODED * abs(first)
+    return not (is_in_range and (is_loss_in_range or may_recover))

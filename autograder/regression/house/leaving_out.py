@@ -1,6 +1,6 @@
-"""Leave-one-out cross-validation with no refitting. It yields errors, and never weights.
+"""Leave-one-out cross-validation with no refitting. It gives errors, and never weights.
 
-Without its own row, the model would miss that row by its residual over 1 − its leverage.
+Trained without a row, the model would miss that row by residual / (1 − leverage).
 """
 
 from collections.abc import Iterator

@@ -15,7 +15,7 @@ from regression.house.categories import UNKNOWN, Category
 from regression.house.exercise_code import ExerciseCode
 from regression.house.features import Features
 from regression.house.ranges import Ranges
-from regression.house.tables.doubts import some
+from regression.house.wording import some
 
 FORMAT, VERSION = "gradkit-model", 1
 MODEL_FILE, REPORT_FILE, FAILURE_FILE = "model.json", "report.html", "failed-run.html"
@@ -93,14 +93,16 @@ class Model:
 
     def cautions(self, house: list[float], words: Sequence[str], levels: list[int]) -> list[str]:
         """What makes one house's prediction less sure than usual."""
-        found = [
-            f"{name} is missing, so the training median {self.shown(name, seen.median, 6)} is used"
-            if math.isnan(value)
-            else f"{name} {self.shown(name, value)} is outside the training range "
-            f"{seen.low:.10g} to {seen.high:.10g}"
-            for (name, seen), value in zip(self.profiles.items(), house, strict=True)
-            if not seen.low <= value <= seen.high
-        ]
+        found = []
+        for (name, seen), value in zip(self.profiles.items(), house, strict=True):
+            if math.isnan(value):
+                median = self.shown(name, seen.median, 6)
+                found.append(f"{name} is missing, so the training median {median} is used")
+            elif not seen.low <= value <= seen.high:
+                found.append(
+                    f"{name} {self.shown(name, value)} is outside the training range "
+                    f"{seen.low:.10g} to {seen.high:.10g}"
+                )
         if UNKNOWN not in levels:
             return found
         named = zip(self.features.category_names, words, levels, strict=True)
@@ -111,7 +113,7 @@ class Model:
             if word
         ]
         if absent := [name for name, word in unknown.items() if not word]:
-            verb = "are" if absent[1:] else "is"
+            verb = "are" if len(absent) > 1 else "is"
             found.append(f"{some(absent)} {verb} not given, so the average effect is used")
         return found
 

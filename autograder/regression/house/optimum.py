@@ -20,9 +20,8 @@ class Geometry:
     def of(cls, X: np.ndarray, y: np.ndarray) -> "Geometry":
         """No column may be constant."""
         rough_mean = np.append(X.mean(axis=0), y.mean())
-        R: np.ndarray = np.zeros(
-            (max(len(rough_mean) + 1 - len(y), 0), len(rough_mean) + 1)
-        )  # so R is square
+        width = len(rough_mean) + 1  # with a column of ones
+        R: np.ndarray = np.zeros((max(width - len(y), 0), width))  # so that R ends up square
         for start in range(0, len(y), BLOCK_ROWS):
             rows = slice(start, start + BLOCK_ROWS)
             block = np.c_[X[rows], y[rows]] - rough_mean
@@ -56,12 +55,12 @@ class Optimum:
         self.factor = geometry.factor[:, :-1]
         ridge = np.diag(penalty / self.std)[penalty > 0]
         U, sizes, axes = np.linalg.svd(np.r_[self.factor, ridge], full_matrices=False)
-        felt = sizes > np.clip(100 * geometry.rounding, 1e-9, 1e-6)
-        self.flat_axes, self.weakest_axis = axes[~felt], axes[felt][-1]
-        self.condition = float(sizes[0] / sizes[felt][-1])
-        self.whitening = (axes[felt] / sizes[felt, None] / self.std).T
-        self._along = U[: len(self.factor), felt].T @ geometry.factor[:, -1]
-        self._size = max(float(np.linalg.norm(self._along / sizes[felt])), 1)  # of its weights
+        matters = sizes > np.clip(100 * geometry.rounding, 1e-9, 1e-6)
+        self.flat_axes, self.weakest_axis = axes[~matters], axes[matters][-1]
+        self.condition = float(sizes[0] / sizes[matters][-1])
+        self.whitening = (axes[matters] / sizes[matters, None] / self.std).T
+        self._along = U[: len(self.factor), matters].T @ geometry.factor[:, -1]
+        self._size = max(float(np.linalg.norm(self._along / sizes[matters])), 1)  # of its weights
 
     @property
     def is_delicate(self) -> bool:
@@ -77,9 +76,9 @@ class Optimum:
         )
 
     def settle(self, w: np.ndarray, b: float) -> tuple[np.ndarray, float]:
-        """Remove the part of the weights that no prediction feels, a relic of the random start."""
-        idle = self.flat_axes.T @ (self.flat_axes @ (w * self.std)) / self.std
-        return w - idle, float(b + self.mean @ idle)
+        """Remove the part of the weights that changes no prediction. The random start leaves it."""
+        unused = self.flat_axes.T @ (self.flat_axes @ (w * self.std)) / self.std
+        return w - unused, float(b + self.mean @ unused)
 
     def distance(self, w: np.ndarray, b: float) -> float:
         """How far off the weights or the predictions are, whichever is worse, as a share."""

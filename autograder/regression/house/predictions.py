@@ -37,9 +37,10 @@ class Predictions:
 
 
 def predictions(model: Model, houses: Houses, code: ExerciseCode) -> Predictions:
-    X, levels, cautions = houses.X, houses.levels(model), {}
+    X, levels = houses.X, houses.levels(model)
     low, high = np.array([(one.low, one.high) for one in model.profiles.values()]).reshape(-1, 2).T
     is_usual = ((low <= X) & (high >= X)).all(axis=1) & (levels != UNKNOWN).all(axis=1)
+    cautions = {}
     for row in np.flatnonzero(~is_usual).tolist():
         words = [one.texts[one.codes[row]] for one in houses.words.values()]
         cautions[row] = model.cautions(X[row].tolist(), words, levels[row].tolist())
@@ -51,7 +52,8 @@ def predictions(model: Model, houses: Houses, code: ExerciseCode) -> Predictions
 def houses_in(table: "Table", model: Model) -> Houses:
     from regression.house.sales import matrix, words_of
 
-    inputs, absent = model.features.inputs, Words([""], np.zeros(len(table.lines), int))
+    inputs = model.features.inputs
+    absent = Words([""], np.zeros(len(table.lines), int))
     columns = [table.find(name, f"The model needs {', '.join(inputs)}.") for name in inputs]
     X, _ = matrix(table, columns, [model.units.get(name, "") for name in inputs])
     words = {
@@ -72,9 +74,10 @@ def typed_house(model: Model, words: Sequence[str], decimal: str | None) -> Hous
             raise UnusableInput(
                 f"{word!r} is not NAME=VALUE for one of {', '.join(features.names)}."
             )
-        if found[0][0] in house:
-            raise UnusableInput(f"{found[0][0]} is given twice.")
-        house.update(found)
+        name, value = found[0]
+        if name in house:
+            raise UnusableInput(f"{name} is given twice.")
+        house[name] = value
     if missing := [name for name in features.inputs if name not in house]:
         raise UnusableInput(
             f"No value for {', '.join(missing)}. If one is unknown, write {missing[0]}=NA."
@@ -114,19 +117,24 @@ def as_csv(model: Model, table: "Table", houses: Houses, found: Predictions) -> 
         results |= {"low": found.ranges[:, 0], "high": found.ranges[:, 1]}
     columns = [
         table.lines.tolist(),
-        *(map(_inert, one.texts[one.codes]) for one in ids),
+        *(map(_as_plain_text, one.texts[one.codes]) for one in ids),
         *(np.where(np.isnan(x), "", x.astype(object)).tolist() for x in houses.X.T),
-        *(np.array([*map(_inert, one.texts)], object)[one.codes] for one in words),
+        *(np.array([*map(_as_plain_text, one.texts)], object)[one.codes] for one in words),
         *([f"{value:.12g}" for value in result.tolist()] for result in results.values()),
-        (_inert("; ".join(found.cautions.get(row, ()))) for row in range(len(found.values))),
+        (
+            _as_plain_text("; ".join(found.cautions.get(row, ())))
+            for row in range(len(found.values))
+        ),
     ]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_inert, ["line", *(one.name for one in ids), *used, *results, "note"]))
+    writer.writerow(
+        map(_as_plain_text, ["line", *(one.name for one in ids), *used, *results, "note"])
+    )
     writer.writerows(zip(*columns, strict=True))
     return text.getvalue()
 
 
-def _inert(text: str) -> str:
+def _as_plain_text(text: str) -> str:
     """So that a spreadsheet does not run it as a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

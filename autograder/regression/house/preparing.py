@@ -13,7 +13,7 @@ from regression.house.model import Profile
 from regression.house.sales import Sales
 from regression.house.settings import TrainingSettings
 from regression.house.tables.dialect import matches
-from regression.house.tables.doubts import on_lines, some
+from regression.house.wording import on_lines, plural, some
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def _categories(sales: Sales, train: np.ndarray, notes: list[str]) -> tuple[Cate
     found = learn({name: words.only(train) for name, words in sales.words.items()}, len(train))
     if dropped := [name for name in sales.words if name not in {one.name for one in found}]:
         notes.append(
-            f"Left out column{'s' * (len(dropped) > 1)} {some(dropped, 8)}: fewer than two values "
+            f"Left out {plural('column', len(dropped))} {some(dropped, 8)}: fewer than two values "
             "are common enough to learn from."
         )
     if pooled := [f"{one.name} ({len(one.rare):,})" for one in found if one.rare]:

@@ -56,8 +56,10 @@ def pose(
     n = X.shape[1]
     rows = condensed(X, y, code)
     X_small, y_small = rows[:, :-1], rows[:, -1]
-    scaler = ("fit_minmax", X) if settings.scale == "minmax" else ("fit_zscore", X_small)
-    offset, scale = code.many(scaler[0], [(n,), (n,)], scaler[1])
+    if settings.scale == "minmax":  # condensed rows keep the mean and the spread, but not the ends
+        offset, scale = code.many("fit_minmax", [(n,), (n,)], X)
+    else:
+        offset, scale = code.many("fit_zscore", [(n,), (n,)], X_small)
     if levels and settings.l2 != 0:  # z-scores would free the rarest levels from the penalty
         scale = np.append(scale[:-levels], np.ones(levels))
 
@@ -71,13 +73,20 @@ def pose(
     scaled = code.one("apply_scale", X_small.shape, X_small, offset, scale)
     curvatures = optimum.curvatures(offset, scale)
     plain = ScaledProblem(scaled, y_small.copy(), l2, *curvatures, optimum, offset, scale, l2)
-    patience = 100_000 if settings.scale else 5_000 if X.size < LARGE else 100
+    patience = _most_plain_steps(settings, X.size)
     is_quick = plain.steps_needed(plain.good_rate) <= patience and not optimum.is_delicate
     if is_quick or settings.has_own_schedule:
         return plain
     if can_trust_rows and not optimum.is_delicate:
         X, y = X_small, y_small
     return _decorrelated(X, y, plain, code)
+
+
+def _most_plain_steps(settings: TrainingSettings, cells: int) -> int:
+    """If descent would need more steps than this, the features are decorrelated first."""
+    if settings.scale:
+        return 100_000
+    return 5_000 if cells < LARGE else 100
 
 
 def _decorrelated(

@@ -10,13 +10,14 @@ import numpy as np
 
 COVERAGE = 0.9
 FEWEST_ERRORS = 19  # so that the largest and the smallest each leave out 1 in 20
-GROUP_ROWS, MAX_GROUPS = 150, 8
+GROUP_ROWS = 150
+MAX_GROUPS = 8
 SIGMAS = NormalDist().inv_cdf((1 + COVERAGE) / 2)
 
 
 @dataclass(frozen=True)
 class Ranges:
-    """Errors grow with the price, so each group of like predictions has limits of its own."""
+    """Errors grow with the price, so each group of similar predictions has limits of its own."""
 
     at: tuple[float, ...]
     below: tuple[float, ...]

@@ -12,9 +12,9 @@ from regression.house.categories import Words, given
 from regression.house.tables.amounts import amounts, units_of
 from regression.house.tables.cells import unit_key
 from regression.house.tables.column import Column
-from regression.house.tables.doubts import on_lines, some
 from regression.house.tables.identifiers import is_identifier, is_named_as_index
 from regression.house.tables.table import Table
+from regression.house.wording import on_lines, plural, some
 
 NUMBERS, CATEGORY = "numbers", "category"
 IDENTIFIER = "an identifier, by its values (--features overrules this)"
@@ -57,7 +57,8 @@ def read_sales(
     y, units[goal.name] = amounts(table, goal)
     words = {name: words_of(table.find(name, "")) for name in kinds if name not in names}
     table.refuse_if_in_doubt()
-    known, lines = rows_with_a_target(table, goal.name, y), table.lines
+    known = rows_with_a_target(table, goal.name, y)
+    lines = table.lines
     if not known.all():
         X, y, lines = X[known], y[known], lines[known]
         words = {name: column.only(known) for name, column in words.items()}
@@ -79,14 +80,14 @@ def matrix(
     """The columns as numbers, and their units."""
     X, units = np.empty((len(table.lines), len(columns)), order="F"), {}
     for at, column in enumerate(columns):
-        X[:, at], units[column.name] = amounts(table, column, *model_units[at : at + 1])
+        model_unit = model_units[at] if model_units else None
+        X[:, at], units[column.name] = amounts(table, column, model_unit)
     return X, units
 
 
 def words_of(column: Column) -> Words:
     column = column.as_text()
-    is_told = column.missing.__contains__
-    texts = ["" if is_told(text.strip().lower()) else given(text) for text in column.texts]
+    texts = ["" if text.strip().lower() in column.missing else given(text) for text in column.texts]
     return Words(texts, column.codes)
 
 
@@ -122,7 +123,7 @@ def _chosen(
         groups[NUMBERS] = groups.pop(IDENTIFIER, [])
     kinds = {name: kind for kind in (NUMBERS, CATEGORY) for name in groups.pop(kind, ())}
     for why, names in groups.items():
-        table.notes.append(f"Left out column{'s' * (len(names) > 1)} {some(names, 8)}: {why}.")
+        table.notes.append(f"Left out {plural('column', len(names))} {some(names, 8)}: {why}.")
     if not kinds:
         raise UnusableInput(" ".join([f"{table.file} has no feature to train on.", *table.notes]))
     return {name: kinds[name] for name in [*named, *kinds] if name in kinds}
@@ -132,7 +133,8 @@ def _kind(column: Column, told_units: Mapping[str, float], is_wanted: bool) -> s
     """NUMBERS, CATEGORY, or the reason why the column is no feature."""
     if len(column.texts) > ENOUGH_TEXTS:
         column = column.only(np.arange(len(column.floats)) <= column.text_rows[ENOUGH_TEXTS])
-    rows, units = sum(column.filled.values()) + column.float_count, units_of(column)
+    rows = sum(column.filled.values()) + column.float_count
+    units = units_of(column)
     if not is_wanted:
         if not column.name:
             return "it has no name, like an index (--columns names it)"

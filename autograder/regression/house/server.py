@@ -41,7 +41,7 @@ worker_app = WorkerApp()
 
 
 def free_address(host: str, port: int) -> tuple[str, int]:
-    """Checked beforehand, since the server would share a port with another of its kind."""
+    """Checked beforehand, since Granian would silently share a port with another Granian."""
     try:
         family, *_, address = socket.getaddrinfo(
             "127.0.0.1" if host == "localhost" else host, port, type=socket.SOCK_STREAM

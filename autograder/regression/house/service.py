@@ -12,6 +12,7 @@ from regression.house.exercise_code import ExerciseCode
 from regression.house.model import Model
 from regression.house.tables.cells import LARGEST
 from regression.house.tables.dialect import bare_key, key
+from regression.house.wording import plural
 
 MAX_BODY_BYTES = 256 * 1024
 
@@ -99,14 +100,14 @@ def _fields(body: dict[str, object], names: list[str]) -> dict[str, object]:
 def _word(field: str, value: object) -> str:
     if isinstance(value, list | dict):
         raise BadRequest(f"{field} must be text, not a list or an object.")
-    return (
-        "" if value is None else given(f"{value:.16g}" if isinstance(value, float) else str(value))
-    )
+    if value is None:
+        return ""
+    return given(f"{value:.16g}" if isinstance(value, float) else str(value))
 
 
 def _numbers(body: dict[str, object], fields: tuple[str, ...]) -> list[float]:
     if missing := [field for field in fields if field not in body]:
-        raise BadRequest(f"Missing field{'s' * (len(missing) > 1)}: {', '.join(missing)}.")
+        raise BadRequest(f"Missing {plural('field', len(missing))}: {', '.join(missing)}.")
     house = []
     for field in fields:
         value = body[field]

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from regression.house.ranges import COVERAGE
-from regression.house.tables.doubts import some
 from regression.house.training import TrainingRun
+from regression.house.wording import some
 
 
 def as_data(run: TrainingRun) -> dict[str, Any]:
@@ -51,7 +51,8 @@ def figures(run: TrainingRun) -> dict[str, str]:
     split = f"{found['rows_train']:,} to train on, {found['rows_test']:,} held out"
     decay = f", decay {settings.decay:g}" if settings.decay else ""
     penalty = f", L2 {found['l2']:g}" if found["l2"] else ""
-    penalty += " by cross-validation" if settings.l2 is None else ""
+    if settings.l2 is None:
+        penalty += " by cross-validation"
     label = run.model.labelled if run.model else str
     lines = {
         "Target": label(run.target),

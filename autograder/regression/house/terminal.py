@@ -1,5 +1,6 @@
 """A training run in the terminal."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -23,19 +24,25 @@ PATIENCE = 1.0  # seconds of silence before progress is shown
 @contextmanager
 def watching(log: TextIO | None) -> Iterator[Watcher]:
     """Log every hundredth step, or else show progress on standard error once it takes long."""
-    due, status = time.monotonic() + PATIENCE, None
+    due = time.monotonic() + PATIENCE
+    status = None
 
     def watch(start: int, losses: np.ndarray, expected: int) -> None:
         nonlocal due, status
         done = start + len(losses)
         if log:
-            for step in range(start + -start % LOG_EVERY, done, LOG_EVERY):
+            first = math.ceil(start / LOG_EVERY) * LOG_EVERY
+            for step in range(first, done, LOG_EVERY):
                 click.echo(f"step {step:>6}  loss {losses[step - start]:.10g}", log)
         elif time.monotonic() >= due and start:
             line = f"step {done:,} of about {max(expected, done):,}, loss {losses[-1]:.6g}"
             status = status or stack.enter_context(_status())
-            (status.update if status.console.is_terminal else status.console.out)(line)
-            due = time.monotonic() + (0.1 if status.console.is_terminal else 5)
+            if status.console.is_terminal:
+                status.update(line)
+                due = time.monotonic() + 0.1
+            else:
+                status.console.out(line)
+                due = time.monotonic() + 5
 
     with ExitStack() as stack:
         yield watch
@@ -54,10 +61,12 @@ def show(run: TrainingRun, table_name: str) -> None:
         click.echo(f"{label:<12} {value}")
     rows = summary.weight_rows(run, MOST_LEVELS)
     width = max((cell_len(row[0]) for row in rows), default=0)
-    click.echo(nl=bool(rows))
+    if rows:
+        click.echo()
     for term, real, scaled in rows:
         click.echo(f"{set_cell_size(term, width)}  {real:>20}  {scaled:>14}".rstrip())
-    click.echo(nl=bool(run.notes))
+    if run.notes:
+        click.echo()
     for note in run.notes:
         click.echo(f"- {note}")
     click.echo()

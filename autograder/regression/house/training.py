@@ -64,14 +64,17 @@ def train(
     watch: Watcher | None = None,
 ) -> TrainingRun:
     """`notes` is what there is to say about the table so far."""
-    notes, rng = list(notes), np.random.default_rng(settings.seed)
+    notes = list(notes)
+    rng = np.random.default_rng(settings.seed)
     data = prepare(sales, settings, code, rng, notes)
-    features, numbers = data.features, len(data.features.number_terms)
+    features = data.features
+    numbers = len(features.number_terms)
     used = _varying(data, sales.target, notes)
-    if settings.l2 == 0:  # the other levels imply the first, and only a penalty can tell
+    if settings.l2 == 0:  # with no penalty, the first level only repeats what the others say
         used &= ~np.isin(features.terms, [one.terms[0] for one in features.categories])
     X = data.train.X if used.all() else data.train.X[:, used]
-    names, levels = list(compress(features.number_terms, used)), int(used[numbers:].sum())
+    names = list(compress(features.number_terms, used))
+    levels = int(used[numbers:].sum())
     found = fit(X, data.train.y, settings, code, rng, watch, levels)
     verdict = judge(found, settings, code)
     notes += _about_the_features(found, names, len(X))
@@ -85,21 +88,21 @@ def train(
     scaled = {n: weights[n] * s for n, s in zip(names, found.problem.scale.tolist(), strict=False)}
     scaled |= {term: weights[term] for term in features.terms[numbers:]}
     on_train = _scored(data.train, w, found.b, code)
-    on_test, on_outliers = (
-        _scored(part, w, found.b, code) if len(part.y) else None
-        for part in (data.test, data.outliers)
-    )
+    on_test = _scored(data.test, w, found.b, code) if len(data.test.y) else None
+    on_outliers = _scored(data.outliers, w, found.b, code) if len(data.outliers.y) else None
     baseline = _baseline(on_train, X.shape[1])
     units = {n: unit for n, unit in sales.units.items() if n in (sales.target, *features.inputs)}
     model = Model(sales.target, features, data.profiles, weights, found.b, baseline, units)
-    notes += _about_the_gap(on_train, on_test, baseline) if on_test else []
+    if on_test:
+        notes += _about_the_gap(on_train, on_test, baseline)
     notes += _about_ex12(found, code)
 
     errors, is_held_out = _errors(len(sales.y), on_train, on_test, on_outliers, X, found)
     y, fresh = sales.y[is_held_out], errors[is_held_out]
     weak = trust.no_better_than_the_mean(sales.target, y, fresh)
     model = replace(model, ranges=Ranges.of(y, fresh), is_weak=bool(weak))
-    notes += [] if model.ranges else [f"Predictions get no range: that needs {FEWEST_ERRORS} rows."]
+    if not model.ranges:
+        notes.append(f"Predictions get no range: that needs {FEWEST_ERRORS} rows.")
     warnings = trust.dominant_rows(sales, data, errors) + weak + trust.copies(sales)
     warnings += trust.giveaways(sales, on_train.r2 or 0, scaled)
     return replace(
@@ -124,9 +127,8 @@ def _against_the_average(weights: dict[str, float], features: Features) -> dict[
     """Shift each category's weights to an average of 0. That changes no prediction."""
     for category in features.categories:
         own = np.array([weights[term] for term in category.terms])
-        weights = weights | dict(
-            zip(category.terms, (own - own @ category.mix).tolist(), strict=True)
-        )
+        shifted = own - own @ category.mix
+        weights = weights | dict(zip(category.terms, shifted.tolist(), strict=True))
     return weights
 
 
@@ -210,7 +212,7 @@ def _about_the_gap(train: Scored, test: Scored, baseline: Baseline) -> list[str]
 
 
 def _about_ex12(found: Fit, code: ExerciseCode) -> list[str]:
-    """Hold the folder's normal equation against the closed form, where it has one answer."""
+    """Compare the folder's normal_equation with the optimum, if there is only one optimum."""
     problem = found.problem
     if problem.steepest > 1e6 * problem.flattest or len(problem.optimum.flat_axes):
         return []

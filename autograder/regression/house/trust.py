@@ -5,18 +5,21 @@ import pandas as pd
 
 from regression.house.preparing import Prepared
 from regression.house.sales import Sales
-from regression.house.tables.doubts import on_lines, some
+from regression.house.wording import on_lines, some
 
 FEW_ROWS = 5
 FAR = 10  # times the root mean square of the other rows
-WEAK_R2, PERFECT_R2 = 0.02, 0.9999
-SAMPLE_ROWS, MANY_CELLS = 200, 500_000
+WEAK_R2 = 0.02
+PERFECT_R2 = 0.9999
+SAMPLE_ROWS = 200
+MANY_CELLS = 500_000
 LEAK = "If you will not know that when you predict, the R² is false comfort: pass it to --ignore."
 
 
 def dominant_rows(sales: Sales, data: Prepared, errors: np.ndarray) -> list[str]:
     """The few rows that hold most of the squared error, or nearly all of a feature's spread."""
-    found, advice = [], "If that is a mistake, correct it or pass --skip-lines"
+    found = []
+    advice = "If that is a mistake, correct it or pass --skip-lines"
     worst, share = _the_few(errors)
     if share > 0.5 and abs(errors[worst[0]]) > sales.y.std():
         lines, actual = sales.lines[worst], sales.y[worst]
@@ -55,8 +58,10 @@ def _listed(values: np.ndarray, digits: int = 12) -> str:
 
 
 def no_better_than_the_mean(target: str, y: np.ndarray, errors: np.ndarray) -> list[str]:
-    spread = y.var() if len(y) else 0
-    if not spread or (r2 := 1 - np.mean(errors**2) / spread) >= WEAK_R2:
+    if not len(y) or not y.var():
+        return []
+    r2 = 1 - np.mean(errors**2) / y.var()
+    if r2 >= WEAK_R2:
         return []
     return [
         f"This model is no better than always guessing the mean {target}: on rows that it was not "
@@ -67,7 +72,7 @@ def no_better_than_the_mean(target: str, y: np.ndarray, errors: np.ndarray) -> l
 def copies(sales: Sales) -> list[str]:
     """A listing that was collected twice can be on both sides of the split."""
     columns = [sales.y, *sales.X.T, *(words.codes for words in sales.words.values())]
-    if len(columns) < 4:  # houses may well agree in so little
+    if len(columns) < 4:  # different houses can agree in so few columns
         return []
     rows = np.column_stack([column[: MANY_CELLS // len(columns)] for column in columns])
     is_copy = pd.Index([row.tobytes() for row in rows]).duplicated()
@@ -83,7 +88,8 @@ def copies(sales: Sales) -> list[str]:
 def giveaways(sales: Sales, r2: float, scaled_weights: dict[str, float]) -> list[str]:
     """Features that seem to have been worked out from the target."""
     sample = np.random.default_rng(0).choice(len(sales.y), min(len(sales.y), SAMPLE_ROWS), False)
-    X, y, names, target = sales.X[sample], sales.y[sample], sales.names, sales.target
+    X, y = sales.X[sample], sales.y[sample]
+    names, target = sales.names, sales.target
     if len(np.unique(y)) < 10 or len(names) + len(sales.words) < 2:
         return []
     if twins := [name for name, x in zip(names, X.T, strict=True) if _keeps_order(x, y)]:
@@ -98,14 +104,18 @@ def giveaways(sales: Sales, r2: float, scaled_weights: dict[str, float]) -> list
 
 
 def _keeps_order(x: np.ndarray, y: np.ndarray) -> bool:
-    x, y = x[x == x], y[x == x]
+    known = ~np.isnan(x)
+    x, y = x[known], y[known]
     agreement = np.sign(np.subtract.outer(x[:50], x)) * np.sign(np.subtract.outer(y[:50], y))
     unequal = np.count_nonzero(np.subtract.outer(y[:50], y))
     return len(x) >= 20 and bool(abs(agreement.sum()) > 0.97 * unequal)
 
 
 def _product(X: np.ndarray, y: np.ndarray, names: list[str]) -> str | None:
-    """In logarithms, and from one row to the next, a product is a sum with no constant."""
+    """Two features whose product or ratio follows y, such as "area × price per m²".
+
+    Logarithms turn the product into a sum, and differences between rows remove any constant factor.
+    """
     with np.errstate(all="ignore"):
         steps = np.diff(np.log(np.column_stack([X, y])), axis=0)
     steps = steps[np.isfinite(steps[:, -1]) & (np.abs(steps[:, -1]) > 0.1)][:60]
@@ -113,7 +123,7 @@ def _product(X: np.ndarray, y: np.ndarray, names: list[str]) -> str | None:
     for first, name in enumerate(names):
         for sign, symbol in ((1, "×"), (-1, "/")):
             misses = np.abs(wanted - columns[:, [first]] - sign * columns)
-            known, hits = (misses == misses).sum(axis=0), (misses < 0.02).sum(axis=0)
+            known, hits = (~np.isnan(misses)).sum(axis=0), (misses < 0.02).sum(axis=0)
             if (fits := np.flatnonzero((known >= 8) & (hits > 0.8 * known))).size:
                 return f"{name} {symbol} {names[fits[0]]}"
     return None

@@ -37,7 +37,7 @@ class Receiver:
                 while not ended and max(stated, len(body)) <= MAX_BODY_BYTES:
                     piece, ended = await upload.read()
                     body += piece
-                    ended = ended or 0 < stated == len(body)  # which spares a further wait
+                    ended = ended or 0 < stated == len(body)  # no need to wait for more
         except TimeoutError:
             protocol.write_bytes(*_too_slow())
             return
@@ -51,7 +51,7 @@ class Receiver:
 
     def _answer(self, scope: Scope, body: bytes, length: int) -> Reply:
         if (scope.method, scope.path) == ("POST", "/predict") and length <= MAX_BODY_BYTES:
-            with suppress(Exception):  # Flask costs more than a prediction, so it gets the rest
+            with suppress(Exception):  # skip Flask, which is slow, unless there is an error
                 return 200, [JSON], json.dumps(self._service.predict(body)).encode()
         return self._ask_flask(scope, body, length)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from regression.house.exercise_code import ExerciseCode
 from regression.house.fit import Fit
 from regression.house.settings import TrainingSettings
+from regression.house.wording import plural
 
 CLOSE = 1e-6
 CLOSE_ON_OWN_SCHEDULE = 1e-4  # R² is then within about 1e-8 of the best
@@ -40,7 +41,7 @@ def judge(fit: Fit, settings: TrainingSettings, code: ExerciseCode) -> Verdict:
 
 
 def _steps(fit: Fit) -> str:
-    return f"{fit.steps:,} step{'s' * (fit.steps > 1)}"
+    return f"{fit.steps:,} {plural('step', fit.steps)}"
 
 
 def _rate_sum(fit: Fit, k: float, steps: float) -> float:

@@ -7,7 +7,7 @@ SMALLEST_SLOPE = 0.25  # below it, a slip in an update moves the result less tha
 
 
 def is_easy(worked: WorkedStep) -> bool:
-    """Short numbers, with no zero or idle weight to hide a wrong sign or factor."""
+    """Short numbers, with no zero or unmoved weight that would hide a wrong sign or factor."""
     name, found = worked.step.name, flat(worked.value)
     if name == "new_w" and any(worked.value == worked.known["w"]):
         return False

@@ -85,7 +85,7 @@ ERRORS = Step(
     "r = p − y",
     lambda p, y: loss.RESIDUAL(p, y),
     lambda p, y: [f"{show(guess)} − {term(truth)}" for guess, truth in zip(p, y, strict=True)],
-    (*formula_slips(loss.RESIDUAL, "residual-flipped", "adds-targets"),),
+    formula_slips(loss.RESIDUAL, "residual-flipped", "adds-targets"),
     reads_data=True,
 )
 LOSS = Step(
@@ -133,7 +133,7 @@ RECORDED = Step(
     "recorded = L + penalty",
     lambda loss, penalty, y: descent.RECORDED(loss, penalty, len(y)),
     lambda loss, penalty: [total([loss, penalty])],
-    (*formula_slips(descent.RECORDED, "records-no-penalty", "records-minus-penalty"),),
+    formula_slips(descent.RECORDED, "records-no-penalty", "records-minus-penalty"),
 )
 DW = Step(
     "dw",

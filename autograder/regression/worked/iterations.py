@@ -28,6 +28,7 @@ def given_of(example: worked.Example) -> Quantities:
 
 
 def missing_by(errors: list[int], X: Value, w: Value, b: int) -> Quantities:
+    """Given numbers whose first iteration has these errors."""
     X, w = exact(X), exact(w)
     return {"X": X, "y": predict(X, w, b) - exact(errors), "w": w, "b": exact(b)}
 
@@ -128,8 +129,15 @@ WITH_L2 = Calculation(
     given_of(worked.WITH_L2_AND_DECAY) | L2,
     lambda dice: draw_table(dice, weights=(-4, -2, 2, 4)) | L2,
     twice(
-        *(*FIT, steps.PENALTY, steps.RECORDED, steps.DW, steps.DB, steps.PULL, steps.RATE),
-        *(steps.NEW_PENALISED_W, steps.NEW_B),
+        *FIT,
+        steps.PENALTY,
+        steps.RECORDED,
+        steps.DW,
+        steps.DB,
+        steps.PULL,
+        steps.RATE,
+        steps.NEW_PENALISED_W,
+        steps.NEW_B,
     ),
     outcome,
     is_easy,

@@ -47,7 +47,7 @@ MEAN = Step(
     "mean = Σx / m",
     lambda X: scaling.CENTRE(X),
     lambda X: [f"({total(column)}) / {len(X)}" for column in X.T],
-    (*formula_slips(scaling.CENTRE, "offset-is-median", "offset-is-sum"),),
+    formula_slips(scaling.CENTRE, "offset-is-median", "offset-is-sum"),
     InCode("fit_zscore", lambda X: (X,)),
     reads_data=True,
 )
@@ -86,7 +86,7 @@ LOW = Step(
     "low = min x",
     lambda X: scaling.LOW(X),
     lambda X: [f"min({listed(column)})" for column in X.T],
-    (*formula_slips(scaling.LOW, "offset-is-maximum"),),
+    formula_slips(scaling.LOW, "offset-is-maximum"),
     InCode("fit_minmax", lambda X: (X,)),
     reads_data=True,
 )
@@ -96,7 +96,7 @@ RANGE = Step(
     "range = max x − low",
     lambda X, low: scaling.RANGE(X) + X.min(axis=0) - low,
     lambda X, low: [f"{show(a)} − {term(b)}" for a, b in zip(X.max(axis=0), low, strict=True)],
-    (*formula_slips(scaling.RANGE, "scale-is-maximum", "range-reversed"),),
+    formula_slips(scaling.RANGE, "scale-is-maximum", "range-reversed"),
     InCode("fit_minmax", lambda X: (X,), part=1),
 )
 SHARE = Step(
@@ -145,7 +145,7 @@ FROM_Z = Step(
     "p = z·w + b",
     lambda z, w, b: loss.predict(z, w, b),
     lambda z, w, b: [f"{products(z, w)} + {term(b)}"],
-    (*formula_slips(loss.BIAS, "drops-bias"),),
+    formula_slips(loss.BIAS, "drops-bias"),
 )
 FROM_ROW = Step(
     "real_p",

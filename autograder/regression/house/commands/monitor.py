@@ -59,9 +59,11 @@ def command(
     from regression.house.tables.amounts import amounts
     from regression.house.tables.reading import read_table
 
-    model, limits = options.open_model(place), alarms.Limits(**thresholds)
+    model = options.open_model(place)
+    limits = alarms.Limits(**thresholds)
     table = read_table(csv, dialect, [model.target, *model.features.names])
-    houses, y = houses_in(table, model), None
+    houses = houses_in(table, model)
+    y = None
     if not drift_only:
         target = table.find(model.target, "Without it, pass --drift-only.")
         y, _ = amounts(table, target, model.units.get(model.target, ""))
@@ -70,14 +72,16 @@ def command(
         findings = alarms.drift(model, houses.X, limits, code)
         findings += alarms.mix_drift(model, houses, limits)
         if y is not None:
-            known, order = rows_with_a_target(table, model.target, y), -1 if newest_first else 1
+            known = rows_with_a_target(table, model.target, y)
+            order = -1 if newest_first else 1
             y_pred = model.predict(model.fill(houses.X, code), houses.levels(model), code)
             y, y_pred = y[known][::order], y_pred[known][::order]
             findings.append(alarms.fit_faded(model, y, y_pred, limits, code))
             findings.append(alarms.errors_jumped(model, y, y_pred, limits, code))
 
     rings = any(finding.status == "alarm" for finding in findings)
-    rows, notes = len(table.lines), list(dict.fromkeys(table.notes))
+    rows = len(table.lines)
+    notes = list(dict.fromkeys(table.notes))
     if quiet and not rings:
         return
     if as_json:

@@ -9,6 +9,7 @@ from gradkit.files import refuse_to_overwrite, write_atomically
 from regression.house import options
 from regression.house.tables.dialect import Dialect
 
+MOST_NOTED = 3  # rows whose cautions are printed
 NO_TABLES = (".json", ".html", ".py", ".ipynb", ".db", ".zip", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
@@ -40,10 +41,12 @@ def command(
     from regression.house.exercise_code import using
     from regression.house.predictions import as_csv, houses_in, predictions, typed_house
     from regression.house.ranges import COVERAGE
-    from regression.house.tables.doubts import on_lines
+    from regression.house.wording import on_lines
 
-    model, path, table = options.open_model(place), Path(words[0]), None
+    model = options.open_model(place)
     options.warn_if_weak(model)
+    path = Path(words[0])
+    table = None
     if len(words) == 1 and ("=" not in words[0] or path.exists()):
         from regression.house.tables.reading import read_table
 
@@ -61,18 +64,21 @@ def command(
 
     ranges = None if found.ranges is None else found.ranges.tolist()
     if table is None:
-        value, notes = float(found.values[0]), found.cautions.get(0, [])
-        content: dict[str, object] = {"prediction": value, "range": ranges and ranges[0]}
+        value = float(found.values[0])
+        notes = found.cautions.get(0, [])
+        content: dict[str, object] = {"prediction": value, "range": ranges[0] if ranges else None}
         text = f"{model.target} {value:.8g} {model.units.get(model.target, '')}".rstrip()
-        text += (
-            " ({:.0%} range: {:.8g} to {:.8g})\n".format(COVERAGE, *ranges[0]) if ranges else "\n"
-        )
+        if ranges:
+            low, high = ranges[0]
+            text += f" ({COVERAGE:.0%} range: {low:.8g} to {high:.8g})"
+        text += "\n"
     else:
+        rows = list(found.cautions)
+        noted = rows if as_json else rows[:MOST_NOTED]
         notes = table.notes + [
-            f"Line {table.lines[row]}: {'; '.join(found.cautions[row])}."
-            for row in list(found.cautions)[: None if as_json else 3]
+            f"Line {table.lines[row]}: {'; '.join(found.cautions[row])}." for row in noted
         ]
-        if not as_json and (others := list(found.cautions)[3:]):
+        if others := rows[len(noted) :]:
             notes.append(f"The note column also has remarks on {on_lines(table.lines[others])}.")
         content = {"predictions": found.values.tolist(), "lines": table.lines.tolist()}
         content["ranges"] = ranges

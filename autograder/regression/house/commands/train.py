@@ -117,7 +117,7 @@ def command(
     model, report = save(run, name, out)
 
     if as_json:
-        places = {"model": model and str(model), "report": str(report)}
+        places = {"model": str(model) if model else None, "report": str(report)}
         options.print_json(summary.as_data(run) | places)
     else:
         terminal.show(run, name)

@@ -10,8 +10,8 @@ from regression.house.tables.cells import CURRENCY, LARGEST, Numeral, numeral, t
 from regression.house.tables.column import Column
 from regression.house.tables.decimal_marks import decimal_mark
 from regression.house.tables.dialect import matches_any
-from regression.house.tables.doubts import on_lines, some
 from regression.house.tables.table import Table
+from regression.house.wording import on_lines, some
 
 MARK_NAMES = {".": "point", ",": "comma"}
 STAND_INS = (-999, -9999, -99999)
@@ -67,7 +67,8 @@ def _factors(table: Table, column: Column, model_unit: str | None) -> tuple[dict
         if remedy and not (is_comparable and matches_any(table.dialect.numbers, column.name)):
             flags = [("--unit", spelled[unit] + remedy[unit]) for unit in unknown if unit in remedy]
             problem = f'has "{spelled[unknown[-1]]}" beside the number'
-            problem += f", but the model has {model_unit or 'no unit'}" * (model_unit is not None)
+            if model_unit is not None:
+                problem += f", but the model has {model_unit or 'no unit'}"
             _doubt(table, column, cells[unknown[-1]], f"{problem}. {UNIT_ADVICE}", *flags)
             factors |= dict.fromkeys(unknown, 1)  # so that they raise no second doubt
         factors.setdefault(main, 1)
@@ -117,12 +118,16 @@ def _about_odd_cells(table: Table, column: Column, odd: list[str], mark: str) ->
         problem = f"does not fit a column with a decimal {MARK_NAMES[mark]}"
     elif first:
         problem = "is in another unit than the rest"
-    problem += f". Other such cells: {some((repr(w[:40]) for w in words[1:]), 3)}" * bool(words[1:])
+    if len(words) > 1:
+        problem += f". Other such cells: {some((repr(word[:40]) for word in words[1:]), 3)}"
     has_unit = any(column.numerals[text].unit for text in odd if text in column.numerals)
-    flags = [("--missing", word) for word in words]
-    flags = [("--numbers", column.name)] if has_unit or len(words) > 3 else flags
+    if has_unit or len(words) > 3:
+        flags = [("--numbers", column.name)]
+    else:
+        flags = [("--missing", word) for word in words]
     advice = f'Correct such cells, or pass {flags[0][0]} if they mean "missing".'
-    advice += f" {UNIT_ADVICE}" * has_unit
+    if has_unit:
+        advice += f" {UNIT_ADVICE}"
     _doubt(table, column, odd[0], f"{problem}. {advice}", *flags)
 
 

@@ -1,5 +1,6 @@
 """One column of a table. Each different text in it is looked at only once."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -52,7 +53,7 @@ class Column:
 
     @cached_property
     def float_count(self) -> int:
-        return int(np.count_nonzero(self.floats == self.floats))
+        return int(np.count_nonzero(~np.isnan(self.floats)))
 
     def spread(self, meanings: Sequence[Any], others: np.ndarray | None = None) -> np.ndarray:
         """A value for each row: its text's meaning, or else its entry in `others` or `floats`."""
@@ -61,7 +62,7 @@ class Column:
         return values
 
     def numbers(self, mark: str) -> np.ndarray:
-        """With no question asked: NaN for whatever is not a number."""
+        """NaN for whatever is not a number. Unlike `amounts`, it raises no doubts."""
         found = map(self.numerals.get, self.texts)
         return self.spread([one.values.get(mark, np.nan) if one else np.nan for one in found])
 
@@ -84,4 +85,4 @@ class Column:
 
 
 def _written(value: float) -> str:
-    return f"{value:.16g}" if value == value else ""
+    return "" if math.isnan(value) else f"{value:.16g}"

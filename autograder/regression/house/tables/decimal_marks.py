@@ -18,14 +18,15 @@ class Habit(NamedTuple):
             return cls(told, True)
         numerals = [one for one in numerals if len(one.unit) < 2 or CURRENCY.fullmatch(one.unit)]
         proven = {one.proven_mark for one in numerals} - {""}
-        mark = proven.pop() if len(proven) == 1 else "." if separator == "," else None
+        usual = "." if separator == "," else None
+        mark = proven.pop() if len(proven) == 1 else usual
         if mark is None or any(one.decimals(mark) not in (0, 3) for one in numerals):
             return cls(mark, False)
         return cls(mark, proves_decimals(numerals, mark))
 
 
 def decimal_mark(column: Collection[Numeral], habit: Habit) -> str | None:
-    """The column's decimal mark, or None if a cell could honestly be read both ways."""
+    """The column's decimal mark, or None if a cell could be read both ways."""
     proofs = [one for one in column if one.proven_mark]
     votes = [one.proven_mark for one in proofs]
     mark = max(OTHER_MARK, key=votes.count) if proofs else habit.mark
@@ -41,7 +42,7 @@ def decimal_mark(column: Collection[Numeral], habit: Habit) -> str | None:
             return None  # they look like thousands
     grouped = len(decimals) < len(doubts)
     if grouped and mark == "," and proofs and not any("." in one.digits for one in proofs):
-        return None  # a lone 640.000 among 425,3 may be a slip of the hand
+        return None  # a lone 640.000 among 425,3 may be a typing error
     return mark
 
 

@@ -1,6 +1,6 @@
-"""What a file leaves open, gathered so that one command line can settle it all."""
+"""What is unclear in a file, gathered so that one command line can settle it all."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from gradkit.errors import UnusableInput
 
@@ -14,15 +14,3 @@ class Ambiguous(UnusableInput):
         more = [f"… and {len(doubts) - MOST_SHOWN} more."] if len(doubts) > MOST_SHOWN else []
         super().__init__("\n".join(lines + more))
         self.flags = [*dict.fromkeys(flag for flags in doubts.values() for flag in flags)]
-
-
-def some(items: Iterable[object], most: int = 5) -> str:
-    """Such as "4, 9, 12, 20, 31 and 6 more"."""
-    found = list(items)
-    more = f" and {len(found) - most:,} more" if len(found) > most else ""
-    return ", ".join(map(str, found[:most])) + more
-
-
-def on_lines(lines: Iterable[int]) -> str:
-    found = list(lines)
-    return f"line{'s' * (len(found) > 1)} {some(found)}"

@@ -97,7 +97,8 @@ def _separator(head: str) -> str:
         width = max(map(len, _usual_rows(sample)), default=0)
         return sum(len(cells) == width > 1 for _, cells in sample)
 
-    if even_rows(best := max(SEPARATORS, key=even_rows)):
+    best = max(SEPARATORS, key=even_rows)
+    if even_rows(best):
         return best
     return " " if 2 * even_rows(" ") > len(_sample(head, ",")) else ","
 
@@ -122,7 +123,8 @@ def _header(sample: list[Record], numeric: list[int], expected: Collection[str])
         return 2 * names > len(numeric) and is_known(cells), names, not _has_number(cells)
 
     above = list(itertools.takewhile(lambda record: not is_data(record[1]), sample))
-    line, cells = best = max(above or sample[:1], key=merit)
+    best = max(above or sample[:1], key=merit)
+    line, cells = best
     if above and 2 * merit(best)[1] >= len(numeric) and (is_known(cells) or not _has_number(cells)):
         return best
     if not _has_number(cells):

@@ -20,7 +20,7 @@ FEWEST_ROWS = 30  # to go by the values alone
 
 
 def is_named_as_index(column: Column) -> bool:
-    """Whether the header says that the column numbers the rows, and no fraction denies it."""
+    """Whether the header says that the column numbers the rows, and its numbers are whole."""
     if not (INDEX.fullmatch(key(column.name)) or re.search(r"[a-z]I[Dd]$", column.name)):
         return False
     return all(any(v % 1 == 0 for v in one.values.values()) for one in column.numerals.values())
@@ -31,7 +31,8 @@ def is_identifier(column: Column) -> bool:
     if not column.numerals or not all(text.strip().isdecimal() for text in column.numerals):
         return False
     values = column.numbers(".")[:10_000]
-    values, name = values[values == values], key(column.name)
+    values = values[~np.isnan(values)]
+    name = key(column.name)
     if len(np.unique(values)) < 0.95 * len(values) or (values % 1).any():
         return False
     if CODE.search(name):
@@ -39,5 +40,6 @@ def is_identifier(column: Column) -> bool:
     if len(values) < FEWEST_ROWS or TIME.search(name):
         return False
     counts = values[0] in (0, 1) and (np.diff(values) == 1).all()
-    is_long = 1e7 <= values.min() > values.max() / 3 and np.mean(values % 100 == 0) < 0.2
-    return bool(counts or is_long)
+    are_long_and_alike = values.min() >= 1e7 and values.min() > values.max() / 3
+    are_round = np.mean(values % 100 == 0) >= 0.2  # as prices are
+    return bool(counts or (are_long_and_alike and not are_round))

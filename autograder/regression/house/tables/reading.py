@@ -57,23 +57,23 @@ def _read(
     if not head.strip():
         raise UnusableInput("it is empty.")
     layout = find_layout(head, dialect, expected)
-    notes += [f"The header is on line {layout.header_line}."] if layout.has_title else []
+    if layout.has_title:
+        notes.append(f"The header is on line {layout.header_line}.")
     body = head.split("\n", layout.header_line)[-1]
     first = read_piece(body, layout.header_line + 1, layout, Plain({}))
     sample = [Column.of("", [cells], dialect.missing) for cells in first.columns]
     numerals = [one for column in sample for one in column.numerals.values()]
     habit = Habit.of(numerals, layout.separator, dialect.decimal)
     plain = _plain(sample, habit)
-    lines, widths, parts = zip(
-        first, *read_pieces(file, head.count("\n") + 1, layout, plain), strict=True
-    )
-    columns = [
-        Column.of(title, [part.pop(0) for part in parts], dialect.missing) for title in layout.names
+    pieces = [first, *read_pieces(file, head.count("\n") + 1, layout, plain)]
+    lines = np.concatenate([piece.lines for piece in pieces])
+    widths = np.concatenate([piece.widths for piece in pieces])
+    columns = [  # popping frees each piece's cells as soon as they are joined
+        Column.of(title, [piece.columns.pop(0) for piece in pieces], dialect.missing)
+        for title in layout.names
     ]
-    table = Table(
-        name, np.concatenate(lines), columns, layout.number_columns, dialect, habit, notes
-    )
-    table.leave_out(strays(table, np.concatenate(widths)))
+    table = Table(name, lines, columns, layout.number_columns, dialect, habit, notes)
+    table.leave_out(strays(table, widths))
     leave_out_summaries(table, expected)
     if not len(table.lines):
         raise UnusableInput("there is no row of numbers below the header.")

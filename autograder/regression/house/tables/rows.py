@@ -43,7 +43,8 @@ def whole_lines(file: TextIO, characters: int) -> str:
 
 
 def read_pieces(file: TextIO, line: int, layout: Layout, plain: Plain) -> Iterator[Piece]:
-    threads, jobs = min(os.cpu_count() or 1, 8), []
+    threads = min(os.cpu_count() or 1, 8)
+    jobs = []
     with ThreadPoolExecutor(threads) as pool:
         while text := whole_lines(file, PIECE_CHARACTERS):
             jobs.append(pool.submit(read_piece, text, line, layout, plain))
@@ -96,7 +97,8 @@ def _has_three_decimals(values: np.ndarray) -> bool:
 def _shape(
     text: str, data: bytes, first_line: int, separator: str, width: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's line and number of cells. pandas tells neither: it pads and cuts in silence."""
+    """Each row's line and number of cells. pandas tells neither: it silently pads and cuts."""
+    # The quick way: keep only separators and line ends outside quotes, and see if all lines agree.
     others = bytes({*range(256)} - {*f'{separator}"\n'.encode()})
     outline = re.sub(rb'"[^"\n]*"', b"", data.translate(None, others).replace(b'""', b""))
     count = outline.count(b"\n")

@@ -5,9 +5,9 @@ import numpy as np
 from gradkit.errors import UnusableInput
 from regression.house.tables.cells import numeral
 from regression.house.tables.dialect import bare_key, key
-from regression.house.tables.doubts import on_lines
 from regression.house.tables.summaries import SUMMARY, is_total_label
 from regression.house.tables.table import Table
+from regression.house.wording import on_lines
 
 
 def strays(table: Table, widths: np.ndarray) -> dict[int, str]:
@@ -15,10 +15,11 @@ def strays(table: Table, widths: np.ndarray) -> dict[int, str]:
     is_data, is_filled = np.zeros((2, len(widths)), bool)
     for column in sorted(table.columns, key=lambda one: len(one.texts)):  # the cheapest first
         if not is_data.all():
-            is_data |= column.floats == column.floats
+            is_data |= ~np.isnan(column.floats)
             is_data[column.rows_with(column.numerals)] = True
             is_filled[column.rows_with(filter(str.strip, column.texts))] = True
-    found = {row: "no numbers" * int(is_filled[row]) for row in np.flatnonzero(~is_data).tolist()}
+    without_numbers = np.flatnonzero(~is_data).tolist()
+    found = {row: "no numbers" if is_filled[row] else "" for row in without_numbers}
     skipped = np.isin(table.lines, table.dialect.skip_lines)
     _refuse_second_header(table, np.flatnonzero(is_filled & ~is_data & ~skipped), is_data)
     if len(widths) and is_data[0] and _gives_units(table.over_numbers(0)):
@@ -33,8 +34,11 @@ def strays(table: Table, widths: np.ndarray) -> dict[int, str]:
         if widths[row] < width and first.startswith("# "):
             found[row] = "no numbers"
         elif not needed <= widths[row] <= width and row not in found:
-            found[row] = SUMMARY if is_total_label(first) else ""
-            broken += [] if found[row] else [row]
+            if is_total_label(first):
+                found[row] = SUMMARY
+            else:
+                found[row] = ""
+                broken.append(row)
     if broken:
         _doubt_broken_lines(table, broken, widths)
     return found

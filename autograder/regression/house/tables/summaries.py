@@ -1,5 +1,6 @@
 """Leave out the rows that are labelled as summaries, and ask about those that only look it."""
 
+import math
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
@@ -76,7 +77,7 @@ def _telling_values(table: Table, wanted: Sequence[str]) -> np.ndarray:
 
 
 def _labels(columns: Sequence[Column], words: str) -> set[int]:
-    """The rows that have one of the words in a cell of up to three."""
+    """The rows that have one of the words in a cell of up to three words."""
     has_word, rows = re.compile(words, re.I).search, set()
     for column in columns:
         texts = (text for text in column.texts if len(text) < 40 and text.strip().count(" ") < 3)
@@ -87,9 +88,11 @@ def _labels(columns: Sequence[Column], words: str) -> set[int]:
 
 def _sums(values: np.ndarray, known: set[int], labelled: set[int]) -> Iterator[int]:
     """The rows that add up all those below, or those since the start or since an earlier total."""
-    cells = np.where(values == values, values, 0)
+    cells = np.where(np.isnan(values), 0, values)
     cells[[*known]] = 0
-    running, removed, start = cells.cumsum(axis=0), np.zeros(cells.shape[1]), 0
+    running = cells.cumsum(axis=0)
+    removed = np.zeros(cells.shape[1])  # the sum of the totals found so far
+    start = 0
     if _adds_up(values[0], running[-1] - cells[0], values[1:], 0 in labelled):
         removed, start = cells[0].copy(), 1
         yield 0
@@ -98,7 +101,8 @@ def _sums(values: np.ndarray, known: set[int], labelled: set[int]) -> Iterator[i
     marks = [(start, np.zeros(cells.shape[1]))]  # where a group starts, and the sum until there
     has_bare_totals = False
     for row in sorted({*map(int, largest), *labelled, *known} - {0}):
-        so_far, is_hinted = running[row - 1] - removed, has_bare_totals or row in labelled
+        so_far = running[row - 1] - removed
+        is_hinted = has_bare_totals or row in labelled
         if row in known or any(
             _adds_up(values[row], so_far - before, values[begin:row], is_hinted)
             for begin, before in (marks[0], *marks[1:][-20:])
@@ -110,12 +114,14 @@ def _sums(values: np.ndarray, known: set[int], labelled: set[int]) -> Iterator[i
 
 
 def _adds_up(row: np.ndarray, sums: np.ndarray, block: np.ndarray, is_hinted: bool) -> bool:
-    """A total may hold averages too and, under a label, one stray such as its group's year."""
+    """A total row may hold averages too. If labelled, it may hold one other cell, like a year."""
     is_sum = np.abs(row - sums) < 1e-4 * np.abs(row)
     if not is_sum.any():
         return False
     others = zip(row[~is_sum], block.T[~is_sum], strict=True)
-    strays = sum(cell == cell and not _is(cell, column, np.mean) for cell, column in others)
+    strays = sum(
+        not np.isnan(cell) and not _equals(cell, column, np.mean) for cell, column in others
+    )
     if is_hinted:
         return strays < 2
     return not strays and any(
@@ -141,22 +147,24 @@ def _statistics(values: np.ndarray, known: set[int], labelled: set[int]) -> Iter
 
 
 def _describes(row: np.ndarray, block: np.ndarray, is_hinted: bool, is_labelled: bool) -> bool:
-    pairs = [(cell, column) for cell, column in zip(row, block.T, strict=True) if cell == cell]
+    pairs = [
+        (cell, column) for cell, column in zip(row, block.T, strict=True) if not np.isnan(cell)
+    ]
     variety = max((_variety(column) for _, column in pairs), default=0)
     is_coarse = variety < 2 * FEWEST_VALUES or len(pairs) < (1 if is_hinted else 2)
     if not pairs or (is_coarse and not is_labelled):
         return False
     tried = STATISTICS if is_hinted else STATISTICS[: 3 if variety >= 4 * FEWEST_VALUES else 1]
-    fits = any(all(_is(cell, column, each) for cell, column in pairs) for each in tried)
+    fits = any(all(_equals(cell, column, each) for cell, column in pairs) for each in tried)
     return fits and (is_labelled or not (block == row).all(axis=1).any())
 
 
 def _variety(column: np.ndarray) -> int:
-    return len({value for value in column[-200:].tolist() if value == value})
+    return len({value for value in column[-200:].tolist() if not math.isnan(value)})
 
 
-def _is(cell: float, column: np.ndarray, statistic: Statistic) -> bool:
-    """To the decimals that the cell shows."""
-    column = column[column == column] if np.isnan(column).any() else column
+def _equals(cell: float, column: np.ndarray, statistic: Statistic) -> bool:
+    """Whether the cell is this statistic of the column, to the decimals that it shows."""
+    column = column[~np.isnan(column)] if np.isnan(column).any() else column
     step = 10.0 ** -len(np.format_float_positional(cell).partition(".")[2])
     return len(column) > 1 and abs(cell - statistic(column)) <= 0.5001 * step + 1e-9 * abs(cell)

@@ -11,7 +11,8 @@ from regression.house.tables.cells import is_missing
 from regression.house.tables.column import Column
 from regression.house.tables.decimal_marks import Habit
 from regression.house.tables.dialect import Dialect, key, matches
-from regression.house.tables.doubts import Ambiguous, Flags, on_lines, some
+from regression.house.tables.doubts import Ambiguous, Flags
+from regression.house.wording import on_lines, some
 
 
 @dataclass

@@ -61,6 +61,7 @@ def _chosen(sheets: list[Any], wanted: str | None, expected: Collection[str]) ->
 def _written(cell: object, mark: str) -> str:
     if not isinstance(cell, float):
         return "" if cell is None else " ".join(str(cell).splitlines())
-    whole, point, rest = repr(cell).removesuffix(".0").partition(".")
-    padding = "0" * (len(rest) == 3)  # so that it cannot be taken for thousands
-    return whole + mark * len(point) + rest + padding
+    text = repr(cell).removesuffix(".0")
+    if len(text.partition(".")[2]) == 3:
+        text += "0"  # so that it cannot be taken for thousands
+    return text.replace(".", mark)
