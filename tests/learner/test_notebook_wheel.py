@@ -33,6 +33,7 @@ def upload():
 class Assignment:
     def __init__(self, tasks, folder):
         notebook = nbformat.from_dict(source_notebook("Week 2", tasks, {}))
+        self.with_magics = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
         notebook.cells = [cell for cell in notebook.cells if not cell.source.startswith("%%")]
         self.solved = {cell.id: cell.source for cell in notebook.cells if cell.cell_type == "code"}
         notebook, _ = ClearSolutions().preprocess(notebook, {"kernel_name": "python3"})
@@ -115,8 +116,9 @@ def test_the_verdicts_and_diagnoses_are_the_teachers(week2, kernel, tmp_path):
 def test_figures_and_experiments_run_where_they_stand(week2, kernel, tmp_path):
     shutil.copy(week2.wheel, tmp_path)
     run = kernel()
-    figures = [cell for cell in week2.solved.values() if cell.startswith("%%figure")]
-    for cell in week2.solved.values():
+    figures = [cell for cell in week2.with_magics if cell.startswith("%%figure")]
+    assert any(cell.startswith("%%experiment") for cell in week2.with_magics)
+    for cell in week2.with_magics:
         said = run(cell)
         if cell.startswith("%%experiment"):
             wanted = cell.partition("# It should print:\n")[2]
