@@ -128,7 +128,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ex02_loss import loss, predict  # noqa: F401 (the experiment uses loss)
+from ex02_loss import loss, predict
 
 
 def gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, b: float) -> tuple[np.ndarray, float]:
