@@ -60,6 +60,24 @@ def test_a_kit_with_no_exercises_folder_is_not_written_to(kit, monkeypatch):
     assert [path.name for path in kit.iterdir()] == ["solutions"]
 
 
+def test_a_week_gets_the_files_that_its_code_imports_and_no_others(tmp_path):
+    week = '''"""A line of a lesson may start like this:
+
+from later lessons, you will learn more.
+"""
+import math; import tools
+
+def half(x):
+    ### BEGIN SOLUTION
+    return tools.HALF * x
+    ### END SOLUTION
+'''
+    files = {"week.py": week, "tools.py": "HALF = 0.5", "later.py": "NOT_YET = 1"}
+    write(tmp_path / "solutions", files)
+    handed_out = exercise_files(open_kit(tmp_path).select())
+    assert {*handed_out} == {"week.py", "tools.py", "test_week.py", "conftest.py"}
+
+
 def test_reset_hint_and_submit(work):
     work.write_text(A_QUEUE)
     assert "Stack has no hints" in run("hint")

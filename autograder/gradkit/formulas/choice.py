@@ -40,11 +40,11 @@ class Choice:
         self.number = next(_numbers)  # in the order of definition
         self.__wrapped__ = right  # so that inspect.signature finds its parameters
 
-    def __call__(self, *args: Value, **keywords: Value) -> Value:
+    def __call__(self, *args: Value) -> Value:
         reached = _reached.get()
         if reached is not None:
             reached.add(self)
-        return _wrong_ways.get().get(self, self.right)(*args, **keywords)
+        return _wrong_ways.get().get(self, self.right)(*args)
 
 
 ChosenSlip = tuple[Choice, Slip]

@@ -30,7 +30,7 @@ def strays(table: Table, widths: np.ndarray) -> dict[int, str]:
     needed = max((index + 1 for index in table.number_columns if index < width), default=0)
     broken = []
     for row in np.flatnonzero(is_data & ~skipped & (widths != width)).tolist():
-        first = next(filter(str.strip, table.cells(row)), "")
+        first = table.first_cell(row)
         if widths[row] < width and first.startswith("# "):
             found[row] = "no numbers"
         elif not needed <= widths[row] <= width and row not in found:

@@ -50,7 +50,7 @@ def leave_out_summaries(table: Table, expected: Collection[str]) -> None:
     found = {
         row
         for row in totals
-        for cell in (next(filter(str.strip, table.cells(row))), *table.over_numbers(row))
+        for cell in (table.first_cell(row), *table.over_numbers(row))
         if is_total_label(cell)
     }
     found |= {*_sums(values, found, totals)} - kept

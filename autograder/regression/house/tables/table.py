@@ -55,6 +55,10 @@ class Table:
     def cells(self, row: int) -> list[str]:
         return [column.cell(row) for column in self.columns]
 
+    def first_cell(self, row: int) -> str:
+        """The first that is not blank."""
+        return next((cell for cell in self.cells(row) if cell.strip()), "")
+
     def over_numbers(self, row: int) -> list[str]:
         """What a row has in the columns of numbers."""
         cells = enumerate(self.cells(row))
