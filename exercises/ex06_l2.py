@@ -13,9 +13,9 @@ We add a **penalty** to the loss. The penalty grows with the size of the weights
 loss + penalty small, so a weight stays large only if it helps enough. The number λ (lambda) sets
 how strong the penalty is.
 
-![This model has eight weights, so it can bend. With a tiny λ it follows the noise. Make λ larger:
-the weights shrink, and the curve gets smooth. With too much λ, it cannot follow the points at
-all.](figure:shrinking)
+![This model has eight features: x, x², x³ and so on. With a weight for each, it can draw a curve.
+With a tiny λ it follows the noise. Make λ larger: the weights shrink, and the curve gets smooth.
+With too much λ, it cannot follow the points at all.](figure:shrinking)
 
 Take the weights 3 and −4, and λ = 0.1. The squares add up to 9 + 16 = 25. Multiply by half of λ,
 and the penalty is 0.05·25 = 1.25.

@@ -40,7 +40,8 @@ same. If w₁ is 4.5, then 10 m² more add 45 units, or 450,000 yuan.
 | 7. judge | `predict`, `r_squared` | each part gets its own R² |
 
 Return the results in a `HouseModel`, which is written for you. It is a tuple whose entries also
-have names, such as `model.w`.
+have names, such as `model.w`. To make one, call it with its six values in order, or by name:
+`HouseModel(w=…, b=…, r2_train=…, …)`.
 
 ## Choosing the rate and the steps
 
@@ -68,8 +69,9 @@ the bottom.
 Expect a training R² near 0.89, and a weight for area near 4.5. The test R² comes from only 100
 rows, so it changes by about 0.02 when other rows are chosen.
 
-![The test rows of a trained model. The predictions are good, but the residuals form a U. Your
-function may choose other test rows, so look for the same shape.](figure:trained)
+![The test rows of a trained model. Here we kept 200 rows for the test, to show more dots. The
+predictions are good, but the residuals form a U. Your function may choose other test rows, so look
+for the same shape.](figure:trained)
 
 The model predicts too little for the cheapest and the most expensive homes, and too much in
 between. That is because the price bends upward with area. No rate or number of steps can fix it.

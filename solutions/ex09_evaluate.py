@@ -109,7 +109,7 @@ Change `count`, the number of training rows.
 
     >>> data = np.genfromtxt("data/house_data.csv", delimiter=",", skip_header=1)
     >>> area, price, count = data[:, 0], data[:, 4], 30
-    >>> nearest = np.abs(area[:, None] - area[:count]).argmin(axis=1)
+    >>> nearest = np.abs(area[:, None] - area[:count]).argmin(axis=1)  # for each home
     >>> for name, p in (("memory", price[nearest]), ("line", 4.5 * area + 35)):
     ...     seen, new = r_squared(price[:count], p[:count]), r_squared(price[count:], p[count:])
     ...     print(f"{name}: training {seen:.2f}, test {new:.2f}")

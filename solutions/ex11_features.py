@@ -13,7 +13,7 @@ One weight for `floor` says that each floor adds the same amount to the price. B
 low, middle and high floors. We call each such group a **band**, and give it its own weight.
 
 ![What the floor adds to the price, when the other features are taken away. One weight can only draw
-a line. Switch to three bands.](figure:bands)
+a line. Switch to three bands: that model uses your function.](figure:bands)
 
 Each band gets a column. It holds 1 if the home is in that band, and 0 if not. This is called
 **one-hot encoding**.
@@ -34,7 +34,7 @@ Residuals in a U say that the truth bends. Add a column with the square of the a
 can bend too.
 
 ![A line is too low at both ends. Add the squared area, and see the U in the residuals go
-away.](figure:bend)
+away. The model with the square uses your function.](figure:bend)
 
 Say that area has the weight 1, and area² has the weight 0.01. Going from 100 to 101 m² adds about 3
 to the price. Going from 200 to 201 m² adds about 5.

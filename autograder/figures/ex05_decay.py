@@ -5,7 +5,7 @@ from regression.pictures import level
 
 STEP, RATE = Scale("step t", 0, 1000), Scale("rate", -0.005, 0.11)
 TIMES = [0, 10, 25, 50, 75, *range(100, 1001, 50)]
-FINALS = (0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 0.0001)
+FINALS = (0.0001, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1)
 
 
 @figure(k=Slider("decay k", (0.0, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02), start=0.002))

@@ -35,7 +35,7 @@ def solved(lam: float) -> list[Panel]:
 
 
 @figure(
-    gap=Slider("difference between the columns", (1.0, 0.3, 0.1, 0.05, 0.03, 0.02)),
+    gap=Slider("difference between the columns", (0.02, 0.03, 0.05, 0.1, 0.3, 1.0), start=1.0),
     lam=Slider("penalty λ", (0.0, 0.01)),
 )
 def collinear(gap: float, lam: float) -> Panel:

@@ -177,7 +177,7 @@ class Grader:
             for f in session.faults
             if f.kind not in UNWRITTEN and (f.file, f.line) not in told
         ]
-        result = Result(functions, notes[:MAX_NOTES])
+        result = Result(functions, notes[:MAX_NOTES], prints=session.prints)
         passed = [task for task in self.tasks if task.name in result.named("passed")]
         looping = (task for task in passed if session.facts[task.name].loops)
         tips = (vectorising_tip(session, standard_of(t), self.target(session, t)) for t in looping)

@@ -68,6 +68,7 @@ class Result:
     functions: dict[str, FunctionResult]
     notes: list[str] = field(default_factory=list)  # about lines outside the functions
     tip: str = ""
+    prints: str = field(default="", compare=False)  # of those lines; it is not stored
 
     @property
     def score(self) -> float:

@@ -79,6 +79,20 @@ def test_a_change_in_another_editor_is_shown_and_never_lost(page, address, folde
     assert [one.read_text() for one in folder.parent.glob(".gradkit/backups/*")] == ["# theirs\n"]
 
 
+def test_starting_again_can_be_undone_after_a_reload(page, address, folder):
+    open_lesson(page, address, "ex02_loss")
+    type_at_the_end(page, "print('mine')")
+    check(page)
+    expect(page.locator("#notes")).to_contain_text("mine")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.click("#reset")
+    expect(page.locator("#notes")).to_be_empty()
+    assert "mine" not in (folder / "ex02_loss.py").read_text("utf-8")
+    page.reload()
+    page.click("#undo")
+    expect(page.locator("#notes")).to_contain_text("mine")
+
+
 def test_sliders_move_a_figure_and_an_experiment_runs(page, address):
     open_lesson(page, address, "ex01_line")
     figure = page.locator(".gk-figure:has(input)").first

@@ -56,6 +56,10 @@ def test_work_outlasts_an_endless_loop_a_closed_tab_and_another_browser(
     check(page)
     expect(page.locator(".gk-failed")).to_contain_text("does not finish")
 
+    type_at_the_end(page, "def loss(X, y, w, b):\n    a = []\n    a += [a, a]\n    np.array(a)")
+    check(page)  # NumPy would never get to the bottom of that list
+    expect(page.locator(".gk-failed")).to_be_visible()
+
     type_at_the_end(page, "def loss(X, y, w, b):\n    return sum(iter(int, 1))")  # endless in C
     page.keyboard.press("Control+Enter")
     page.click("#busy button")

@@ -131,7 +131,7 @@ def _unreadable(found: list[SheetEntry]) -> str:
     filled = [entry for entry in found if entry.text]
     values = [parse(entry.text) for entry in filled]
     if None in values:
-        return "Write one number after the last = sign, such as -6.25, -6,25 or -25/4."
+        return "The answer must be one number, such as -6.25, -6,25 or -25/4."
     if len({written.value for written in values if written}) > 1:
         return (
             f"Lines {filled[0].line} and {filled[-1].line} give it different values. "

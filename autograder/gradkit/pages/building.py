@@ -47,7 +47,12 @@ class Pages:
 
     def _contents(self, path: str) -> Markup:
         calculations = catalogue.calculations(self.kit).values()
-        return self._render("contents.html", path, lessons=self.lessons, calculations=calculations)
+        elsewhere = [one.name for one in self.lessons if self._needs_the_installed_kit(one)]
+        listed = {"lessons": self.lessons, "calculations": calculations, "elsewhere": elsewhere}
+        return self._render("contents.html", path, **listed)
+
+    def _needs_the_installed_kit(self, lesson: Lesson) -> bool:
+        return self.is_static and any(map(lacking_in_a_browser, lesson.tasks))
 
     def _lesson(self, lesson: Lesson, path: str) -> Markup:
         at, markdown = self.lessons.index(lesson), self._markdown_on(path)
@@ -73,7 +78,7 @@ class Pages:
         for block in lesson.blocks:
             if isinstance(block, Picture):
                 figure = figure_for(self.kit, lesson.name, block)
-                if self.is_static and any(map(lacking_in_a_browser, lesson.tasks)):
+                if self._needs_the_installed_kit(lesson):
                     figure = replace(figure, calls={})  # so that it promises no pink marks
                 yield html.figure(figure, markdown(block.caption))
             elif isinstance(block, Experiment):

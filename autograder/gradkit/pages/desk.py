@@ -72,6 +72,7 @@ class Desk:
             "functions": functions,
             "notes": self._notes(result),
             "summary": say(f"page.{which}", passed=passed, count=len(tasks)),
+            "done": (passed, len(tasks)),
             "hints": State.read(self.folder).hints,
         }
 
@@ -97,7 +98,7 @@ class Desk:
             ran = outcome_of(session.experiment(code, earlier, own, data), session)
         if ran["problem"] and own and not self._checkable(tasks):
             libraries = ", ".join(lacking_in_a_browser(tasks[0]))
-            ran["problem"] = f"{say('page.not-here', libraries=libraries)} ({ran['problem']})"
+            ran["problem"] = say("page.not-here", libraries=libraries)
         return ran
 
     def progress(self) -> Answer:
@@ -144,6 +145,7 @@ class Desk:
 
     def _notes(self, result: Result) -> list[str]:
         notes = [*result.notes, f"Tip: {result.tip}"] if result.tip else [*result.notes]
+        notes += [say("page.printed", text=result.prints.rstrip())] if result.prints else []
         if self._is_static and not all(one.is_final for one in result.functions.values()):
             notes.append(say("page.only-numpy"))
         return notes

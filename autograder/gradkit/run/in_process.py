@@ -7,12 +7,14 @@ import contextlib
 import io
 import math
 import os
+import signal
 import sys
 import tempfile
 import time
+import traceback
 from collections.abc import Callable, Iterator
-from types import CodeType
-from typing import Any
+from types import CodeType, FrameType
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -26,11 +28,11 @@ TOOL = 4  # a number of sys.monitoring's that no debugger uses
 
 
 class _Stopped(BaseException):
-    """Raised at every turn of the learner's loops once their time is up."""
+    """Raised in the learner's code once its time is up."""
 
 
 class _Clock:
-    """There is no thread to watch the time, so the learner's own loops and calls look at it."""
+    """Times a call by the clock on the wall, since a browser has no other."""
 
     def __init__(self, last_words: Callable[[], None]) -> None:
         self._last_words = last_words
@@ -52,16 +54,18 @@ class _Clock:
         finally:
             self._deadline = time.monotonic() + left
 
+    @property
+    def is_late(self) -> bool:
+        return self._is_over or time.monotonic() > self._deadline or self._slept > SLEEP_SECONDS
+
     def sleep(self, seconds: float) -> None:
         self._slept += seconds
-        self.look()
 
-    def look(self) -> None:
-        if not self._is_over and (time.monotonic() > self._deadline or self._slept > SLEEP_SECONDS):
+    def end(self) -> NoReturn:
+        if not self._is_over:
             self._is_over = True
             self._last_words()
-        if self._is_over:
-            raise _Stopped
+        raise _Stopped
 
 
 class _Pipe(io.BytesIO):
@@ -148,26 +152,36 @@ def _is_the_learners(module: Any) -> bool:
 
 
 class GuestLauncher:
-    """Takes the place of a Launcher. The learner's code is whatever lies in `folder`."""
+    """Takes the place of a Launcher. The learner's code is whatever lies in `folder`.
+
+    worker.js sends SIGALRM many times a second, as an interval timer would.
+    """
 
     def __init__(self, folder: os.PathLike[str]) -> None:
         self._watched = os.fspath(folder), experiment.NAME
         self._guest: Guest | None = None
-        self._monitoring: Any = getattr(sys, "monitoring")  # noqa: B009 (Python 3.12 and later)
-        events = self._monitoring.events
+        self._monitoring: Any = vars(sys)["monitoring"]  # which only Python 3.12 and later have
         self._monitoring.use_tool_id(TOOL, "gradkit")
-        for event in (events.JUMP, events.PY_START):
-            self._monitoring.register_callback(TOOL, event, self._at_a_turn)
-        self._monitoring.set_events(TOOL, events.JUMP | events.PY_START)
+        self._monitoring.register_callback(TOOL, self._monitoring.events.JUMP, self._at_a_jump)
+        signal.signal(signal.Signals["SIGALRM"], self._at_a_tick)
 
     def child(self, with_pandas: bool = False) -> Guest:
+        self._monitoring.set_events(TOOL, 0)
         self._guest = Guest()
         return self._guest
 
     def close(self) -> None:
         """There is no process to end."""
 
-    def _at_a_turn(self, code: CodeType, *offsets: int) -> Any:
-        if self._guest is None or not code.co_filename.startswith(self._watched):
-            return self._monitoring.DISABLE
-        return self._guest.clock.look()
+    def _at_a_tick(self, number: int, frame: FrameType | None) -> None:
+        callers = (one.f_code.co_filename for one, _ in traceback.walk_stack(frame))
+        if self._guest is None or not self._guest.clock.is_late:
+            return
+        if any(file.startswith(self._watched) for file in callers):
+            self._monitoring.set_events(TOOL, self._monitoring.events.JUMP)
+            self._guest.clock.end()
+
+    def _at_a_jump(self, code: CodeType, *offsets: int) -> None:
+        """A loop may catch every exception, but it cannot catch one in its own jump back."""
+        if code.co_filename.startswith(self._watched):
+            raise _Stopped

@@ -88,7 +88,8 @@ class Server:
                 self._modules.of(slots[each])
         self._modules.note_broken_helpers()
         facts = {n: vars(read_facts(self._modules.of(slots[n]), slots[n])) for n in names}
-        self._reply({"facts": facts, "faults": [*map(asdict, self._modules.faults)]})
+        faults = [*map(asdict, self._modules.faults)]
+        self._reply({"facts": facts, "faults": faults, "prints": self.prints.take()})
 
     def aim(self, target: Target) -> None:
         """The requests that follow are about this function. There is no reply."""

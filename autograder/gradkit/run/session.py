@@ -81,6 +81,7 @@ class Session:
         self.work = dict(work)
         self.facts: dict[str, Facts] = {}
         self.faults: list[Fault] = []  # of statements outside the functions
+        self.prints = ""  # what they printed
         self.passing: dict[str, bool] = {}  # what is known so far, by function
         self._launcher, self._kit = launcher, tasks[0].kit
         self._tasks = self._kit.with_needs(tasks) if self._kit.is_learners_copy else tasks
@@ -223,7 +224,7 @@ class Session:
                     running, column = wire.unpack_fault(head["running"]), int(head["column"])
                 self.facts = {name: _facts(head["facts"][name]) for name in names}
                 faults = map(wire.unpack_fault, head.get("faults", ()))
-                self.faults = [*self._fatal, *faults]
+                self.faults, self.prints = [*self._fatal, *faults], str(head.get("prints", ""))
         except Died as death:
             fault = death.outcome.fault
             if running is None or fault is None or not self.work:

@@ -1,17 +1,24 @@
 // The first page: progress, and the learner's work as one file.
-import { $, all, ask, complain } from "./desk.js";
+import { $, all, ask, complain, recall, remember } from "./desk.js";
 
 async function showProgress() {
-  const { done } = (await ask("progress")) ?? { done: {} };
+  show(recall("done") ?? {});
+  const answer = await ask("progress");
+  if (!answer) return;
+  remember("done", answer.done);
+  show(answer.done);
+}
+
+function show(done) {
   let [passed, count] = [0, 0];
-  for (const row of all(".list li").filter((row) => done[row.dataset.file])) {
-    const [right, of] = done[row.dataset.file];
+  for (const row of all(".list li").filter((row) => row.dataset.of)) {
+    const [right, of] = done[row.dataset.file] ?? [0, Number(row.dataset.of)];
     $(".done", row).textContent = right === of ? `✓ ${right} of ${of}` : `${right} of ${of}`;
     row.classList.toggle("finished", right === of);
     if ("scored" in row.dataset) [passed, count] = [passed + right, count + of];
   }
   const next = $(".list li[data-scored]:not(.finished) a");
-  $("#total").textContent = count ? `${passed} of ${count} functions have passed.` : "";
+  $("#total").textContent = passed ? `${passed} of ${count} functions have passed.` : "";
   if (passed && next) Object.assign($("#next"), { href: next.href, textContent: "Go on" });
 }
 

@@ -16,6 +16,23 @@ export function complain(error) {
   $("#problem").hidden = !error;
 }
 
+// Small things that are only nice to have again, so a browser may refuse to keep them.
+const keyOf = (name) => `gradkit-page ${new URL("..", import.meta.url).pathname} ${name}`;
+
+export function recall(name) {
+  try {
+    return JSON.parse(localStorage.getItem(keyOf(name)));
+  } catch {
+    return null;
+  }
+}
+
+export function remember(name, value) {
+  try {
+    localStorage.setItem(keyOf(name), JSON.stringify(value));
+  } catch {}
+}
+
 let waiting = 0;
 
 // Resolves to null if the request failed, after saying why.

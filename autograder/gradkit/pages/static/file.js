@@ -1,5 +1,5 @@
 // The lesson's file in the editor. It is saved as you type, and never over a newer change.
-import { $, complain, open, save, savesAtOnce } from "./desk.js";
+import { $, complain, open, recall, remember, save, savesAtOnce } from "./desk.js";
 import { Editor } from "./editor.js";
 
 const PAUSE = 300; // milliseconds
@@ -24,6 +24,7 @@ export async function editFile(lesson, check) {
 
   function report() {
     $("#conflict").hidden = !newer;
+    $("#undo").hidden = recall(`earlier ${lesson}`) === null;
     $("#saved").textContent = isSaved() ? "saved" : "not saved";
   }
 
@@ -50,6 +51,14 @@ export async function editFile(lesson, check) {
     report();
   }
 
+  // What is taken out can be brought back, even after a reload.
+  async function swapFor(text) {
+    if (!(await saved())) return;
+    remember(`earlier ${lesson}`, editor.text === stub.body ? null : editor.text);
+    editor.text = text;
+    if (await saved(true)) check();
+  }
+
   function readAgain() {
     saving = saving.then(async () => {
       const now = await open(lesson, stub);
@@ -63,11 +72,11 @@ export async function editFile(lesson, check) {
     [file, newer] = [newer, null];
     saved(true);
   };
-  $("#reset").onclick = async () => {
-    if (!confirm("Take all your code out of this file? Ctrl+Z brings it back.") || !(await saved())) return;
-    editor.text = stub.body;
-    if (await saved(true)) check();
+  $("#reset").onclick = () => {
+    const question = "Take all your code out of this file? You can bring it back.";
+    if (editor.text !== stub.body && confirm(question)) swapFor(stub.body);
   };
+  $("#undo").onclick = () => swapFor(recall(`earlier ${lesson}`));
   addEventListener("focus", readAgain);
   addEventListener("storage", readAgain);
   addEventListener("beforeunload", (event) => isSaved() || (saved(), event.preventDefault()));

@@ -1,19 +1,24 @@
 // A lesson's page: its experiments, its checks and its hints.
-import { $, all, ask, complain, element } from "./desk.js";
+import { $, all, ask, complain, element, recall, remember } from "./desk.js";
 import { Editor } from "./editor.js";
 import { editFile } from "./file.js";
 
 const { lesson } = document.body.dataset;
 const file = $("#work") && (await editFile(lesson, () => check(true)).catch(complain));
 
+let latest = 0; // only the last check that was asked for is shown
+
 async function check(isAskedFor) {
+  const number = ++latest;
   complain(null);
-  if (!(await file.ready())) return;
-  const checked = file.editor.text;
   $("#results").ariaBusy = true;
-  const answer = await ask("check", { lesson });
+  const isSaved = await file.ready();
+  const checked = file.editor.text;
+  const answer = isSaved && (await ask("check", { lesson }));
+  if (number !== latest) return;
   $("#results").ariaBusy = false;
   if (!answer) return;
+  remember("done", { ...recall("done"), [`exercises/${lesson}.py`]: answer.done });
   const verdicts = Object.values(answer.functions);
   for (const section of all(".function")) showVerdict(section, answer);
   if (file.editor.text === checked) file.editor.underline(verdicts.flatMap((one) => one.places));

@@ -2,6 +2,7 @@
 import createPyodideModule from "../vendor/pyodide.asm.js";
 import { loadPyodide } from "../vendor/pyodide.js";
 
+const [TICK, SIGALRM] = [50, 14];
 const START = `
 import sys
 sys.path += ["/course/autograder", "/course/libraries"]
@@ -20,6 +21,17 @@ async function bytes(path) {
 WebAssembly.instantiateStreaming = async (response, imports) =>
   WebAssembly.instantiate(await (await response).arrayBuffer(), imports);
 
+// Python reads this often, to see whether a signal has come. It serves as the engine's timer.
+let nextTick = 0;
+const timer = {
+  get 0() {
+    if (performance.now() < nextTick) return 0;
+    nextTick = performance.now() + TICK;
+    return SIGALRM;
+  },
+  set 0(cleared) {},
+};
+
 const lastLine = (error) => String(error).trim().split("\n").at(-1);
 
 try {
@@ -31,6 +43,7 @@ try {
   pyodide.unpackArchive(numpy, "zip", { extractDir: "/lib/python3.14/site-packages" });
   pyodide.unpackArchive(course, "zip", { extractDir: "/course" });
   const answer = pyodide.runPython(START);
+  pyodide.setInterruptBuffer(timer);
   onmessage = ({ data }) => {
     try {
       postMessage(answer(data));
