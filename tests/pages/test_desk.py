@@ -107,6 +107,8 @@ def test_a_wrong_sign_is_drawn_somewhere_else(ask, folder):
     right = drawn()
     add(folder, "ex01_line", UPHILL)
     assert drawn()["pieces"] != right["pieces"] and "<path" in "".join(right["pieces"])
+    add(folder, "ex01_line", "def line_gradient(x, y, w, b):\n    return x, y")
+    assert "wrong shape" in str(ask("draw", lesson="ex01_line"))
 
 
 @pytest.mark.parametrize("lesson", lessons_of(KIT).values(), ids=lambda lesson: lesson.name)

@@ -135,5 +135,5 @@ def test_no_page_scrolls_sideways_on_a_phone_or_shows_a_raw_formula(page, addres
     for path in Pages(KIT, is_static=False).paths:
         page.goto(address + path)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
-        assert page.locator(".math code, merror, a:not([href])").count() == 0, path
+        assert page.locator("[data-unread], [data-missing], merror").count() == 0, path
         assert "exercises/" not in path or page.locator(".gk-panels > svg").count(), path

@@ -42,10 +42,12 @@ def verify(kit: Kit, tasks: list[Task]) -> None:
     """Say how each function is checked, and what in the kit does not agree."""
     from gradkit.author.proof import Finding, prove
     from gradkit.handcalc.verifying import disagreements
+    from gradkit.pages.building import Pages
 
     proved = True
     on_paper = disagreements(kit) if len(tasks) == len(kit.tasks) else []
-    for finding in itertools.chain(prove(tasks), (Finding("fails", text) for text in on_paper)):
+    others = itertools.chain(on_paper, Pages(kit, is_static=False).flaws())
+    for finding in itertools.chain(prove(tasks), (Finding("fails", text) for text in others)):
         proved &= finding.holds
         mark, colour = MARKS.get(finding.kind, ("   ", None))
         click.echo(f"{click.style(mark, fg=colour)} {finding.text}")

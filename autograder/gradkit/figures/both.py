@@ -15,6 +15,7 @@ from gradkit.values.kinds import Instance, Value
 Recipe = tuple[Any, ...]
 OPERATIONS: dict[str, Callable[..., Value]] = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "truediv", "matmul", "pow")},
+    "abs": abs,
     "part": lambda whole, key: (whole.fields if isinstance(whole, Instance) else whole)[key],
     "slice": slice,
     "tuple": lambda *items: items,
@@ -56,6 +57,12 @@ class Result:
 
     def __rmatmul__(self, other: Any) -> "Result":
         return _applied("matmul", other, self)
+
+    def __neg__(self) -> "Result":
+        return self * -1
+
+    def __abs__(self) -> "Result":
+        return _applied("abs", self)
 
     __radd__, __rmul__ = __add__, __mul__
 

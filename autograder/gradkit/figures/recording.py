@@ -21,6 +21,10 @@ from gradkit.values.codec import plain
 from gradkit.values.kinds import Call, Value
 
 MOST_FRAMES = 1000
+ONLY_ARITHMETIC = (
+    ". A result of `both` takes only indexing, + - * / @ ** and abs(). "
+    "For anything else use its .right, which is not drawn with the learner's code."
+)
 
 
 def recorded(kit: Kit, lesson: str) -> bytes:
@@ -34,8 +38,13 @@ def _record(kit: Kit, lesson: str) -> Store:
     store, module = Store(), module_in(kit, "figures", lesson)
     for name, definition in vars(module).items() if module else ():
         if isinstance(definition, Definition):
-            with running(kit), quietly():
-                store[name] = vars(_Recorder(kit).figure(name, definition))
+            try:
+                with running(kit), quietly():
+                    store[name] = vars(_Recorder(kit).figure(name, definition))
+            except UnusableInput as error:
+                advice = ONLY_ARITHMETIC if "'Result'" in str(error) else ""
+                where = f"The figure {name} in figures/{lesson}.py cannot be drawn."
+                raise UnusableInput(f"{where} {error}{advice}") from error
     return store
 
 
@@ -50,8 +59,7 @@ class _Recorder:
         sliders = definition.sliders
         if math.prod(len(slider.values) for slider in sliders.values()) > MOST_FRAMES:
             raise UnusableInput(
-                f"The sliders of the figure {name} can stand in over {MOST_FRAMES} ways. "
-                "Give them fewer values."
+                f"Its sliders can stand in over {MOST_FRAMES} ways. Give them fewer values."
             )
         both.caller.set(self._call)
         places = itertools.product(*(slider.values for slider in sliders.values()))

@@ -62,8 +62,10 @@ def axes(x: Scale, y: Scale) -> str:
 
 def mark(kind: str, xs: Any, ys: Any, x: Scale, y: Scale, colour: str) -> str:
     """Raises ValueError or TypeError unless `xs` and `ys` are numbers that make pairs."""
-    pairs = np.broadcast_arrays(_pixels(xs, x, LEFT, RIGHT), _pixels(ys, y, BOTTOM, TOP))
-    points = np.column_stack(pairs)
+    pairs = _pixels(xs, x, LEFT, RIGHT), _pixels(ys, y, BOTTOM, TOP)
+    if len({len(side) for side in pairs} - {1}) > 1:  # a single number goes with every point
+        raise ValueError(f"a {kind} has {len(pairs[0])} values for x, but {len(pairs[1])} for y")
+    points = np.column_stack(np.broadcast_arrays(*pairs))
     points = points[~np.isnan(points).any(axis=1)]
     places = [f"{across:.4g} {up:.4g}" for across, up in points.round(1).tolist()]
     if kind in YOUR_STYLES or len(places) < 2:

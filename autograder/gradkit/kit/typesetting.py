@@ -15,26 +15,29 @@ TOKEN = re.compile(rf"[{RAISED}]+|[{LOWERED}]+|{WORD}|{NUMBER}| +|.[\u0302\u0304
 SIGNS = {"Σ": r"\sum ", "·": r"\cdot ", "−": "-", "←": r"\leftarrow ", "×": r"\times "}
 SIGNS |= {"…": r"\dots ", "≈": r"\approx ", "‖": r"\Vert ", "%": r"\%", "#": r"\#", "&": r"\&"}
 SIGNS |= {"≤": r"\leq ", "≥": r"\geq ", "≠": r"\neq ", "±": r"\pm ", "→": r"\to "}
+SIGNS |= {"|": r"{\vert}"}
 ACCENTS = {"\u0302": r"\hat", "\u0304": r"\bar"}
 SIDES = re.compile("[=←≈<>≤≥]")
-FORMULA = re.compile(
-    r"^(?P<fence>```+)(?s:.*?)^(?P=fence)|`[^`\n]*`"
-    r"|\$\$(?P<display>(?s:.+?))\$\$|(?<![\\\w$])\$(?P<inline>[^\s$](?:[^$\n]*[^\s$])?)\$(?![\w$])",
-    re.M,
-)
+CODE = r"^ *(?P<fence>```+|~~~+)(?s:.*?)^ *(?P=fence)|`[^`\n]*`|^ {4,}\$ .*|\\\$"
+DISPLAY = r"\$\$(?P<display>(?s:.+?))\$\$"
+INLINE = r"(?<![\w$])\$(?P<inline>[^\s$](?:(?:[^$`\n]|\n(?!\n))*[^\s$])?)\$(?![\w$])"
+DOLLARS = re.compile("|".join((CODE, DISPLAY, INLINE, r"(?P<price>\$)")), re.M)
 
 Part = str | list["Part"]  # a token, or what stands in a pair of brackets
 
 
 def with_latex(markdown: str) -> str:
+    """Each formula is LaTeX, and any other dollar sign is marked as plain text."""
+
     def typeset(found: re.Match[str]) -> str:
         if found["display"]:
-            return f"$$\n{latex(found['display'].strip(), is_display=True)}\n$$"
-        return (
-            f"${latex(found['inline'], is_display=False).strip()}$" if found["inline"] else found[0]
-        )
+            return f"$${latex(found['display'], is_display=True)}$$"
+        if found["inline"]:  # in a table, a bar would end the cell
+            formula = latex(found["inline"], is_display=False).replace(r"\|", r"\Vert ")
+            return "$" + formula.replace("|", r"\vert ").strip() + "$"
+        return r"\$" if found["price"] else found[0]
 
-    return FORMULA.sub(typeset, markdown)
+    return DOLLARS.sub(typeset, markdown)
 
 
 def latex(formula: str, is_display: bool) -> str:

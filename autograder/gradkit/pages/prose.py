@@ -17,7 +17,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from gradkit.kit.typesetting import latex
+from gradkit.kit.typesetting import with_latex
 
 SHOWN_AS_PAGES = re.compile(r"\.(py|md|txt)$")
 
@@ -28,7 +28,7 @@ def page_for(file: str) -> str:
 
 def html_of(markdown: str, folder: str, files: Collection[str]) -> Markup:
     """HTML in it stays text. `folder` is the page's own, and `files` are all the site's."""
-    tokens = _parser().parse(markdown)
+    tokens = _parser().parse(with_latex(markdown))
     for token in (child for block in tokens for child in block.children or ()):
         if token.type in ("link_open", "image"):
             _redirect(token, folder, files)
@@ -47,7 +47,7 @@ def _redirect(token: Token, folder: str, files: Collection[str]) -> None:
     if found := next((one for one in (page_for(path), path) if one in files), None):
         token.attrs[attribute] = address._replace(path=posixpath.relpath(found, folder)).geturl()
     else:
-        del token.attrs[attribute]
+        token.attrs["data-missing"] = token.attrs.pop(attribute)
 
 
 def _image(renderer: Any, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
@@ -61,14 +61,18 @@ def _image(renderer: Any, tokens: Sequence[Token], at: int, options: Any, env: A
 
 
 def _formula(text: str, options: dict[str, Any]) -> str:
+    """LaTeX that cannot be read is shown as it was typed."""
     is_display = options["display_mode"]
     try:
         tree = convert_to_element(
-            latex(text, is_display).replace("{aligned}", "{align*}"),
+            text.replace("{aligned}", "{align*}"),
             display="block" if is_display else "inline",
         )
-    except Exception:  # LaTeX that the library cannot read is shown as it was typed
-        return f"<code>{escape(text)}</code>"
+    except Exception:  # the library has many kinds
+        tree = None
+    is_whole = len(re.findall(r"(?<!\\)\{", text)) == len(re.findall(r"(?<!\\)\}", text))
+    if tree is None or not is_whole or re.search(r"\\[a-zA-Z]", "".join(tree.itertext())):
+        return f'<code data-unread="{escape(text)}">{escape(text)}</code>'
     return _written_out(tree)
 
 

@@ -13,7 +13,7 @@ from gradkit import charts, paths
 from gradkit.diagnose.pointing import width_of
 from gradkit.figures.frames import Figure
 from gradkit.figures.yours import Yours
-from gradkit.messages import say
+from gradkit.messages import Message, say
 from gradkit.result import FunctionResult
 
 STATIC = paths.PACKAGE / "pages" / "static"
@@ -54,28 +54,38 @@ def for_a_figure(shown: Figure, theirs: Yours | None) -> dict[str, object]:
     """What figure.js needs to draw the learner's results, and the words under them."""
     drawn = theirs.functions if theirs else []
     waiting = [name for name in shown.functions if name not in drawn]
-    notes = [say("page.yours-drawn", names=", ".join(drawn))] * bool(drawn)
-    notes += [say("page.yours-waiting", names=" or ".join(waiting))] * bool(waiting)
+    notes = []
+    if theirs and drawn:
+        notes.append(
+            say(
+                "page.yours-drawn" if theirs.all_fit else "page.yours-misfit",
+                names=", ".join(drawn),
+            )
+        )
+    if waiting:
+        notes.append(say("page.yours-waiting", names=" or ".join(waiting)))
     return {"drawn": theirs.drawn if theirs and drawn else None, "note": " ".join(notes)}
 
 
 def in_a_notebook(part: Markup) -> str:
     """A notebook has none of the pages' files, so each output brings what it needs."""
     style, script = (Path(STATIC, name).read_text("utf-8") for name in ("parts.css", "figure.js"))
-    return f"<style>{style}</style>{part}" + f"<script>{script}</script>" * ("<figure" in part)
+    after = f"<script>{script}</script>" if "<figure" in part else ""
+    return f"<style>{style}</style>{part}{after}"
 
 
 def _details(lines: list[str]) -> Iterator[tuple[bool, Markup]]:
     """Whether each piece is code, and its HTML. A line of carets marks the code above it."""
-    for is_code, group in itertools.groupby(
-        lines, lambda one: getattr(one, "id", "") == "detail.code"
-    ):
+    for is_code, group in itertools.groupby(lines, lambda line: _code_in(line) is not None):
         rows: list[str] = []
-        for line in group:
-            text = getattr(line, "params")["code"] if is_code else line  # noqa: B009
+        for text in (_code_in(line) or "" if is_code else line for line in group):
             carets = UNDERLINE.fullmatch(text) if is_code and rows else None
             rows.append(_marked(rows.pop(), *carets.span(2)) if carets else text)
         yield is_code, Markup("\n").join(rows)
+
+
+def _code_in(line: str) -> str | None:
+    return line.params["code"] if isinstance(line, Message) and line.id == "detail.code" else None
 
 
 def _marked(code: str, left: int, right: int) -> Markup:
