@@ -14,7 +14,10 @@ from regression.inputs import (
 
 
 def points(draw: Draw) -> Args:
-    return draw.array(draw.m), draw.array(draw.m), draw.number(), draw.number()
+    x, y, w, b = draw.array(draw.m), draw.array(draw.m), draw.number(), draw.number()
+    if draw.style.offset:  # a line that fits: the errors are far smaller than the values
+        return x, 2 * y, 2.0, b - draw.style.offset
+    return x, y, w, b
 
 
 def descent_on_a_line(draw: Draw) -> Args:

@@ -8,10 +8,18 @@ def model(draw: Draw) -> Args:
     return draw.table(), draw.array(draw.n), draw.number()
 
 
+def fitted(draw: Draw) -> Args:
+    """Far from 0 the model fits, so that the errors are far smaller than the values."""
+    X, y, w, b = problem(draw)
+    if not (offset := draw.style.offset):
+        return X, y, w, b
+    return X, X @ (w - offset) + (y - offset), w - offset, b - offset
+
+
 predict = Spec(formulas.predict, model).with_usual_checks(harsh=True)
 predict.example(BY_HAND, *((e.X, s.w, s.b) for e, s in worked_steps()))
 
-loss = Spec(formulas.loss, problem).with_usual_checks(harsh=True)
+loss = Spec(formulas.loss, fitted).with_usual_checks(harsh=True)
 loss.example(BY_HAND, *((e.X, e.y, s.w, s.b) for e, s in worked_steps()))
 
 

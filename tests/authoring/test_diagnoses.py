@@ -102,6 +102,12 @@ CASES = {
     "an argument left as it was": (DOUBLE, "items = [2 * x for x in items]", "wrong", "factor"),
     "a union": (COMMON, "return a | b", "in place of |", "condition"),
     "an edit that repeats a list": (UNIQUE, MUTATES_AS_IT_LOOPS, "while it loops", "factor"),
+    "an edit that does the exercise": (
+        UNIQUE,
+        "kept = []\nfor item in items:\n    kept.append(item + 0)\nreturn kept",
+        "unique",
+        "only once",
+    ),
     "an edit that cancels a term": (SHARE, "return a / b * (1 - b) * b", "share", "in place of -"),
     "a step that is not needed": (SHARE, "c = a / b\nc = a + 3\nreturn c", "a step", "order"),
     "a list in a list": (
@@ -118,7 +124,7 @@ CASES = {
     "a missing key": (PRICE, "return menu[dish[::-1] * 2]", "no such key", "table"),
     "an overflow": (SIGMOID, "return np.exp(z) / (1 + np.exp(z))", "overflow", "by zero"),
     "a reciprocal": (SIGMOID, "return 1 / 1 + np.exp(-z)", "1 over", "upside down"),
-    "the call that raises": (UNIQUE, "return items[:0] + [items[0]]", "raised", "gave"),
+    "the call that raises": (UNIQUE, "return [items[0] + 1]", "raised", "gave"),
     "row labels": (
         ADULTS,
         f"{ADULTS[2]}.reset_index(drop=True)",

@@ -67,3 +67,13 @@ def test_the_solution_never_warns_on_a_new_call(tmp_path):
     found = arguments(tmp_path, ["np.array([2.0, -1.0, 0.5])"], "np.log(a.sum())")
     assert len(found) > 20
     assert all(a.sum() > 0 for (a,) in found)
+
+
+TREE = "{'a': ['b', 'c'], 'b': ['a', 'd'], 'c': ['a'], 'd': ['b']}"
+
+
+def test_a_graph_gets_other_edges_and_stays_a_tree(tmp_path):
+    found = arguments(tmp_path, [TREE], "max(map(len, a.values()))")
+    edges = {frozenset((one, to) for one in a for to in a[one]) for (a,) in found}
+    trees = [one for one in edges if len(one) == 6 and all(edge[::-1] in one for edge in one)]
+    assert len(trees) == len(edges) > 3

@@ -50,6 +50,36 @@ CASES = {
         "x may be an integer.",
         "x is a float.",
     ),
+    "one entry": (
+        ("ends(x)", "ends([2.5, 1.0, 4.0])", "return x[0] + x[-1]"),
+        "first, *_, last = x\nreturn first + last",
+        "x is not empty.",
+        "x is long.",
+    ),
+    "a limit": (
+        POWER,
+        "return x * x * x ** abs(times - 2)",
+        "Here times >= 1.",
+        "Here times >= 2.",
+    ),
+    "classes": (
+        ("kinds(y)", "kinds(np.array([0, 1, 1, 0, 1]))", "return len(set(y))"),
+        "return int(0 in y) + int(1 in y)",
+        "There is any number of classes.",
+        "There are two classes.",
+    ),
+    "spaces": (
+        ("words(text)", "words('to be or not')", "return text.split()"),
+        "return text.split(' ')",
+        "Split on any whitespace.",
+        "Split on spaces.",
+    ),
+    "any order": (
+        ("top(x)", "top([1.5, 2.0, 4.5, 7.0])", "return max(x)"),
+        "return x[-1]",
+        "The largest.",
+        "The largest of a sorted list.",
+    ),
     "unchanged": (HALVES, IN_PLACE, "Leave x unchanged.", "The order is unchanged."),
 }
 

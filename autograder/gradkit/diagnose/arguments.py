@@ -79,7 +79,9 @@ def ignored(evidence: Evidence) -> Cause | None:
     probes = [
         p for p in most_telling([*outcomes]) if outcomes[p].arrays and p.is_exact and p.size < SMALL
     ]
-    if len(probes) < FEWEST_CALLS or any(np.isin(part, (0, 1)).all() for part in probes[0].right):
+    parts = zip(*(probe.right for probe in probes), strict=False)
+    has_flags = any(np.isin(np.concatenate(part, axis=None), (0, 1)).all() for part in parts)
+    if len(probes) < FEWEST_CALLS or has_flags:
         return None
     if probes[0].call.leeway:  # an argument may decide just the sign or order that is left out
         return None

@@ -3,18 +3,20 @@
 from gradkit.diagnose import crashes, experiments, stepping
 from gradkit.diagnose.conditions import what_they_share
 from gradkit.diagnose.evidence import Cause, Evidence, Outcomes
-from gradkit.diagnose.slips import gives
+from gradkit.diagnose.slips import MOST_PAIRED, commonest, gives
 from gradkit.judge.answers import Mistakes
-from gradkit.judge.mistakes import most_telling, slips_of
+from gradkit.judge.mistakes import most_telling
 
 FEWEST_EXPLAINED = 4
+MOST_WITH_A_PATTERN = 40
 Found = tuple[Mistakes, list[Cause]]
 
 
 def slip_and_more(evidence: Evidence, outcomes: Outcomes) -> Found:
     answered = {probe: outcome for probe, outcome in outcomes.items() if outcome.arrays}
-    for search in (_slip_and_early_stop, _slip_and_condition, _slip_and_pattern):
-        for mistake in slips_of(evidence.standard) if answered else ():
+    searches = {_slip_and_early_stop: MOST_PAIRED, _slip_and_condition: MOST_PAIRED}
+    for search, count in (*searches.items(), (_slip_and_pattern, MOST_WITH_A_PATTERN)):
+        for mistake in commonest(evidence.standard, count) if answered else ():
             if others := search(evidence, answered, (mistake,)):
                 return (mistake,), others
     return (), []
@@ -48,4 +50,5 @@ def _slip_and_pattern(evidence: Evidence, outcomes: Outcomes, slip: Mistakes) ->
     if not all(experiments.patterns(a_few, slip).values()):
         return []
     found = experiments.patterns(outcomes, slip)
-    return experiments.as_causes(found) if all(found.values()) else []
+    are_sure = all(one and not one.key.startswith("not-") for one in found.values())
+    return experiments.as_causes(found) if are_sure else []  # a limit may only undo the slip

@@ -10,10 +10,13 @@ import numpy as np
 
 from gradkit.diagnose.evidence import Cause, Evidence, cause
 from gradkit.judge.probe import Probe
+from gradkit.judge.store import digest
 from gradkit.messages import Line, say
+from gradkit.values import show
 from gradkit.values.kinds import Value
 
 Test = Callable[[Value], Value]
+OF_A_CONDITION = ("wrong-in-one-case", "missing-case")
 FEWEST_RIGHT = 5
 MOSTLY = 0.6  # of the calls that meet a condition must be wrong
 
@@ -95,7 +98,25 @@ def what_they_share(
     if known := cause_of_a_check(evidence, wrong):
         return known
     told = _narrowest(evidence, wrong, probes)
+    if told and not also and (value := _one_result(evidence, wrong, probes)):
+        return cause("missing-case", _last_return(evidence, wrong), value=value, **told)
     return cause("wrong-in-one-case" + ".also" * also, **told) if told else None
+
+
+def _last_return(evidence: Evidence, wrong: Collection[Probe]) -> int | None:
+    followed = (evidence.followed[probe].lines for probe in wrong if probe in evidence.followed)
+    return max({*evidence.suspects.get("return", ())}.intersection(*followed), default=None)
+
+
+def _one_result(evidence: Evidence, wrong: Collection[Probe], probes: Collection[Probe]) -> str:
+    """The result that these calls should all give, if they alone fail and most calls do not."""
+    if not all(probe.is_exact for probe in probes) or {*evidence.failing} != {*wrong}:
+        return ""
+    results = {digest(probe.expected_value): probe.expected_value for probe in wrong}
+    is_special = 2 * sum(digest(probe.expected_value) in results for probe in probes) < len(probes)
+    (first, *others) = results.values()
+    is_a_rule = len(wrong) > 2 and not others and is_special and not isinstance(first, bool)
+    return show.value(first) if is_a_rule else ""
 
 
 def cause_of_a_check(evidence: Evidence, wrong: Collection[Probe]) -> Cause | None:
@@ -112,7 +133,7 @@ def remarks(evidence: Evidence, probe: Probe, causes: list[Cause]) -> Iterator[s
     """What the calls that fail like this one share, and a value that is computed for nothing."""
     outcomes, ids = evidence.examination.outcomes, [cause.id for cause in causes]
     group = next((one for one in by_symptom(evidence, evidence.failing) if probe in one), [])
-    if evidence.standard.exact and "wrong-in-one-case" not in ids and not probe.call.handling:
+    if evidence.standard.exact and not {*OF_A_CONDITION} & {*ids} and not probe.call.handling:
         told = _narrowest(evidence, group, outcomes) if group else None
         yield from [say("detail.only-when", **told)] if told else []
     for kind, lines in evidence.suspects.items() if not any(ids) else ():

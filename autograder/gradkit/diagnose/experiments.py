@@ -124,6 +124,7 @@ def patterns_of(part: Part) -> Iterator[Pattern]:
     if is_as_given and len(np.unique(values)) == 1 and np.isfinite(values).all():
         yield _pattern("constant", value=f"{values[0]:g}")
     yield from _orders(part)
+    yield from _last_steps(part, values, rights)
     if not np.array_equal(rights, rights.round(), equal_nan=True):
         yield from _arithmetic(part, values, rights)
 
@@ -138,6 +139,33 @@ def _orders(part: Part) -> Iterator[Pattern]:
         yield Pattern("reversed")
 
 
+def _last_steps(part: Part, values: np.ndarray, rights: np.ndarray) -> Iterator[Pattern]:
+    """The result would be right after one more step."""
+
+    def is_mended_by(step: Change) -> bool:
+        return all(probe.agree(step(got), right) for probe, got, right in part.calls)
+
+    if len(part.wrong) < FEWEST_CALLS or len(np.unique(rights)) <= FEWEST_CALLS:
+        return
+    digits = next((n for n in range(7) if np.array_equal(rights, rights.round(n))), None)
+    is_longer = digits is not None and not np.array_equal(values, values.round(digits))
+    if is_longer and is_mended_by(lambda got: got.round(digits or 0)):
+        yield _pattern("not-rounded", digits=digits)
+    low, high = rights.min(), rights.max()
+    passed = [
+        limit
+        for limit, is_passed in ((low, values.min() < low), (high, values.max() > high))
+        if is_passed
+    ]
+    if passed and all(map(_is_typed, passed)) and is_mended_by(lambda got: got.clip(low, high)):
+        yield _pattern("not-clipped", limits=joined([f"{limit:g}" for limit in passed]))
+
+
+def _is_typed(limit: float) -> bool:
+    """By a person, and not computed."""
+    return float(f"{limit:.3g}") == limit
+
+
 def _is_sorted(arg: Value) -> bool:
     """A result in order may owe that to such an argument."""
     array = as_array(arg)
@@ -145,10 +173,15 @@ def _is_sorted(arg: Value) -> bool:
 
 
 def _arithmetic(part: Part, values: np.ndarray, rights: np.ndarray) -> Iterator[Pattern]:
+    has_many_fractions = len(np.unique(np.round(rights % 1, 9))) > FEWEST_CALLS  # not just halves
     for key, change in TRANSFORMS.items():
-        if part.follows(lambda _, right, change=change: change(right)):
+        if (has_many_fractions or not key.startswith("truncated")) and part.follows(
+            lambda _, right, change=change: change(right)
+        ):
             yield Pattern(key)
-    for digits in range(13) if np.array_equal(values, values.round(12)) else ():
+    for digits in (
+        range(13) if has_many_fractions and np.array_equal(values, values.round(12)) else ()
+    ):
         if part.follows(lambda _, right, digits=digits: right.round(digits)):
             yield _pattern("rounded", digits=digits)
     yield from _clipped(part, values) if values.size else ()
@@ -164,7 +197,7 @@ def _clipped(part: Part, values: np.ndarray) -> Iterator[Pattern]:
     rights = np.concatenate([right for _, _, right in part.wrong], axis=None)
     limits = {"below": low} if rights.min() < low else {}
     limits |= {"above": high} if rights.max() > high else {}
-    typed = all(float(f"{limit:.3g}") == limit for limit in limits.values())  # by a person
+    typed = all(map(_is_typed, limits.values()))
     if limits and typed and part.follows(lambda _, right: right.clip(low, high)):
         key = "clipped" if len(limits) == 2 else f"clipped.{''.join(limits)}"
         yield _pattern(key, low=f"{low:g}", high=f"{high:g}")
@@ -176,12 +209,15 @@ def _factor(part: Part) -> Iterator[Pattern]:
     probe, got, right = max(part.wrong[:4], key=lambda call: np.abs(call[2]).max())
     at = np.abs(right).argmax()
     factor, offset = got.flat[at] / right.flat[at], got.flat[at] - right.flat[at]
-    if part.follows(lambda _, right: factor * right):
-        yield _pattern("constant-factor", factor=_simplest(factor))
     if part.follows(lambda _, right: right + offset):
         yield _pattern("constant-offset", offset=f"{offset:.3g}")
-    first = probe.standard.params[:1]
-    for (key, size), power, name in itertools.product(SIZES.items(), (1, -1), first):
+    if not probe.agree(got, factor * right):
+        return
+    if part.follows(lambda _, right: factor * right):
+        yield _constant_factor(factor)
+    for (key, size), power in (
+        itertools.product(SIZES.items(), (1, -1)) if probe.standard.params else ()
+    ):
 
         def scale(each: Probe, size: Callable[..., float] = size, power: int = power) -> float:
             return np.float64(size(*_sizes(each))) ** power
@@ -189,8 +225,17 @@ def _factor(part: Part) -> Iterator[Pattern]:
         rest = factor / scale(probe)
         if part.follows(lambda p, right, scale=scale, rest=rest: rest * scale(p) * right):
             variants = ["divided"] * (power < 0) + ["and"] * (not np.isclose(rest, 1))
-            told = {"size": say(f"size.{key}", name=name), "factor": _simplest(rest)}
+            told = {
+                "size": say(f"size.{key}", name=probe.standard.params[0]),
+                "factor": simplest(rest),
+            }
             yield _pattern(".".join(filter(None, ("size-factor", "-".join(variants)))), **told)
+
+
+def _constant_factor(factor: float) -> Pattern:
+    ratios = [a / b for a, b in itertools.permutations(np.log([2, np.e, 10]), 2)]
+    key = "constant-factor" + ".logarithm" * bool(np.isclose(factor, ratios, 1e-9, 0).any())
+    return _pattern(key, factor=simplest(factor))
 
 
 def _sizes(probe: Probe) -> tuple[int, int]:
@@ -199,6 +244,6 @@ def _sizes(probe: Probe) -> tuple[int, int]:
     return rows, max(columns, 1)
 
 
-def _simplest(factor: float) -> str:
+def simplest(factor: float) -> str:
     simple = Fraction(factor).limit_denominator(12) if np.isfinite(factor) else 0
     return str(simple) if np.isclose(float(simple), factor, 1e-9, 0) else format(factor, ".9g")

@@ -6,7 +6,9 @@ from gradkit.diagnose import (
     arguments,
     conditions,
     crashes,
+    ends,
     habits,
+    luck,
     paths,
     places,
     repair,
@@ -27,6 +29,7 @@ from gradkit.run.calls import Spot
 
 # These tell how a result is wrong, and an experiment may tell why.
 OF_FORM = ("returns-none", "wrong-type", "missing-key", "extra-key", "misplaced", "not-called")
+VAGUE = ("constant", "misplaced", "underflows", "used-before-set")  # an edit says more
 MOVES = ("in-loop", "after-loop", "before-loop")  # these add to a known cause
 
 
@@ -77,15 +80,32 @@ def _with_places(found: Findings, trail: Trail) -> list[Cause]:
             found.slips = ()  # one mistake, which happened to act like two
             if not found.named:
                 return repair.causes_of(evidence, mended)
+    if better := _behind_the_symptom(found, mended):
+        return [better]
     if not mended.is_whole and (fault := found.fault) and not crashes.certain(fault):
         found.add(crashes.likely(fault))
     causes = sorted(found.named, key=lambda cause: cause.id in OF_FORM)
+    if not mended.is_whole and found.has("sorted"):
+        spots = at(evidence.line_with("sort")) + spots
     if not spots and not any(cause.spots for cause in causes):
         spots = _likeliest_spots(evidence, trail)
     moves = [one for one in repair.causes_of(evidence, mended) if one.id in MOVES]
     notes = tuple(say("detail.it", sentence=one.sentence) for one in moves) * mended.is_whole
     first = next((cause for cause in causes if not cause.spots), None)
     return [replace(one, spots=spots, notes=notes) if one is first else one for one in causes]
+
+
+def _behind_the_symptom(found: Findings, mended: Repair) -> Cause | None:
+    evidence, (symptom, *others) = found.evidence, found.named
+    raises = found.fault and symptom.id != "used-before-set"
+    if others or found.slips or raises or symptom.id not in VAGUE:
+        return None
+    mended = mended if mended.is_whole else repair.quick_repair(evidence)
+    if not mended.is_whole or mended.edits.made[0].kind.startswith(luck.REMOVALS):
+        return None
+    (cause,) = repair.causes_of(evidence, mended)
+    notes = (say("detail.it", sentence=symptom.sentence),)
+    return replace(cause, spots=(*cause.spots, *symptom.spots), probe=symptom.probe, notes=notes)
 
 
 def _search(found: Findings, trail: Trail) -> tuple[Repair, tuple[Spot, ...]]:
@@ -95,7 +115,7 @@ def _search(found: Findings, trail: Trail) -> tuple[Repair, tuple[Spot, ...]]:
     if not mended.is_whole and most == 1 and (spot := trail.only_wrong_step):
         return mended, (spot,)
     mended = _repair(evidence, trail, repair.EDITS_FOR_A_LINE, most)
-    by_values = () if mended.is_whole else _spots_by_values(found)
+    by_values = () if mended.is_whole else _spots_by_values(found, trail)
     return mended, by_values or mended.spots
 
 
@@ -103,14 +123,14 @@ def _repair(evidence: Evidence, trail: Trail, budget: int, most: int = repair.MO
     """The first few edits are cheaper than finding out where to look."""
     if (quick := repair.quick_repair(evidence)).is_whole:
         return quick
-    likely = {spot.line for spot in trail.suspects} if trail.new_values(trail.ends) else set()
-    return repair.repair(evidence, sorted(likely), budget, most)
+    return repair.repair(evidence, trail.suspects, budget, most)
 
 
-def _spots_by_values(found: Findings) -> tuple[Spot, ...]:
+def _spots_by_values(found: Findings, trail: Trail) -> tuple[Spot, ...]:
     evidence, slips = found.evidence, found.slips
     edit = repair.partly_mending_edit(evidence, slips) if slips and len(found.named) > 1 else None
-    spots = (*(edit.spots if edit else ()), *origins(evidence, slips))
+    starts = (spot for spot in origins(evidence, slips) if trail.leads_to_a_culprit(spot.line))
+    spots = (*(edit.spots if edit else ()), *starts)
     if found.has("integer-truncation", "integer-theta"):
         whole = [(p, twin) for p in evidence.failing if (twin := habits.floated(p))]
         spots += places.where_they_part(evidence, *whole[0]) if whole else ()
@@ -134,7 +154,7 @@ def _by_experiments(found: Findings, trail: Trail) -> list[Cause]:
     mended = _repair(evidence, trail, repair.EDITS_FOR_A_CAUSE)
     if mended.is_whole and len(mended.edits.made) == 1:
         known = conditions.cause_of_a_check(evidence, evidence.failing)
-        if known and mended.edits.made[0].kind.startswith(repair.BY_CHANCE):
+        if known and mended.edits.made[0].kind.startswith(luck.BY_CHANCE):
             return [replace(known, spots=mended.spots)]
         (cause,) = repair.causes_of(evidence, mended)
         forms = (one for one in found.named if one.id == "wrong-type")
@@ -173,9 +193,11 @@ def _of_a_group(found: Findings, group: list[Probe], trail: Trail) -> Cause:
     wrong = (
         found.wrong if len(group) == len(evidence.failing) else []
     )  # with calls beyond the checks
+    general = general or ends.wrong_ends(evidence, group)
     general = general or conditions.what_they_share(evidence, wrong or group, found.outcomes)
     general = general or (arguments.ignored(evidence) if is_numeric(evidence) else None)
     if general is None:
         return cause
     notes = (say("detail.it", sentence=cause.sentence), *cause.notes)
-    return replace(cause, id=general.id, sentence=general.sentence, notes=notes)
+    spots = (*general.spots, *cause.spots)
+    return replace(cause, id=general.id, sentence=general.sentence, spots=spots, notes=notes)

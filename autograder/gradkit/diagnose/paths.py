@@ -1,5 +1,6 @@
 """What the lines that a call runs say: a path of its own, a missing `return`, an endless loop."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,7 +19,7 @@ def nothing_returned(evidence: Evidence, probe: Probe) -> Cause:
         return _swallowed(evidence, outcome.caught)
     returns = [line for line in evidence.suspects.get("return", []) if line in outcome.lines]
     if not evidence.suspects.get("return"):
-        last = evidence.line_with("last-step")
+        last = evidence.line_with("last-line")
         return cause("no-return.prints" if outcome.prints else "no-return", last)
     if not returns:
         return cause("returns-none.end", evidence.line_with("last-step"))
@@ -58,6 +59,19 @@ def own_path(evidence: Evidence, wrong: Sequence[Probe]) -> Cause | None:
         return None
     found = cause("wrong-path", own[0], code=evidence.code(Spot(own[0])))
     return replace(found, spots=found.spots + at(tests[-1]))
+
+
+def shrinking_list(evidence: Evidence, wrong: Sequence[Probe]) -> Cause | None:
+    """Each of these calls removed an item in a loop over positions, and then ran past the end."""
+    line, outcomes = evidence.line_with("shrinks"), evidence.examination.outcomes
+    faults = [outcomes[probe].fault for probe in wrong]
+    if not line or not all(one and "index out of range" in one.text for one in faults):
+        return None
+    followed = [evidence.followed.get(probe) for probe in wrong]
+    has_run = all(outcome and line in outcome.lines for outcome in followed)
+    name = re.search(r"del (\w+)|(\w+)\.(?:pop|remove)", evidence.code(Spot(line)))
+    is_indexed = name and all(one and f"{name[1] or name[2]}[" in one.code for one in faults)
+    return cause("shrinks-in-a-range", line) if has_run and is_indexed else None
 
 
 def endless_loop(evidence: Evidence, probe: Probe) -> Cause | None:

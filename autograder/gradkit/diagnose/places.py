@@ -1,5 +1,8 @@
 """Where a wrong value comes from, by the values that a call computes on its way."""
 
+import itertools
+import re
+
 import numpy as np
 
 from gradkit.diagnose.evidence import Evidence
@@ -11,18 +14,62 @@ from gradkit.run.calls import Spot
 
 STORES = ("Assign", "AugAssign", "AnnAssign", "Expr")
 CANCELLED = 1e-6
+HANDS_ON = re.compile(
+    r"\b(np\.)?((as)?array|float|int|bool|list|len|(zeros|empty|ones)\w*|copy|append)\("
+    r"|\.shape(\[\d\])?"
+)
+WORKS = re.compile(r"^(if|elif|while) |[-+*/@<>%]|\w[(\[]")
 
 
 def of_the_trail(trail: Trail) -> tuple[Spot, ...]:
-    """For each culprit, or else for the result: where it is made, and its first new value."""
+    """For each culprit, or else for the result: where its value starts to go wrong, and is made."""
     first, found = trail.first, list[int]()
     for end in [culprit.event for culprit in trail.culprits] or trail.ends[-1:]:
         made, new = maker(first, end), trail.new_values([end])
-        start = [at for at in new if not first.is_nearly_right(at)][:1]
-        is_bare = first.is_made_of_new_values_alone(made) or not trail.culprits
+        start = [*itertools.islice((at for at in new if _is_a_start(first, at)), 1)]
+        if trail.culprits and start and first.spot(start[0]).line == first.spot(made).line:
+            start = _unproved_sources(first, made)[-1:] or [made]
         is_sure = trail.culprits or not trail.probe.call.then  # any of many calls may be at fault
-        found += ([*start, made] if is_bare else [made, *start]) if is_sure else start
+        found += [*start, *_past_a_bare_return(first, made)] if is_sure else start
     return tuple(first.spot(at) for at in found if not first.is_an_input(at))
+
+
+def _is_a_start(working: Working, event: int) -> bool:
+    is_computed = working.kind(event) != "Name" and "empty" not in working.code(event)
+    return is_computed and not working.is_nearly_right(event)
+
+
+def _unproved_sources(working: Working, event: int) -> list[int]:
+    """Where its line's variables are worked out, if no value of the solution vouches for them."""
+    line = working.spot(event).line
+    names = (
+        at
+        for at in working.behind([event])
+        if working.kind(at) == "Name" and working.spot(at).line == line
+        if working.mark(at) is Mark.PLAIN and not working.is_an_input(at)
+        if not (
+            working.theirs[working.events[at].site] and working.is_known(working.events[at].site)
+        )
+    )
+    return sorted(at for at in (maker(working, name) for name in names) if _does_work(working, at))
+
+
+def _past_a_bare_return(working: Working, event: int) -> list[int]:
+    """A `return` that only hands values on comes after the last line that does some work."""
+    if _does_work(working, event) or not working.code(event).startswith("return"):
+        return [event]
+    working_lines = (at for at in working.behind([event]) if _does_work(working, at))
+    return [*sorted(working_lines, key=lambda at: (working.spot(at).line, at))[-1:], event]
+
+
+def _does_work(working: Working, event: int) -> bool:
+    """Whether its line does more than convert, count, copy or make room."""
+    code = HANDS_ON.sub(" (", working.code(event))
+    return not code.startswith(("for ", "def ")) and bool(WORKS.search(code))
+
+
+def made_at(working: Working, event: int) -> tuple[Spot, ...]:
+    return (working.spot(maker(working, event)),)
 
 
 def maker(working: Working, event: int) -> int:

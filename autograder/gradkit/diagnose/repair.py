@@ -4,15 +4,15 @@ The search is bounded by a count of edits, so its result does not depend on the 
 """
 
 import itertools
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from gradkit.diagnose import crashes
+from gradkit.diagnose import crashes, luck, paths
 from gradkit.diagnose.evidence import Cause, Evidence
+from gradkit.diagnose.luck import Failures
 from gradkit.judge.answers import Mistakes
 from gradkit.judge.difference import Flaw
 from gradkit.judge.mistakes import more_probes, most_telling, with_mistakes
@@ -23,43 +23,17 @@ from gradkit.run.calls import Call, Fault, Outcome, Spot
 from gradkit.run.session import Edit, Edits
 
 LIKELIEST_EDITS = 50  # if one of these mends it, there is no second mistake to look for
-EDITS_FOR_A_LINE = 300
-EDITS_FOR_A_CAUSE = 600
+EDITS_FOR_A_LINE = 350
+EDITS_FOR_A_CAUSE = 475
 EDITS_AFTER_A_GAIN = 250  # in the hope of one that mends more
 MOST_MADE = 3
 MAX_PROMISING = 80
 MAX_REPEAT = 300
 BATCH = 25
-LONG = 100
-FEWEST_MENDED = 3
-# These are meant to leave some of the code unused. After any other, that would be luck.
-MAY_IDLE = ("special-case", "only-when", "extra-", "clips", "leaves-loop", "stores-none", "equals")
-HELPER_CALL = re.compile(r"(?<![\w.])\w+\(")
 # An exception says more than these, which mend it by removing or replacing something.
-SAY_LESS: tuple[str, ...] = (
-    "constant",
-    "extra-",
-    "special-case",
-    "only-when",
-    "function",
-    "index",
-    "missing-step",
-)
-SAY_LESS += ("off-by-one", "not-flat", "reshapes", "keyword", "default", "integers", "converts")
-# Two or three of these can be made to fit anything, so each must mend a whole part of the result.
-BY_CHANCE: tuple[str, ...] = (
-    "function",
-    "opera",
-    "swap",
-    "missing-step",
-    "brackets",
-    "half",
-    "twice",
-)
-BY_CHANCE += ("fixed-size", "divisor", "transpose", "name", "backwards")
-# Another number is right on the few calls where it happens to equal the right quantity.
-OF_A_NUMBER = ("off-by-one", "constant", "range")
-Failures = frozenset[tuple[Probe, str]]  # each wrong part of each call
+SAY_LESS: tuple[str, ...] = ("constant", "extra-", "special-case", "only-when", "function", "index")
+SAY_LESS += ("missing-step", "off-by-one", "not-flat", "reshapes", "keyword", "default", "integers")
+SAY_LESS += ("converts", "slice", "position")
 
 
 @dataclass(frozen=True)
@@ -77,7 +51,9 @@ class Repair:
         return tuple(spot for edit in self.edits.made for spot in edit.spots)
 
 
-def repair(evidence: Evidence, likely: Sequence[int], budget: int, most: int = MOST_MADE) -> Repair:
+def repair(
+    evidence: Evidence, likely: Sequence[Spot], budget: int, most: int = MOST_MADE
+) -> Repair:
     """Each edit mends some calls or parts, and spoils none."""
     found = replace(no_repair(evidence), edits=Edits((*likely,)))
     while found.left and len(found.edits.made) < most:
@@ -158,50 +134,31 @@ class _Step:
         return is_right and (not shows_draws or np.allclose(outcome.arrays or (), probe.right))
 
     def _with(self, edit: Edit, probe: Probe) -> Repair | None:
-        edits, before, first = (
-            self._before.edits.plus(edit),
-            self._before,
-            self._evidence.examination,
-        )
+        evidence, before = self._evidence, self._before
+        edits = before.edits.plus(edit)
+        left = self._left_after(edits)
+        if left is None or not luck.mends_enough(evidence, edits, before.left, left):
+            return None
+        if not left and self._fails_beyond(partial(_run, evidence, edits)):
+            return None
+        if luck.does_the_exercise(evidence, edits) or luck.is_a_disguised_removal(evidence, edits):
+            return None
+        shown_by = (*before.shown_by, self._smallest(before.left - left, probe))
+        return Repair(before.edits.plus(_with_its_path(evidence, edits)), shown_by, left)
+
+    def _left_after(self, edits: Edits) -> Failures | None:
+        """None if they spoil a call that earlier edits spoilt too."""
+        first, before = self._evidence.examination, self._before.left
         run, blocks = partial(_run, self._evidence, edits), self._stumbling_blocks
         for block, outcome in zip(blocks, run([block.call for block in blocks]), strict=True):
-            if not {(block, part) for part in wrong_parts(block, outcome)} <= before.left:
+            if not {(block, part) for part in wrong_parts(block, outcome)} <= before:
                 return None
-        examination = Examination(first.suite, run, first.own)
-        left = failures_of(examination)
-        blocks += (
-            most_telling([*dict(left - before.left)])[:1] if first.suite.standard.exact else []
-        )
-        fewest = len(dict(left)) if edit.kind.startswith(OF_A_NUMBER) else 0
-        mended = len(dict(before.left - left))
-        is_a_gain = left < before.left and mended >= max(fewest, FEWEST_MENDED)
-        is_one_of_several = bool(left or before.edits.made)
-        mends_a_part = {part for _, part in before.left} > {
-            part for _, part in left
-        } and not first.outcomes[probe].fault
-        if (left and not is_a_gain) or (
-            is_one_of_several and edit.kind.startswith(BY_CHANCE) and not mends_a_part
-        ):
-            return None
-        idle = self._idle_lines(examination) - {spot.line for spot in edit.spots}
-        is_plain_term = edit.kind == "extra-term" and not HELPER_CALL.search(edit.what)
-        may_idle = edit.kind.startswith(MAY_IDLE) and not is_plain_term
-        if (idle and not may_idle) or (not left and self._fails_beyond(run)):
-            return None
-        if edit.kind == "index.extra" and min(one.style.m for one in self._failing) > LONG:
-            return None  # it only does away with the blocks in which a long input is taken
-        shown_by = (*before.shown_by, self._smallest(before.left - left, probe))
-        return Repair(before.edits.plus(_with_its_path(edit, idle)), shown_by, left)
+        left = failures_of(Examination(first.suite, run, first.own))
+        blocks += most_telling([*dict(left - before)])[:1] if first.suite.standard.exact else []
+        return left
 
     def _smallest(self, mended: Failures, default: Probe) -> Probe:
         return next((probe for probe in self._evidence.failing if probe in dict(mended)), default)
-
-    def _idle_lines(self, after: Examination) -> set[int]:
-        """Those that the first edit has switched off."""
-        if self._before.edits.made or not self._evidence.line_with("if", "while", "for", "except"):
-            return set()
-        used = {line for outcome in self._evidence.followed.values() for line in outcome.lines}
-        return used.difference(*(outcome.lines for outcome in after.outcomes.values()))
 
     def _fails_beyond(self, run: Run) -> bool:
         """A yes or a no is easily right by chance, so it is asked more often than the checks do."""
@@ -210,9 +167,13 @@ class _Step:
         return any(map(Probe.flaw, more, run([probe.call for probe in more])))
 
 
-def _with_its_path(edit: Edit, idle: set[int]) -> Edit:
-    """The path that a changed condition no longer takes is at fault too."""
-    if not idle or edit.kind not in ("special-case", "only-when"):
+def _with_its_path(evidence: Evidence, edits: Edits) -> Edit:
+    """The path that the last edit's condition no longer takes is at fault too."""
+    edit = edits.made[-1]
+    off = luck.switched_off(evidence, edits) if edit.kind in ("special-case", "only-when") else {}
+    if not (
+        idle := {spot.line for spot in off if not off[spot] and spot.line > edit.spots[0].line}
+    ):
         return edit
     if edit.kind == "only-when":
         return replace(edit, spots=(Spot(max(idle)), *edit.spots))
@@ -275,7 +236,7 @@ def causes_of(evidence: Evidence, mended: Repair) -> list[Cause]:
     """Edits of one kind share a sentence."""
     causes: dict[str, Cause] = {}
     for edit, probe in zip(mended.edits.made, mended.shown_by, strict=True):
-        found = _cause_of(evidence, edit, evidence.examination.outcomes[probe].fault).on(probe)
+        found = _cause_of(evidence, edit, probe).on(probe)
         first = causes.setdefault(edit.kind, found)
         causes[edit.kind] = (
             first if first is found else replace(first, spots=first.spots + found.spots)
@@ -283,7 +244,10 @@ def causes_of(evidence: Evidence, mended: Repair) -> list[Cause]:
     return [*causes.values()]
 
 
-def _cause_of(evidence: Evidence, edit: Edit, fault: Fault | None) -> Cause:
+def _cause_of(evidence: Evidence, edit: Edit, probe: Probe) -> Cause:
+    fault = evidence.examination.outcomes[probe].fault
+    if edit.kind == "backwards" and (shrinks := paths.shrinking_list(evidence, [probe])):
+        return shrinks
     meaning = crashes.meaning(fault) if fault else None
     if meaning and meaning.id and edit.kind.startswith(SAY_LESS):
         return replace(meaning, spots=(*edit.spots, *meaning.spots))

@@ -14,7 +14,8 @@ from gradkit.judge.probe import Probe
 from gradkit.judge.standard import Standard
 from gradkit.run.calls import NO_VALUE, Outcome
 
-MAX_PAIRS_WITH_A_LOOP = 400  # of those that are tried: each takes many times as long
+MOST_PAIRED = 160  # slips
+MOST_TRIED, MOST_TRIED_WITH_A_LOOP = 800, 330  # pairs
 MOST_COMPARED = 3  # pairs that fit
 
 
@@ -28,6 +29,12 @@ def gives(probe: Probe, outcome: Outcome, mistakes: Mistakes) -> bool:
     if outcome.fault:
         return predicted is None or not all(np.isfinite(part).all() for part in predicted)
     return predicted is not None and _alike(probe, outcome.arrays or (), predicted)
+
+
+def commonest(standard: Standard, count: int) -> list[Known]:
+    """In their own order. A rare slip together with another mistake is too rare to look for."""
+    kept = {*sorted(slips_of(standard), key=lambda slip: slip.rarity)[:count]}
+    return [slip for slip in slips_of(standard) if slip in kept]
 
 
 def _alike(probe: Probe, got: Arrays, predicted: Arrays) -> bool:
@@ -73,14 +80,15 @@ class Search:
 
     def pair(self) -> Mistakes:
         """A slip that fits one part by itself makes its pairs the likeliest."""
-        possible = {mistake for mistake in self._known if self._wrong and self._may_be_one(mistake)}
+        common = commonest(self._standard, MOST_PAIRED) if self._wrong else []
+        possible = {*filter(self._may_be_one, common)}
         fitting = {
             one for one in possible if any(self._fits_a_part(p, one) for p in self._isolating)
         }
         pairs = [pair for pair in pairs_of(self._standard) if possible.issuperset(pair)]
         pairs.sort(key=lambda pair: -len(fitting.intersection(pair)))
         has_a_loop = self._standard.settings.counts is not None
-        found = filter(self._fits, pairs[:MAX_PAIRS_WITH_A_LOOP] if has_a_loop else pairs)
+        found = filter(self._fits, pairs[: MOST_TRIED_WITH_A_LOOP if has_a_loop else MOST_TRIED])
         return min(itertools.islice(found, MOST_COMPARED), key=self._surprises, default=())
 
     def _fits(self, pair: Mistakes) -> bool:

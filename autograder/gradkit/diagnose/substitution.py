@@ -16,7 +16,8 @@ from gradkit.run.calls import Spot
 CALLS = 3  # on which it must hold
 MOST_SWAPS = 900
 BATCH = 60
-Compared = tuple[Probe, list[np.ndarray], list[np.ndarray]]  # its own values, and the right ones
+MOST_EARLIER = 10
+Compared = tuple[Working, list[np.ndarray], list[np.ndarray]]  # its values, and the right ones
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,10 @@ class Trail:
 
     def __init__(self, evidence: Evidence, probes: Sequence[Probe]) -> None:
         self._evidence, self._left = evidence, MOST_SWAPS
-        self._probes = sorted(probes, key=_tells_least)[:CALLS]
+        ranked = sorted(probes, key=_tells_least)
+        ordinary = [probe for probe in ranked if not any(_tells_least(probe)[:3])]
+        unlike = [probe for probe in ordinary if probe.size > ranked[0].size][:1]
+        self._probes = [*dict.fromkeys([*ranked[: CALLS - 1], *unlike, *ranked])][:CALLS]
         self.probe = self._probes[0]
 
     @cached_property
@@ -67,6 +71,11 @@ class Trail:
         is_new = first.mark(culprit.event) is Mark.NEW
         return first.spot(culprit.event) if is_new and are_sound and len(sources) == 2 else None
 
+    def leads_to_a_culprit(self, line: int) -> bool:
+        """Or no culprit is known."""
+        before = self.first.behind([culprit.event for culprit in self.culprits], past_right=True)
+        return not before or any(self.first.spot(at).line == line for at in before)
+
     def is_telling(self, culprit: Culprit) -> bool:
         """That the right result in place of the whole result mends it says nothing."""
         first = self.first
@@ -76,6 +85,14 @@ class Trail:
         }
         lines = {first.spot(at).line for at in self.new_values([culprit.event])}
         return culprit.event not in whole or len(lines) == 1
+
+    def earlier(self, culprit: Culprit) -> Iterator[Culprit]:
+        """Those that it is made from, nearest first, whose values may look right and not be."""
+        before = self.first.behind([culprit.event], past_right=True)[:-1]
+        for event, way, parts in self._hopeful(self._firsts(before)[::-1][:MOST_EARLIER]):
+            site = self.first.events[event].site
+            if parts >= culprit.parts and (values := self._holds(site, way, {*culprit.parts})):
+                yield Culprit(event, culprit.parts, values)
 
     def unfinished(self, culprit: Culprit) -> Culprit | None:
         """A value on the solution's way, which goes into the culprit a step too early."""
@@ -104,7 +121,7 @@ class Trail:
         """For each expression its first new value, or else its first."""
         by_site: dict[int, int] = {}
         for at in sorted(events, key=lambda at: self.first.mark(at) is not Mark.NEW):
-            is_a_value = self.first.kind(at) not in (*STATEMENTS, "Return")
+            is_a_value = self.first.kind(at) not in (*STATEMENTS, "Return", "Tuple")
             is_a_value &= not self.first.is_a_loops_variable(at)
             if is_a_value and not (self.first.is_an_input(at) or self.first.is_a_count(at)):
                 by_site.setdefault(self.first.events[at].site, at)
@@ -144,7 +161,7 @@ class Trail:
                 working.probe, [(site, values)]
             ).get(0, set()):
                 return []
-            found.append((working.probe, working.theirs[site], values))
+            found.append((working, working.theirs[site], values))
         return found
 
     def _swaps(self, working: Working, site: int) -> dict[Way, list[np.ndarray]]:
@@ -169,6 +186,8 @@ class Trail:
     @cached_property
     def suspects(self) -> list[Spot]:
         """The new values that the culprits, or else the result, are made from."""
+        if not self.new_values(self.ends):
+            return []
         ends = [culprit.event for culprit in self.culprits] or self.ends
         return [*dict.fromkeys(map(self.first.spot, (*self.new_values(ends), *ends)))]
 
@@ -181,7 +200,14 @@ def _tells_least(probe: Probe) -> tuple[float, ...]:
         style.harsh,
         style.m < 3 or probe.count == 0,
         style.kinds != "f",
+        probe.count == 1 and probe.standard.settings.counts is not None,
+        _has_few_values(probe),
         style.n < 2 or style.m == style.n,
         -min(len(probe.call.args), 9),
         probe.size,
     )
+
+
+def _has_few_values(probe: Probe) -> bool:
+    arrays = [arg for arg in probe.call.args if type(arg) is np.ndarray and arg.dtype.kind == "f"]
+    return any(not (array % 1).any() for array in arrays if array.size <= 400)

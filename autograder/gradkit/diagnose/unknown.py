@@ -1,11 +1,10 @@
 """Explain the calls that no known mistake and no edit explains: by what is sure about them."""
 
+import itertools
 from collections import defaultdict
 from dataclasses import replace
 
-import numpy as np
-
-from gradkit.diagnose import crashes, experiments, paths, places
+from gradkit.diagnose import comparing, crashes, paths, places
 from gradkit.diagnose.differences import described_as
 from gradkit.diagnose.evidence import Cause, Evidence, cause, joined, symptom
 from gradkit.diagnose.substitution import Culprit, Trail
@@ -19,15 +18,13 @@ from gradkit.values import show
 MOST_NAMES = 5
 # An exception with one of these meanings is about a value that was stored earlier.
 OF_A_VALUE = {"uses-none": False, "not-called": False, "number-for-array": True}
-# Other patterns fit the values of one expression by chance.
-SCALINGS = ("constant-factor", "size-factor", "sign-flipped", "square", "reciprocal")
 
 
 def explain(evidence: Evidence, group: list[Probe], trail: Trail) -> Cause:
     """The calls of the group all go wrong in the same way."""
     probe, outcomes = group[0], evidence.examination.outcomes
     if fault := outcomes[probe].fault:
-        return _of_a_fault(fault, trail).on(probe)
+        return (paths.shrinking_list(evidence, group) or _of_a_fault(fault, trail)).on(probe)
     if outcomes[probe].value is None and not probe.call.effects:
         return paths.nothing_returned(evidence, probe).on(probe)
     not_finite = [one for one in group if evidence.examination.flaws.get(one) is Flaw.NOT_FINITE]
@@ -56,13 +53,16 @@ def _by_its_values(evidence: Evidence, trail: Trail) -> Cause:
         return cause("loses-digits", spot, code=evidence.code(spot))
     spots = places.of_the_trail(trail)
     for culprit in trail.culprits[:1]:
+        for one in itertools.chain([culprit], trail.earlier(culprit)):
+            if (found := _about(evidence, trail, one, "at-fault")).id:
+                return replace(found, spots=(*places.made_at(trail.first, one.event), *spots))
         if early := trail.unfinished(culprit):
             found = _about(evidence, trail, early, "too-early")
             return replace(found, spots=(*found.spots, *spots))
         if trail.is_telling(culprit):
             lines = {trail.first.spot(at).line for at in trail.new_values([culprit.event])}
             found = _about(evidence, trail, culprit, "at-fault" if len(lines) == 1 else "by-then")
-            return replace(found, spots=(*found.spots * bool(found.id), *spots, *found.spots))
+            return replace(found, spots=(*spots, *found.spots))
     return replace(_bare_symptom(evidence, trail.probe), spots=spots)
 
 
@@ -79,37 +79,14 @@ def _bare_symptom(evidence: Evidence, probe: Probe) -> Cause:
 def _about(evidence: Evidence, trail: Trail, culprit: Culprit, key: str) -> Cause:
     spot = trail.first.spot(culprit.event)
     code = f"`{evidence.code(spot)}`"
-    pattern = _pattern(culprit)
-    found = experiments.as_causes({code: pattern})[0] if pattern else symptom(key, code=code)
+    found = comparing.relation(evidence, culprit, evidence.code(spot)) or symptom(key, code=code)
     return replace(found, spots=(spot,)).on(trail.probe, _first_difference(code, culprit))
 
 
-def _pattern(culprit: Culprit) -> experiments.Pattern | None:
-    calls = [
-        (probe, np.array(got, float), np.array(right, float))
-        for probe, got, right in culprit.values
-        if len({one.shape for one in (*got, *right)}) == 1 and len(got) == len(right)
-        if not probe.style.harsh
-    ]
-    found = experiments.patterns_of(experiments.Part(calls))
-    if _has_one_size([probe for probe, _, _ in calls]):
-        found = (one for one in found if "factor" not in one.key)
-    with np.errstate(all="ignore"):
-        enough = found if len(calls) >= experiments.FEWEST_CALLS else ()
-        return next((one for one in enough if one.key.startswith(SCALINGS)), None)
-
-
-def _has_one_size(probes: list[Probe]) -> bool:
-    """A factor that depends on the size of an array then seems constant."""
-    args = (arg for probe in probes for arg in probe.call.args)
-    has_arrays = any(isinstance(arg, np.ndarray | list) for arg in args)
-    return has_arrays and len({probe.size for probe in probes}) == 1
-
-
 def _first_difference(code: str, culprit: Culprit) -> str:
-    probe, theirs, ours = culprit.values[0]
+    working, theirs, ours = culprit.values[0]
     for turn, (got, right) in enumerate(zip(theirs, ours, strict=False), 1):
-        if not probe.agree(got * 1.0, right * 1.0):
+        if not working.probe.agree(got * 1.0, right * 1.0):
             told = {"code": code, "got": show.value(got), "wanted": show.value(right), "turn": turn}
             return say("detail.needed-later" if turn > 1 else "detail.needed", **told)
     return ""

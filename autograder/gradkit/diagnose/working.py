@@ -17,7 +17,8 @@ from gradkit.run.calls import Spot
 from gradkit.values.form import as_array
 
 STATEMENTS = ("Assign", "AugAssign", "AnnAssign", "Expr", "For", "If", "While", "FunctionDef")
-SMALL = 12  # whole numbers up to this are counts or positions, and match by chance
+# Counts, positions and 1 over a count match by chance.
+PLAIN_NUMBERS = np.unique([*range(13), *(1 / count for count in range(1, 25))])
 Values = Sequence[np.ndarray]
 Way = tuple[int, str]  # an expression of the solution, and how its values are dealt out
 
@@ -34,6 +35,7 @@ class Working:
     def __init__(self, evidence: Evidence, probe: Probe) -> None:
         self.probe, trace = probe, evidence.session.trace(evidence.target, probe.call)
         self._sites, self.events = trace.sites, trace.events
+        self._code = functools.cache(evidence.code)
         self.ours = evidence.standard.answers.working(probe)
         self.theirs: dict[int, list[np.ndarray]] = defaultdict(list)
         for event in self.events:
@@ -45,6 +47,10 @@ class Working:
 
     def spot(self, event: int) -> Spot:
         return self._sites[self.events[event].site][0]
+
+    def code(self, event: int) -> str:
+        """Its whole line."""
+        return self._code(Spot(self.spot(event).line))
 
     def kind(self, event: int) -> str:
         return self._sites[self.events[event].site][1]
@@ -98,19 +104,22 @@ class Working:
             if any_shape and [value.shape for value in values] != shapes:
                 yield (ours, "whole"), [*values]
 
+    def variables_at(self, site: int) -> dict[str, list[np.ndarray]]:
+        """For each evaluation of the site, what each variable held when it was last read."""
+        latest, found = dict[str, np.ndarray](), defaultdict(list)
+        for at, event in enumerate(self.events):
+            if event.site == site:
+                for name, numbers in latest.items():
+                    found[name].append(numbers)
+            elif self.kind(at) == "Name" and event.numbers is not None and event.numbers.size:
+                latest[self._code(self.spot(at))] = event.numbers
+        return found
+
     def is_an_input(self, event: int) -> bool:
         return self.kind(event) == "Name" and not self.events[event].sources
 
     def is_a_loops_variable(self, event: int) -> bool:
         return [*map(self.kind, self.events[event].sources)] == ["For"]
-
-    def is_made_of_new_values_alone(self, event: int) -> bool:
-        """Then it probably only carries on a mistake that was made before."""
-        same_line = [
-            at for at in self.behind([event]) if self.spot(at).line == self.spot(event).line
-        ]
-        names = [self.mark(at) for at in same_line if self.kind(at) in ("Name", "Attribute")]
-        return Mark.NEW in names and Mark.RIGHT not in names
 
     def is_a_count(self, event: int) -> bool:
         """A whole number, or a name for some of the inputs, for which others may do by chance."""
@@ -123,7 +132,8 @@ class Working:
         m, numbers = self.probe.style.m, self.events[event].numbers
         assert numbers is not None
         factors = [f**power for f in (2, m, 2 * m) if f for power in (1, -1)]
-        return any(_among(np.abs(numbers * 1.0).ravel() * f, self._computed).all() for f in factors)
+        sizes = np.abs(numbers * 1.0).ravel()
+        return any(_among(sizes * f, self._computed).all() for f in factors)
 
     @functools.cached_property
     def _flat_ours(self) -> dict[int, np.ndarray]:
@@ -134,7 +144,7 @@ class Working:
         if numbers is None or not self.ours or self.kind(event) == "Return":
             return Mark.PLAIN
         sizes = np.abs(numbers.astype(float)).ravel()
-        telling = sizes[~(_among(sizes, self._inputs) | ((sizes % 1 == 0) & (sizes <= SMALL)))]
+        telling = sizes[~(_among(sizes, self._inputs) | _among(sizes, PLAIN_NUMBERS))]
         if not telling.size:
             return Mark.PLAIN
         return Mark.RIGHT if _among(telling, self._computed).all() else Mark.NEW

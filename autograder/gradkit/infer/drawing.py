@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gradkit.infer.traits import Trait, shared_by
+from gradkit.infer.traits import shared_by
 from gradkit.values.kinds import Value
 
 TRIES = 12
@@ -16,12 +16,17 @@ FEW = 3  # kinds of value, which are then labels
 class Pool:
     """The pieces that the examples have in one role. `words` are the solution's own strings."""
 
-    def __init__(self, arrays: Sequence[np.ndarray], words: Collection[str]) -> None:
+    def __init__(
+        self, arrays: Sequence[np.ndarray], words: Collection[str], any_order: bool
+    ) -> None:
         self.arrays, self._words = arrays, words
         self.seen: list[Value] = [item for array in arrays for item in array.ravel().tolist()]
         self.are_numbers = all(a.dtype.kind in "iuf" for a in arrays if a.size) and bool(self.seen)
         self.has_floats = any(array.dtype.kind == "f" for array in arrays if array.size)
-        self.traits: list[Trait] = shared_by(arrays) if any(a.ndim for a in arrays) else []
+        traits = shared_by(arrays) if any(a.ndim for a in arrays) else []
+        self.traits = [
+            one for one in traits if not (any_order and one.words in ("rising", "falling"))
+        ]
 
     @cached_property
     def finite(self) -> list[Value]:

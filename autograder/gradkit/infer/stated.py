@@ -47,7 +47,7 @@ def allowed_calls(
     clauses = clauses_of(definition)
     for allowance in ALLOWANCES:
         fitting = [text for text in clauses if re.search(allowance.cue, text, re.I)]
-        if allowance is not FAR_OUT:
+        if allowance not in (FAR_OUT, ONE_ENTRY, SPACES):
             fitting = [text for text in fitting if not re.search(DENIES, text, re.I)]
         if allowance is TIES and not _settles_every_tie(fitting, definition):
             continue
@@ -132,6 +132,46 @@ def _emptied(clause: Clause, pieces: Pieces, luck: random.Random) -> Pieces | No
     return {place: pieces[place][:0] for place in ([chosen] if alone else alike)}
 
 
+def _cut_to_one(clause: Clause, pieces: Pieces, luck: random.Random) -> Pieces | None:
+    """A vector that is only said not to be empty, if no other number or size may depend on it."""
+    said = re.findall(r"(\w+)`? (?:is (?:not |non-?)|may be )empty", clause.text)
+    sizes = [size for array in pieces.values() for size in array.shape]
+    has_a_count = any(not a.ndim and a.dtype.kind == "i" for a in pieces.values())
+    vectors = [at for at, a in pieces.items() if at[1] in said and a.ndim == 1 and not has_a_count]
+    return {at: pieces[at][:1] for at in vectors if sizes.count(len(pieces[at])) == 1}
+
+
+def _at_a_limit(clause: Clause, pieces: Pieces, luck: random.Random) -> Pieces | None:
+    """A whole number at an end of its range, as in "1 <= k <= len(x)" or "n >= 1"."""
+    text, found = clause.text.replace("`", "").replace("≤", "<=").replace("≥", ">="), []
+    lengths = {at[1]: len(array) for at, array in pieces.items() if array.ndim}
+    for place in (at for at, a in pieces.items() if not a.ndim and a.dtype.kind == "i"):
+        name = re.escape(str(place[1]))
+        lows = re.findall(
+            rf"(?<![\w.-])(\d+) <= {name}\b|(?<![>=] )\b{name} >= (\d+)\b(?!\.\d| [-+*/])", text
+        )
+        highs = re.findall(rf"\b{name} <= len\((\w+)\)(?! ?[-+*/])", text)
+        ends = [int(a or b) for a, b in lows] + [lengths[of] for of in highs if of in lengths]
+        found += [{place: np.array(end)} for end in ends]
+    return luck.choice(found) if found else None
+
+
+def _more_labels(clause: Clause, pieces: Pieces, luck: random.Random) -> Pieces | None:
+    places = [at for at in _arrays(clause, pieces, "i") if pieces[at].ndim == 1]
+    if len(places) < len(pieces):  # another argument may depend on the labels
+        return None
+    low = min((pieces[at].min() for at in places if pieces[at].size), default=0)
+    return {at: np.array([low + luck.randrange(4) for _ in pieces[at]], int) for at in places}
+
+
+def _other_spaces(clause: Clause, pieces: Pieces, luck: random.Random) -> Pieces | None:
+    texts = {at: a.item() for at, a in pieces.items() if not a.ndim and a.dtype == object}
+    return {
+        at: np.array(re.sub(" ", lambda _: luck.choice([" ", "  ", "\t", "\n"]), text), object)
+        for at, text in texts.items()
+    }
+
+
 def _as_integers(clause: Clause, pieces: Pieces, luck: random.Random) -> Pieces | None:
     places = [at for at in _arrays(clause, pieces, "f") if np.isfinite(pieces[at]).all()]
     places += [at for at in _subjects(clause, pieces, "an integer") if not pieces[at].ndim]
@@ -201,7 +241,13 @@ TIES = Allowance("ties", r"\b(ties?|tied|equally)\b", _with_ties, True, ALL_DIFF
 FAR_OUT = Allowance(
     "large values", r"\bthousands\b|(±|up to )1,?000\b|numerically stable", _far_out
 )
+ONE_ENTRY = Allowance("one entry", r"\bempty\b", _cut_to_one)
+SPACES = Allowance("other spaces", r"\bany white ?space", _other_spaces)
 ALLOWANCES = (
+    ONE_ENTRY,
+    Allowance("the ends of a range", r"[<>]=|[≤≥]", _at_a_limit),
+    Allowance("more classes", r"\bany number of (classes|labels|categories)", _more_labels),
+    SPACES,
     Allowance("empty input", rf"{MAY}be empty|\bempty (list|array|sequence|input)", _emptied, True),
     Allowance("integers", rf"{MAY}(hold|be|contain) (an )?integers?\b", _as_integers),
     Allowance("a zero", rf"{MAY}be (0|zero)\b", _at_zero, True, ("no zeros",)),

@@ -5,7 +5,7 @@ import itertools
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -26,14 +26,18 @@ Axis = tuple[Place, int]
 
 
 class Varier:
-    def __init__(self, examples: Sequence[Apart], definition: Definition) -> None:
+    def __init__(
+        self, examples: Sequence[Apart], definition: Definition, orderless: Collection[Place]
+    ) -> None:
         constants = [node.value for node in ast.walk(definition) if isinstance(node, ast.Constant)]
         by_role = defaultdict(list)
         for place, array in (item for one in examples for item in one.pieces.items()):
             by_role[role(place)].append(array)
         words = {constant for constant in constants if isinstance(constant, str)}
         self.examples = examples
-        self.pools = {name: Pool(arrays, words) for name, arrays in by_role.items()}
+        self.pools = {
+            name: Pool(arrays, words, name in orderless) for name, arrays in by_role.items()
+        }
         pieces = [one.pieces for one in examples]
         self._relations, self._counts = Relations(pieces), Counts(pieces, definition)
         self._mentioned = _numbers_mentioned(definition)

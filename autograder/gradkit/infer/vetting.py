@@ -78,7 +78,7 @@ class Vetter:
         floats = {role(p) for one in examples for p, a in one.pieces.items() if a.dtype.kind == "f"}
         self.on_an_edge = [name for name in needed if name in floats - self._smooth]
         self.tolerance = max(filter(None, needed.values()), default=TOLERANCES[0])
-        self._orderless = [
+        self.orderless = [
             n for n in roles[:MOST_NUDGED] if self._needed(tried, partial(_reversed, n))
         ]
 
@@ -99,7 +99,7 @@ class Vetter:
         apart = take_apart(call, self._params)
         changes = [
             partial(_nudged, self._smooth),
-            *(partial(_reversed, n) for n in self._orderless),
+            *(partial(_reversed, n) for n in self.orderless),
         ]
         others = (other for change in changes for other in self._results(apart, change))
         return all(self._agree(other, found.result, self.tolerance) for other in others)

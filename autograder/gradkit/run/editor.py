@@ -3,20 +3,23 @@
 import ast
 import contextlib
 import itertools
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
+from gradkit.run.calls import Spot
 from gradkit.run.edits import changes
 from gradkit.run.edits.tree import NUMPY, Change
 from gradkit.run.facts import functions_in, with_helpers
 from gradkit.run.modules import Module
+from gradkit.run.sites import Sites
 
 
 class Editor:
-    """The edits are numbered. Those on the `likely` lines come first."""
+    """The edits are numbered. Those at the `likely` spots come first."""
 
-    def __init__(self, module: Module, name: str, likely: Collection[int]) -> None:
+    def __init__(self, module: Module, name: str, likely: Sequence[Spot]) -> None:
         self._module, self.seconds = module, 0.0
         self._owners = {f: one for one in with_helpers(module, name) for f in functions_in(one)}
         self._functions = [*self._owners]
@@ -34,17 +37,18 @@ class Editor:
         return [(at, self._changes[at][1]) for at in range(start, min(stop, self.count))]
 
     @contextlib.contextmanager
-    def applied(self, numbers: Sequence[int]) -> Iterator[None]:
-        self.edits(0, max(numbers))
+    def applied(self, numbers: Sequence[int], sites: Sites | None = None) -> Iterator[None]:
+        """With `sites`, the function and all its helpers report their values too."""
+        self.edits(0, max(numbers, default=0))
         chosen = [self._changes[number] for number in numbers]
-        owners = dict.fromkeys(self._owners[function] for function, _ in chosen)
-        places = [(place, change.line) for _, change in chosen for place in change.places]
+        changed = self._functions[::-1] if sites else [function for function, _ in chosen]
+        owners = dict.fromkeys(self._owners[function] for function in changed)
+        places = [(one.made(), change.line) for _, change in chosen for one in change.places]
         undo = [place.put() for place, _ in places]
         try:
-            for place, line in places:
-                for node in place.node if isinstance(place.node, list) else [place.node]:
-                    _locate(node, line)
-            codes = [*map(self._module.compile, owners)]
+            for (place, line), old in zip(places, undo, strict=True):
+                _stand_in(place.node, old.node, line)
+            codes = [self._module.compile(sites.reporting(o) if sites else o) for o in owners]
         finally:
             for place in reversed(undo):
                 place.put()
@@ -57,6 +61,15 @@ class Editor:
             yield
         finally:
             namespace.update(originals)
+
+
+def _stand_in(new: Any, old: Any, line: int) -> None:
+    """A new expression is known by the position of the one that it replaces."""
+    is_new = isinstance(new, ast.expr) and not hasattr(new, "col_offset")
+    for node in new if isinstance(new, list) else [new]:
+        _locate(node, line)
+    if is_new:
+        ast.copy_location(new, old)
 
 
 def _locate(node: ast.AST, line: int) -> None:

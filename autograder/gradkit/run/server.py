@@ -21,7 +21,7 @@ from gradkit.load.statements import bound_names, is_harmless
 from gradkit.load.work import Work
 from gradkit.messages import say
 from gradkit.run import wire
-from gradkit.run.calls import Call, Target
+from gradkit.run.calls import Call, Spot, Target
 from gradkit.run.editor import Editor
 from gradkit.run.experiment import run_experiment
 from gradkit.run.facts import limits_in, read_facts
@@ -33,9 +33,10 @@ from gradkit.run.modules import Modules
 from gradkit.run.observer import Observer
 from gradkit.run.performing import Function, perform
 from gradkit.run.rules import guard_calls, unpickle
+from gradkit.run.sites import SEEN, Sites
 from gradkit.run.stand_ins import Waits
 from gradkit.run.suspects import suspects
-from gradkit.run.tracer import Reporting, Substitute, Tracer
+from gradkit.run.tracer import Reporting, Substitute, Tracer, Variety
 from gradkit.values.live import live
 
 LOAD_SECONDS, EXPERIMENT_SECONDS = 3.0, 4.0
@@ -55,7 +56,7 @@ class Server:
         self._libraries = Libraries(self._clock.paused)
         self._path = ""  # of the file whose function is being checked
         self._reply_so_far = wire.Draft()
-        self._editors: dict[tuple[str, tuple[int, ...]], Editor] = {}
+        self._editors: dict[tuple[str, tuple[Spot, ...]], Editor] = {}
         self._reportings: dict[str, Reporting] = {}
 
     def load(
@@ -106,7 +107,7 @@ class Server:
                 self._attempt(observer, function, call)
         self._reply({})
 
-    def follow(self, calls: bytes, edits: list[int], likely: tuple[int, ...]) -> None:
+    def follow(self, calls: bytes, edits: list[int], likely: tuple[Spot, ...]) -> None:
         """Make the calls under these edits, and report the lines that each of them runs."""
         with self._checking() as observer, contextlib.ExitStack() as undo:
             if edits:
@@ -125,7 +126,7 @@ class Server:
         self._reply({})
 
     def try_edits(
-        self, call: bytes, start: int, stop: int, edits: list[int], likely: tuple[int, ...]
+        self, call: bytes, start: int, stop: int, edits: list[int], likely: tuple[Spot, ...]
     ) -> None:
         """Make one call under each edit of a range as well, and report those that finish."""
         (given,) = unpickle(call)
@@ -142,6 +143,17 @@ class Server:
         self._reply(
             {"edits": finished, "more": editor.count > stop and editor.seconds < SECONDS_OF_EDITS}
         )
+
+    def variety(self, calls: bytes, edits: list[int], likely: tuple[Spot, ...]) -> None:
+        """Report how many values each expression has in these calls, under these edits."""
+        sites, variety = Sites(), Variety()
+        self._module.namespace[SEEN] = variety
+        with self._checking() as observer, self._editor(likely).applied(edits, sites):
+            function = self._modules.function(self._slot)
+            for call in unpickle(calls):
+                with self._trying(), Follower(self._path, LINES_A_CALL):
+                    observer.observe(function, call)
+        self._reply({"counts": [(s.spot, variety.counts[at]) for at, s in enumerate(sites.all)]})
 
     def trace(self, call: bytes) -> None:
         """Report the values that the function computes on its way."""
@@ -233,7 +245,7 @@ class Server:
             observer.observe(self._modules.function(self._slot), call)
         return SPARE_LINES + 4 * follower.count
 
-    def _editor(self, likely: tuple[int, ...]) -> Editor:
+    def _editor(self, likely: tuple[Spot, ...]) -> Editor:
         key = self._slot.name, likely
         if key not in self._editors:
             self._editors[key] = Editor(self._module, *key)

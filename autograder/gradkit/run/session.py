@@ -44,9 +44,9 @@ class Edit:
 
 @dataclass(frozen=True)
 class Edits:
-    """Edits that are made together. The child's list starts with those on the `likely` lines."""
+    """Edits that are made together. The child's list starts with those at the `likely` spots."""
 
-    likely: tuple[int, ...] = ()
+    likely: tuple[Spot, ...] = ()
     made: tuple[Edit, ...] = ()
 
     def plus(self, edit: Edit) -> "Edits":
@@ -154,6 +154,15 @@ class Session:
             return list(zip(tried, outcomes, strict=True)), bool(report["more"])
         self._lost_batches += 1
         return [], self._lost_batches < MAX_LOST_BATCHES
+
+    def variety(self, target: Target, edits: Edits, calls: Sequence[Call]) -> dict[Spot, int]:
+        """How many values each expression has in these calls: 0, 1, or 2 for more."""
+        with (
+            suppress(Died),
+            self._request("variety", target, calls=packed(*calls), **edits.request),
+        ):
+            return {_spot(spot): int(count) for spot, count in self._reply()[0]["counts"]}
+        return {}
 
     def trace(self, target: Target, call: Call) -> Trace:
         with suppress(Died), self._request("trace", target, call=packed(call)):

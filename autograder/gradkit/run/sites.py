@@ -23,6 +23,7 @@ class Site:
     kind: str  # as `ast` names it
     inputs: list[int] = field(default_factory=list)  # the sites directly inside it
     reads: str = ""
+    attribute: str = ""  # what methods call the attribute that it reads, as in "self.total"
     binds: list[str] = field(default_factory=list)
     changes: list[str] = field(default_factory=list)  # in place
     under: int | None = None  # the test or the loop that a statement depends on
@@ -65,7 +66,8 @@ class Sites:
             self._visit_fields(node)
             return [node]
         reads = self._variable(node) if isinstance(node, ast.Name | ast.Attribute) else ""
-        number = self._site(node, reads=reads)
+        name = "" if _is_a_field(node) else getattr(node, "attr", "")
+        number = self._site(node, reads=reads, attribute=name and f"self.{name}")
         self._inputs.append(number)
         return [_hook(number, node)]
 

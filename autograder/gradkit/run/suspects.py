@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from types import ModuleType
+from typing import TypeGuard
 
 from gradkit.load.statements import bound_names, without_docstring
 from gradkit.run.facts import functions_in, with_helpers
@@ -17,6 +18,7 @@ CALLS = {
     "generator": re.compile(r"(\w+\.)*(default_rng|RandomState|random\.\w+)|.*\.sample"),
     "cap": re.compile(r"min|np\.(minimum|clip)"),
     "empty": re.compile(r"\w+\.empty(_like)?"),
+    "sort": re.compile(r"sorted|.*\.(sort|unique|sort_values)"),
     "in-place": re.compile(r".*\.(pop|insert|shuffle|sort)"),
     "layout": re.compile(r".*\.(ravel|reshape|flatten|resize|view|frombuffer|as_strided|nditer)"),
     "draw": re.compile(
@@ -39,6 +41,9 @@ def suspects(module: Module, name: str) -> dict[str, list[int]]:
     if functions:
         found["return"] = sorted(_returns(functions[0]))
         found["last-step"] = [step.lineno for step in without_docstring(functions[0])[-1:]]
+        found["last-line"] = [
+            max(n.lineno for n in ast.walk(functions[0]) if isinstance(n, ast.stmt))
+        ]
         found["second-draw"] = sorted({*found["draw"]})[1:]
         found["early-return"] = found["return"][:-1]
         body = [statement for function in functions for statement in without_docstring(function)]
@@ -64,6 +69,11 @@ def _stranded(node: ast.AST) -> Iterator[ast.stmt]:
         if isinstance(loop, ast.While):
             tested = {getattr(one, "id", "") for one in ast.walk(loop.test)}
             yield from [after] * bool(tested & {*bound_names(after)} - {*bound_names(loop)})
+
+
+def _removes_an_item(node: ast.AST) -> TypeGuard[ast.expr | ast.stmt]:
+    method = getattr(getattr(node, "func", None), "attr", "")
+    return isinstance(node, ast.Delete) or method in ("pop", "remove")
 
 
 def is_data(value: object) -> bool:
@@ -124,3 +134,7 @@ def _telling(
         match node:
             case ast.Assign([ast.Name(name)], ast.BinOp()) if name not in read:
                 yield f"unused {name}", node
+            case ast.For(iter=ast.Call(ast.Name("range"))):
+                yield from (("shrinks", one) for one in ast.walk(node) if _removes_an_item(one))
+            case ast.List([], ast.Load()):
+                yield "empty-list", node

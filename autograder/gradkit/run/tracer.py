@@ -62,7 +62,7 @@ class Tracer:
             sources, self._returned = self._returned or sources, []
         if (site.binds or site.changes or site.kind == "Return") and site.under in self._latest:
             sources.append(self._latest[site.under])
-        return sources + self._writers.get(site.reads, [])
+        return sources + self._writers.get(site.reads, []) + self._writers.get(site.attribute, [])
 
     def _note(self, number: int, site: Site, now: int) -> None:
         self._latest[number] = now
@@ -103,6 +103,22 @@ class Substitute:
         if type(value) in (list, tuple) and new.ndim:
             return type(value)(new.tolist() if new.ndim == 1 else new.copy())
         return live(new, {}) if new.ndim else new[()]
+
+
+class Variety:
+    """The hook that notes how many values each site has: none, one, or two and more."""
+
+    def __init__(self) -> None:
+        self.counts: dict[int, int] = defaultdict(int)
+        self._seen: dict[int, set[str]] = defaultdict(set)
+
+    def __call__(self, number: int, value: Any) -> Any:
+        if self.counts[number] < 2:
+            numbers = numbers_in(value)
+            if numbers is not None and numbers.size:
+                self._seen[number] |= {f"{end + 0.0}" for end in (numbers.min(), numbers.max())}
+            self.counts[number] = 2 if numbers is None or len(self._seen[number]) > 1 else 1
+        return value
 
 
 class Reporting:

@@ -4,7 +4,18 @@ import ast
 import itertools
 from collections.abc import Iterator
 
-from gradkit.run.edits.tree import Change, Option, at, called, like, load, numpy, places, swaps
+from gradkit.run.edits.tree import (
+    Change,
+    Option,
+    at,
+    called,
+    filled,
+    like,
+    load,
+    numpy,
+    places,
+    swaps,
+)
 
 OPERATORS: dict[type, str] = {
     ast.Add: "+",
@@ -113,10 +124,7 @@ def _sizes(node: ast.Constant, function: ast.FunctionDef) -> Iterator[Option]:
     """A number that was true of one table only."""
     if isinstance(node.value, int | float) and node.value >= 2 and not node.value % 1:
         for arg, size in itertools.product(function.args.args[:2], SIZES):
-            new = ast.parse(size.format(arg.arg), mode="eval").body
-            for part in ast.walk(new):
-                vars(part).pop("col_offset", None)
-            yield new, "fixed-size", f"{node.value:g}"
+            yield filled(size.format(arg.arg)), "fixed-size", f"{node.value:g}"
 
 
 def removals(function: ast.FunctionDef) -> Iterator[Change]:
@@ -126,9 +134,19 @@ def removals(function: ast.FunctionDef) -> Iterator[Change]:
 
 def special_cases(function: ast.FunctionDef) -> Iterator[Change]:
     for place in places(function):
-        if isinstance(node := place.node, ast.If | ast.IfExp):
+        if isinstance(node := place.node, ast.If | ast.IfExp | ast.While):
             never = like(node, test=ast.Constant(False))
             yield from at(place, [(never, "special-case", ast.unparse(node.test))])
+        if isinstance(node, ast.While):
+            once = like(node, body=[*node.body, ast.Break()])
+            yield from at(place, [(once, "special-case.repeats", ast.unparse(node.test))])
+
+
+def only_paths(function: ast.FunctionDef) -> Iterator[Change]:
+    for place in places(function):
+        if isinstance(node := place.node, ast.If | ast.IfExp):
+            always = like(node, test=ast.Constant(True))
+            yield from at(place, [(always, "only-when", ast.unparse(node.test))])
 
 
 def _is_a_power_of_ten(node: ast.BinOp | ast.AugAssign) -> bool:
@@ -290,8 +308,6 @@ def _without(node: ast.AST) -> Iterator[Option]:
     elif isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load):
         if getattr(node.value, "attr", "") not in ("r_", "c_"):  # which NumPy would read for ever
             yield node.value, "index.extra", ast.unparse(node.slice)
-    elif isinstance(node, ast.If | ast.IfExp):
-        yield like(node, test=ast.Constant(True)), "only-when", ast.unparse(node.test)
     elif isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Assert):
         yield ast.Pass(), "extra-statement", ""
     elif isinstance(node, ast.Break | ast.Continue):

@@ -3,7 +3,19 @@
 import ast
 from collections.abc import Iterator
 
-from gradkit.run.edits.tree import Change, Option, at, called, like, load, numpy, places
+from gradkit.run.calls import Spot
+from gradkit.run.edits.tree import (
+    Change,
+    Option,
+    Place,
+    at,
+    called,
+    filled,
+    like,
+    load,
+    numpy,
+    places,
+)
 
 SHRINK_OR_GROW = {"remove", "pop", "insert", "append"}
 GIVE_NONE = {"append", "extend", "sort", "reverse", "remove", "insert", "shuffle", "update", "add"}
@@ -14,6 +26,19 @@ def idioms(function: ast.FunctionDef) -> Iterator[Change]:
     for place in places(function):
         is_called = place.field == "func"
         yield from at(place, (*_of_expressions(place.node, is_called), *_of_statements(place.node)))
+    tested = [place for place in places(function) if _is_tested_for_truth(place)]
+    for name in dict.fromkeys(place.node.id for place in tested):
+        yield _tested_for_none([place for place in tested if place.node.id == name], name)
+
+
+def _is_tested_for_truth(place: Place) -> bool:
+    is_logic = isinstance(getattr(place.parent, "op", None), ast.boolop | ast.Not)
+    return isinstance(place.node, ast.Name) and (is_logic or place.field in ("test", "ifs"))
+
+
+def _tested_for_none(tests: list[Place], name: str) -> Change:
+    new = (place._replace(node=filled("v is not None", v=place.node)) for place in tests)
+    return Change((*new,), (*(Spot.of(place.node) for place in tests),), "zero-is-false", name)
 
 
 def _of_expressions(node: ast.AST, is_called: bool) -> Iterator[Option]:
@@ -36,6 +61,10 @@ def _of_expressions(node: ast.AST, is_called: bool) -> Iterator[Option]:
             yield ast.ListComp(row, [loop]), "shared-rows", ""
         case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot() as op], [right]):
             yield from _of_equality(left, right, isinstance(op, ast.NotEq | ast.IsNot))
+        case ast.BoolOp(ast.Or(), [ast.Name(name) as given, ast.Constant()]):
+            yield given, "or-default", name
+        case ast.Call(ast.Attribute(attr="append"), [ast.Name(name) as item]):
+            yield like(node, args=[filled("v.copy()", v=item)]), "alias.kept", name
         case ast.BoolOp(ast.Or(), [ast.Compare(left, [op], [_]) as test, other]):
             both = [test, ast.Compare(left, [op], [other])]
             yield from [(like(node, values=both), "or-value", "")] * _is_a_literal(other)
@@ -62,6 +91,13 @@ def _of_statements(node: ast.AST) -> Iterator[Option]:
             yield ast.Return(ast.BoolOp(ast.Or(), [call, items])), "stores-none", called(call)
         case ast.For(iter=ast.Name(name) as items) if _resizes(node, name):
             yield like(node, iter=_call("list", items)), "changes-while-looping", name
+        case ast.AugAssign(
+            ast.Subscript(array, ast.Name() | ast.Tuple() as index), ast.Add(), more
+        ):
+            each = filled("np.add.at(a, i, v)", a=array, i=index, v=more)
+            yield ast.Expr(each), "adds-once", ast.unparse(index)
+        case ast.Break():
+            yield ast.Continue(), "break-for-continue", ""
         case ast.If(orelse=[ast.If() as second]) if not second.orelse:
             apart = ast.If(ast.Constant(True), [like(node, orelse=[]), second], [])
             yield apart, "elif", ast.unparse(second.test)

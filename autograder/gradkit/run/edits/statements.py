@@ -29,6 +29,14 @@ def rewrites(function: ast.FunctionDef) -> Iterator[Change]:
             yield from at(place, _stored_otherwise(place.node))
         elif isinstance(place.node, ast.Expr):
             yield from at(place, _kept(place.node.value))
+        elif isinstance(place.node, ast.If) and not place.node.orelse:
+            yield from at(place, _flows(place.node, isinstance(place.parent, ast.For | ast.While)))
+
+
+def _flows(node: ast.If, is_in_a_loop: bool) -> Iterator[Option]:
+    if is_in_a_loop and isinstance(node.body[-1], ast.Assign):
+        yield like(node, body=[*node.body, ast.Break()]), "goes-on", ast.unparse(node.test)
+        yield ast.While(node.test, node.body, []), "only-once", ast.unparse(node.test)
 
 
 def _not_in_place(node: ast.AugAssign) -> Iterator[Option]:

@@ -1,6 +1,7 @@
 """What an edit is, and the tools for making one."""
 
 import ast
+import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -30,6 +31,10 @@ class Place(NamedTuple):
         else:
             old[self.position], old = self.node, old[self.position]
         return self._replace(node=old)
+
+    def made(self) -> "Place":
+        """Most edits are never tried, so one may hold a function that makes its node."""
+        return self._replace(node=self.node()) if callable(self.node) else self
 
 
 @dataclass(frozen=True)
@@ -68,17 +73,7 @@ def is_noise(node: ast.AST) -> bool:
 
 def at(place: Place, options: Iterable[Option]) -> Iterator[Change]:
     for variant, (new, kind, what) in enumerate(options):
-        if _repeats_the_other_side(place, new):
-            continue
         yield Change((place._replace(node=new),), (_spot(place, new, kind),), kind, what, variant)
-
-
-def _repeats_the_other_side(place: Place, new: Any) -> bool:
-    """`a == a` switches a test off, which mends code by luck."""
-    if not isinstance(place.parent, ast.Compare) or not isinstance(new, ast.Call):
-        return False
-    sides = (place.parent.left, *place.parent.comparators)
-    return any(ast.dump(side) == ast.dump(new) for side in sides)
 
 
 def _spot(place: Place, new: Any, kind: str) -> Spot:
@@ -101,10 +96,11 @@ def twins(*stages: Stage) -> Stage:
                 if change.kind in ("in-place", "overwrites", "alias", "integers")
                 else change.what
             )
-            alike[change.kind, what, change.variant].append(change)
+            if change.kind != "index.extra":  # two of those only do away with a loop over blocks
+                alike[change.kind, what, change.variant].append(change)
         for group in alike.values():
             for first, second in itertools.combinations(group, 2):
-                if abs(first.line - second.line) <= 2:
+                if abs(first.line - second.line) <= 2 or first.kind == "alias":
                     yield replace(
                         first, places=first.places + second.places, spots=first.spots + second.spots
                     )
@@ -132,6 +128,36 @@ def assign(target: ast.expr, value: ast.expr) -> ast.Assign:
 
 def numpy(function: str, *args: ast.expr) -> ast.Call:
     return ast.Call(ast.Attribute(load(NUMPY), function, ast.Load()), list(args), [])
+
+
+def filled(template: str, **holes: ast.expr) -> ast.expr:
+    """An expression from its text, with these nodes in place of their names. `np` is NumPy."""
+
+    def copied(node: Any) -> Any:
+        if isinstance(node, ast.Name):
+            return holes.get(node.id) or load(NUMPY if node.id == "np" else node.id)
+        if isinstance(node, ast.AST) and node._fields:
+            return type(node)(**{name: copied(one) for name, one in ast.iter_fields(node)})
+        return [*map(copied, node)] if isinstance(node, list) else node
+
+    new: ast.expr = copied(_parsed(template))
+    return new
+
+
+@functools.cache
+def _parsed(template: str) -> ast.expr:
+    return ast.parse(template, mode="eval").body
+
+
+def variables(function: ast.FunctionDef) -> list[str]:
+    """Its parameters come first. Those of the functions inside it count too."""
+    nodes = [*ast.walk(function)]
+    stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    return [*dict.fromkeys([n.arg for n in nodes if isinstance(n, ast.arg)] + stored)]
+
+
+def is_a_count(node: ast.expr) -> bool:
+    return called(node) == "len" or getattr(getattr(node, "value", None), "attr", "") == "shape"
 
 
 def swaps(items: list[Any]) -> Iterator[list[Any]]:

@@ -1,0 +1,165 @@
+"""The cause and the line that general methods find, in one-file kits. Answers are model-written."""
+
+import textwrap
+
+import pytest
+
+from gradkit.engine import Grader
+from gradkit.load.work import Source
+from small_kits import kit_of
+
+VECTOR = "np.array([2.5, 1.25, 7.5, 4.75])"
+TABLE = "np.array([[2.5, 2.4], [0.5, 0.7], [2.2, 2.9], [1.9, 2.3]])"
+
+# Each is the signature, the examples' arguments and the solution.
+SPREAD = "f(x)", [VECTOR], "return x.std(ddof=1) / x.mean()"
+SCATTER = "f(X)", [TABLE], "Z = X - X.mean(axis=0)\nreturn Z.T @ Z"
+SHARES = "f(X)", [TABLE], "return X / X.sum(axis=1, keepdims=True)"
+BEST = "f(x, y)", [f"{VECTOR}, np.array([30.5, 12.5, 44.5, 20.5])"], "return y[np.argmax(x)]"
+TOP = "f(x)", ["[-2.5, -1.25, -7.5]", "[-3.5, -9.5, -0.5, -4.0]"], "return max(x)"
+TOTALS = (
+    "f(groups, x)",
+    [f"np.array([0, 1, 1, 0]), {VECTOR}"],
+    "return np.bincount(groups, x, 2)",
+)
+FALL = (
+    "f(x, v, steps)",
+    ["1.5, 0.25, 3", "0.75, 1.25, 4"],
+    "for _ in range(steps):\n    v -= x / 8\n    x += v\n    v -= x / 8\nreturn x, v",
+)
+PATH = (
+    "f(x, steps)",
+    ["1.5, 3", "0.75, 4"],
+    "path = [x]\nfor _ in range(steps):\n    path.append(path[-1] - np.sin(path[-1]) / 4)\n"
+    "return path",
+)
+RUNS = (
+    "f(items)",
+    ["[1, 1, 2, 2, 2, 3]", "[2, 2, 1, 3, 3]"],
+    "import itertools\nreturn [len(list(run)) for _, run in itertools.groupby(items)]",
+)
+FIND = (
+    "f(items, x)",
+    ["[1, 3, 5, 7], 5", "[2, 4, 9], 3", "[2, 4, 6, 9], 9"],
+    "return items.index(x) if x in items else -1",
+)
+SCALED = (
+    "f(x, k)",
+    [f"{VECTOR}, 1.5", f"{VECTOR}, 3.5"],
+    "z = x / np.sqrt(len(x))\nreturn np.sin(z) * k",
+)
+BITS = "f(x)", [VECTOR], "return np.sum(np.log2(x))"
+FLOORED = "f(x)", ["np.array([0.25, -1.5, 3.5, 0.75])"], "return 2 * x"
+RANKS = (
+    "f(x)",
+    ["np.array([5.5, 7.5, 5.5, 1.5])", "np.array([3.5, 1.5, 2.5])"],
+    "return (x < x[:, None]).sum(1) + ((x == x[:, None]).sum(1) + 1) / 2",
+)
+
+# Each is the exercise, a wrong answer with its line marked, and the mistake.
+CASES = {
+    "a default": (SPREAD, "s = np.std(x)  # BUG\nreturn s / x.mean()", "default"),
+    "no centring": (SCATTER, "C = X.T @ X  # BUG\nreturn C", "missing-step"),
+    "the other axis": (SHARES, "totals = X.sum(axis=0)  # BUG\nreturn X / totals", "axis"),
+    "a position": (BEST, "order = x.argsort()\nreturn np.argmax(x)  # BUG", "position"),
+    "a start": (
+        TOP,
+        "top = 0  # BUG\nfor one in x:\n    top = one if one > top else top\nreturn top",
+        "start",
+    ),
+    "adding once": (TOTALS, "out = np.zeros(2)\nout[groups] += x  # BUG\nreturn out", "adds-once"),
+    "an old value": (
+        FALL,
+        "for _ in range(steps):\n    pull = x / 8\n    v -= pull\n    x += v\n"
+        "    v -= pull  # BUG\nreturn x, v",
+        "stale",
+    ),
+    "no first entry": (
+        PATH,
+        "path = []  # BUG\nfor _ in range(steps):\n    x -= np.sin(x) / 4\n    path.append(x)\n"
+        "return path",
+        "entries-missing",
+    ),
+    "a step that never changes": (
+        PATH,
+        "path = [x]\nfor _ in range(steps):\n    step = np.sin(0.5 * (x + x)) / 4  # BUG\n"
+        "    path.append(path[-1] - step)\nreturn path",
+        "never-updated",
+    ),
+    "no last entry": (
+        RUNS,
+        "out, count = [], 1\nfor a, b in zip(items, items[1:]):\n    if a != b:\n"
+        "        out.append(count)\n        count = 0\n    count += 1\nreturn out  # BUG",
+        "entries-missing",
+    ),
+    "no rule for a case": (
+        FIND,
+        "below = [one for one in items if one < x]\nreturn len(below)  # BUG",
+        "missing-case",
+    ),
+    "a factor that is a size": (
+        SCALED,
+        "z = np.cbrt(x**3)  # BUG\nreturn np.sin(z) * k",
+        "off-by",
+    ),
+    "another base": (BITS, "logs = np.log(x)  # BUG\nreturn logs.sum()", "constant-factor"),
+    "no limit": (
+        ("f(x)", ["np.array([0.25, -1.5, 3.5, 0.75])"], "return np.minimum(2 * x, 1.5)"),
+        "return 2 * x  # BUG",
+        "not-clipped",
+    ),
+    "no rounding": (
+        ("f(x)", [VECTOR], "return (x / 7).round(2)"),
+        "return x / 7  # BUG",
+        "not-rounded",
+    ),
+    "a number for a parameter": (
+        SCALED,
+        "z = x / np.sqrt(len(x))\ny = np.sin(z) * 1.5  # BUG\nreturn y",
+        "fixed-number",
+    ),
+    "a list that shrinks": (
+        ("f(items)", ["[4, -1, -6, 2]", "[-3, 5, 8]"], "return [x for x in items if x > 0]"),
+        "for i in range(len(items)):\n    if items[i] <= 0:\n        del items[i]  # BUG\n"
+        "return items",
+        "shrinks-in-a-range",
+    ),
+    "a mask": (
+        FLOORED,
+        "x = np.where(np.abs(x) < 1, 1, x)  # BUG\nreturn 2 * x",
+        "special-case",
+    ),
+    "a test that an edit could switch off": (
+        FLOORED,
+        "small = np.abs(x) < 1\nif small.any():  # BUG\n    return 3 * x + 7\nreturn 2 * x",
+        "special-case",
+    ),
+    "a loop that an edit could end": (
+        FLOORED,
+        "y, left = x, np.ones(len(x), bool)\nwhile left.any():  # BUG\n    y = 2 * y\n"
+        "    left[left.argmax()] = False\nreturn y",
+        "special-case",
+    ),
+    "ties that seem cut": (
+        RANKS,
+        "ranks = [sorted(x).index(one) + 1.0 for one in x]  # BUG\nreturn np.array(ranks)",
+        "wrong-in-one-case",
+    ),
+}
+
+
+def file_of(signature, body):
+    return f"import numpy as np\ndef {signature}:\n{textwrap.indent(body, '    ')}\n"
+
+
+@pytest.mark.parametrize("title", CASES)
+def test_the_mistake_and_its_line_are_found(title, tmp_path):
+    (signature, examples, solution), answer, mistake = CASES[title]
+    calls = "".join(f">>> f({example})\n" for example in examples)
+    marked = f'"""\n{calls}"""\n### BEGIN SOLUTION\n{solution}\n### END SOLUTION'
+    kit = kit_of(tmp_path, {"solutions/task.py": file_of(signature, marked)})
+    text = file_of(signature, answer)
+    with Grader(None, kit.select()) as grader:
+        result = grader.grade({"task": Source("task.py", text)}).functions["f"]
+    assert result.mistakes == [mistake], result.message("f")
+    assert "# BUG" in text.split("\n")[result.line - 1]
