@@ -14,7 +14,7 @@ from gradkit.messages import say
 
 Array = np.ndarray
 FEWEST_CALLS = 3
-FEWEST_NUMBERS = 3  # that are wrong, and differ from each other
+FEWEST_NUMBERS = 3  # that are wrong, differ, and are not whole: counts and positions fit by chance
 # Each makes the learner's values from the right ones. The first axis counts the evaluations.
 CHANGES: dict[str, Callable[[Array], Array]] = {
     "sign-flipped.value": np.negative,
@@ -76,7 +76,8 @@ class _Comparison:
 
     def causes(self, code: str) -> Iterator[Cause]:
         wrong = [pair.right[~np.isclose(pair.got, pair.right, 1e-9, 0)] for pair in self._pairs]
-        if len(np.unique(np.concatenate(wrong))) < FEWEST_NUMBERS:
+        numbers = np.unique(np.concatenate(wrong))
+        if np.count_nonzero(numbers % 1) < FEWEST_NUMBERS:
             return
         for key, change in CHANGES.items():
             if self._holds(change):
