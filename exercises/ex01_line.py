@@ -179,8 +179,8 @@ def line_gradient(x: np.ndarray, y: np.ndarray, w: float, b: float) -> tuple[flo
     """The slopes `(dw, db)` of `line_loss` at w and b: two numbers, with dw
     first.
 
-    With the errors r = w·x + b − y, they are dw = (Σ r·x) / m and db = (Σ
-    r) / m. The arguments are the same as for `line_loss`.
+    With the errors r = w·x + b − y, they are dw = (Σ r·x) / m and
+    db = (Σ r) / m. The arguments are the same as for `line_loss`.
 
     >>> dw, db = line_gradient(np.array([1, 2]), np.array([3, 7]), 2, 0)
     >>> print(f"{dw:.2f} {db:.2f}")

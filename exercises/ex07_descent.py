@@ -47,7 +47,7 @@ each step jumps over the bottom and lands higher than it began. The loss then gr
 
 ![The first picture shows the bowl from the side. Move the rate from the smallest to the largest.
 Find where the path starts to jump from side to side, and where the loss explodes. In the second
-picture, each grey line is at ten times the loss of the one below.](figure:rates)
+picture, the loss grows ten times from one grey line to the next.](figure:rates)
 
 Take the simple bowl L = w² / 2, whose slope is w. Start at w = 1.
 

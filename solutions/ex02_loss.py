@@ -136,8 +136,8 @@ def predict(X: np.ndarray, w: np.ndarray, b: float) -> np.ndarray:
 
 
 def loss(X: np.ndarray, y: np.ndarray, w: np.ndarray, b: float) -> float:
-    """Half the mean of the squared errors, as one number: Σ(prediction −
-    y)² / (2·m).
+    """Half the mean of the squared errors, as one number:
+    Σ(prediction − y)² / (2·m).
 
     `y` is (m,). The other arguments are the same as for `predict`. Add no
     penalty, and put no limit on the errors, even when they are very large.

@@ -134,8 +134,8 @@ from ex02_loss import loss, predict
 def gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, b: float) -> tuple[np.ndarray, float]:
     """The exact slopes `(dw, db)` of `loss`.
 
-    With the errors r = prediction − y, they are dw = (Xᵀ·r) / m and db = (Σ
-    r) / m. Put no limit on their size.
+    With the errors r = prediction − y, they are dw = (Xᵀ·r) / m and
+    db = (Σ r) / m. Put no limit on their size.
 
     `X` is (m, n), `y` is (m,) and `w` is (n,). They may hold integers, and
     m or n may be 1. `dw` has shape (n,), even when n is 1. `db` is a

@@ -63,7 +63,8 @@ def released(gradkit, tmp_path_factory):
     )
     with chdir(root):
         source = nbformat.read("source/week/week.ipynb", 4)
-        source.cells[-1].metadata.nbgrader.points = 10
+        (cell,) = (cell for cell in source.cells if cell.id == "check_gradient")
+        cell.metadata.nbgrader.points = 10
         nbformat.write(source, "source/week/week.ipynb")
         nbgrader("generate_assignment", "week")
     return root

@@ -54,7 +54,8 @@ def test_nbgrader_autograde_loses_no_submission(course):
     duplicated.cells *= 2
     for cell in stripped.cells:
         cell.metadata = {}
-    cheat.cells[-1].source, cheat.cells[-1].metadata.nbgrader.points = "pass", 99
+    (check,) = (cell for cell in cheat.cells if cell.id == "check_gradient")
+    check.source, check.metadata.nbgrader.points = "pass", 99
     submit("duplicated", duplicated)
     submit("stripped", stripped, "sub/Week (1).ipynb")
     submit("cheat", cheat)

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from corpus import ANSWERS, KIT
+from gradkit.kit.stubs import stub_files
 from gradkit.teacher.likeness.pairs import SOLUTION, Likeness
 from gradkit.teacher.likeness.reading import read_code
 from gradkit.teacher.reports.alike import Material
@@ -66,7 +67,8 @@ def test_code_that_most_of_the_class_has_is_not_called_unusual():
 def test_a_comment_of_their_own_counts_and_one_from_the_lesson_does_not():
     own = {"loss": LOSS + "  # no idea why this works but it does, ask on friday"}
     assert pairs(a=own, b=own)["a", "b"].comments[0].startswith(" no idea why")
-    lesson = {"loss": LOSS + "  # There is no penalty in it, and nothing is clipped, however large"}
+    line = max(stub_files(KIT)["ex02_loss"].split("\n")[:20], key=len)
+    lesson = {"loss": f"{LOSS}  # {line}"}
     assert not pairs(a=lesson, b=lesson)
 
 
