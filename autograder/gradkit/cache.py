@@ -16,19 +16,30 @@ SEAL = 4  # bytes that show whether a file is whole
 
 def kept(version: str, name: str, make: Callable[[], bytes]) -> bytes:
     """`version` changes with whatever `make` uses. A broken cache only makes a command slower."""
-    if (root := cache_folder()) is None:
-        return make()
-    path = root / version / hashlib.sha256(ascii(name).encode()).hexdigest()[:24]
+    if (content := recalled(version, name)) is None:
+        keep(version, name, content := make())
+    return content
+
+
+def recalled(version: str, name: str) -> bytes | None:
     with contextlib.suppress(OSError):
-        stored = path.read_bytes()
+        stored = path.read_bytes() if (path := _path_of(version, name)) else b""
         if stored[:SEAL] == _seal(stored[SEAL:]):
             return stored[SEAL:]
-    content = make()
-    with contextlib.suppress(OSError):
-        if not path.parent.exists():
-            _forget_old(root)
-        write_atomically(path, _seal(content) + content)
-    return content
+    return None
+
+
+def keep(version: str, name: str, content: bytes) -> None:
+    if path := _path_of(version, name):
+        with contextlib.suppress(OSError):
+            if not path.parent.exists():
+                _forget_old(path.parent.parent)
+            write_atomically(path, _seal(content) + content)
+
+
+def _path_of(version: str, name: str) -> Path | None:
+    root = cache_folder()
+    return root / version / hashlib.sha256(ascii(name).encode()).hexdigest()[:24] if root else None
 
 
 def version_of(files: Iterable[Path], *more: object) -> str:

@@ -1,6 +1,7 @@
 """Grade a learner's work. pytest, the command line, notebooks and class grading all come here."""
 
 import functools
+import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -78,15 +79,21 @@ class Grader:
 
     @contextmanager
     def session(self, work: Work) -> Iterator[Session]:
-        for task in self.tasks if self._is_starting else ():  # while the first child starts too
-            if task.exercise in work and source.may_be_started(work[task.exercise], task):
-                suites_of(task, self.seed)
+        if self._is_starting:
+            self._prepare_suites(work)
         self._is_starting = False
         session = Session(self._launcher, work, self.tasks)
         try:
             yield session
         finally:
             session.close()
+
+    def _prepare_suites(self, work: Work) -> None:
+        """While the first child starts. Workers go in different orders, and so share the work."""
+        tasks = random.Random().sample(self.tasks, len(self.tasks)) if self.seed else self.tasks
+        for task in tasks:
+            if task.exercise in work and source.may_be_started(work[task.exercise], task):
+                suites_of(task, self.seed)
 
     def check(self, session: Session, task: Task) -> FunctionResult:
         result, failed = self._scored(session, task)

@@ -94,5 +94,6 @@ def _variety(evidence: Evidence, edits: Edits) -> dict[Spot, int]:
 
 
 def _watched(evidence: Evidence) -> Collection[Probe]:
-    probes = [*evidence.failing[:FEWEST_MENDED], *most_telling([*evidence.examination.outcomes])]
+    gentle = [probe for probe in evidence.examination.outcomes if not probe.style.harsh]
+    probes = [*evidence.failing[:FEWEST_MENDED], *most_telling(gentle)]
     return [probe for probe in dict.fromkeys(probes) if not probe.call.repeat][:MOST_WATCHED]

@@ -29,7 +29,7 @@ class Waiting(Exception):
     """The learner's own earlier function is needed, and has not passed."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Known:
     """A known mistake. Two that belong to one `step` of a formula cannot be made together."""
 
@@ -38,6 +38,9 @@ class Known:
     sentence: str
     step: int | None  # None for a whole wrong function
     rarity: int = 0
+
+    def __hash__(self) -> int:
+        return self.number
 
 
 Mistakes = tuple[Known, ...]

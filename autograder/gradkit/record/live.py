@@ -1,16 +1,19 @@
 """An answer sheet that works out whatever it does not hold yet."""
 
 import functools
+from collections.abc import Callable
+from dataclasses import astuple
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gradkit.errors import UnusableInput
-from gradkit.judge.answers import Answers, Known, Mistakes, NotRecorded, Working
+from gradkit.judge.answers import Answers, Known, Mistakes, NotRecorded, Working, mistake_key
 from gradkit.judge.probe import Probe
 from gradkit.judge.standard import Standard
 from gradkit.judge.store import Store
 from gradkit.kit import Task
+from gradkit.record.cache import Notes
 from gradkit.reference.calling import reference_of
 from gradkit.run.calls import StandIns
 from gradkit.values.kinds import Call, Value
@@ -26,7 +29,6 @@ class LiveAnswers(Answers):
     def __init__(self, task: Task, store: Store) -> None:
         super().__init__(store, Store)
         self.task, self.keeping = task, False
-        self._working: dict[str, Working] = {}
 
     def result(self, call: Call, key: str) -> Value:
         if f"result {key}" in self.store:
@@ -70,18 +72,27 @@ class LiveAnswers(Answers):
 
     @functools.cached_property
     def known(self) -> list[Known]:
-        return self.maker.known
+        rows = self._noted("known", lambda: [astuple(known) for known in self.maker.known])
+        return [Known(*fields) for fields in rows]
 
     def with_mistakes(self, probe: Probe, mistakes: Mistakes) -> Value:
-        return self.maker.result(probe, mistakes)
+        key = mistake_key(probe.key, mistakes)
+        return self._noted(key, lambda: self.maker.result(probe, mistakes))
 
     def wrong_values(self, probe: Probe, mistake: Known) -> list[np.ndarray]:
-        return self.maker.on_the_way(probe, mistake)
+        key = f"way {mistake_key(probe.key, (mistake,))}"
+        return list(self._noted(key, lambda: self.maker.on_the_way(probe, mistake)))
 
     def working(self, probe: Probe) -> Working:
-        if probe.key not in self._working:
-            self._working[probe.key] = self._working_maker.working(probe)
-        return self._working[probe.key]
+        return dict(self._noted(f"working {probe.key}", lambda: self._working_maker.working(probe)))
+
+    def _noted(self, key: str, work_out: Callable[[], Value]) -> Value:
+        """A recording has its own store, and would only fill the notes."""
+        return work_out() if self.keeping else self._notes.get(key, work_out)
+
+    @functools.cached_property
+    def _notes(self) -> Notes:
+        return Notes(self.task.kit, f"mistakes of {self.task.name}")
 
     @functools.cached_property
     def _working_maker(self) -> "WorkingMaker":
