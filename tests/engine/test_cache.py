@@ -4,8 +4,10 @@ import pytest
 
 from gradkit.author import handing_out
 from gradkit.judge.store import digest
+from gradkit.judge.suite import visible_suite
 from gradkit.kit import find_kit, finding, open_kit
 from gradkit.record.hidden import hidden_suite
+from gradkit.record.live import LiveAnswers
 from gradkit.seeds import OneOff
 from gradkit.standards import standard_of
 
@@ -63,3 +65,19 @@ def test_workers_record_what_one_process_does(tmp_path, cache, monkeypatch, caps
     monkeypatch.setattr(handing_out, "cores", lambda: 2)
     assert [*handing_out._all_recordings(tasks)] == alone
     assert handing_out.TAKES_A_WHILE in capsys.readouterr().err
+
+
+def test_what_mistakes_give_is_the_same_in_the_next_run(monkeypatch, request):
+    standard, at_exit = standard_of(find_kit().tasks["gradient"]), []
+    probe = visible_suite(standard).probes[3]
+    request.getfixturevalue("cache")
+    monkeypatch.setattr("atexit.register", at_exit.append)
+
+    def one_run():
+        answers = LiveAnswers(standard.task, standard.answers.store)
+        results = [answers.with_mistakes(probe, (known,)) for known in answers.known]
+        return digest([results, answers.working(probe)]), "maker" in vars(answers)
+
+    first, was_worked_out = one_run()
+    at_exit.pop()()
+    assert was_worked_out and one_run() == (first, False)
