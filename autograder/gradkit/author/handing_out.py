@@ -13,6 +13,7 @@ from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
 from gradkit import paths
+from gradkit.author.leaks import answer_in_a_property
 from gradkit.author.recording import record
 from gradkit.author.redacting import Formulas, Redacted, Redactor
 from gradkit.errors import UnusableInput
@@ -56,7 +57,8 @@ def learners_code(tasks: Sequence[Task]) -> dict[str, bytes]:
     kit = tasks[0].kit
     included = tuple(kit.with_needs(tasks))
     redactor = _redactor(included)
-    _refuse_answers(redactor.shipped, [*kit.tasks.values()])
+    for leak in leaks(included, [*kit.tasks.values()]):
+        raise UnusableInput(leak)
     texts = {f"recorded/{STUBS}/{name}": text for name, text in stubs_for(tasks).items()}
     texts |= {f"recorded/{OUTLINE}": outline_of(kit, tasks, included)} | redactor.files()
     files = {name: text.encode() for name, text in texts.items()}
@@ -118,14 +120,32 @@ def _with_solved_for(kit: Kit, formulas: Formulas) -> Iterator[None]:
             names[name] = formula
 
 
-def _refuse_answers(shipped: Sequence[Redacted], tasks: Sequence[Task]) -> None:
+def leaks(included: tuple[Task, ...], tasks: Sequence[Task]) -> Iterator[str]:
+    """Where the checks of the included tasks would give away an answer, to one of `tasks` too."""
+    redactor = _redactor(included)
+    yield from _answers_in_helpers(redactor.shipped, tasks)
+    modules = [one.module for one in redactor.shipped]
+    for task, standard in zip(included, map(standard_of, included), strict=True):
+        with _with_solved_for(task.kit, redactor.formulas):
+            site = answer_in_a_property(standard, modules)
+        if site:
+            yield (
+                f"{site.file}:{site.line}: `{site.code}` computes the answer to {task.name}, and "
+                "learners get the code of each property. Results are compared with your "
+                "solution's already, so take this out, or test something that is true of the "
+                f"result. Where you need the right result, call solved.{task.name}(…), from "
+                "gradkit.judge.spec."
+            )
+
+
+def _answers_in_helpers(shipped: Sequence[Redacted], tasks: Sequence[Task]) -> Iterator[str]:
     """A helper of the checks may be an answer under another name."""
     named = ((one.module, name) for one in shipped for name in one.functions)
     helpers = [(m, n) for m, n in named if inspect.isfunction(getattr(m, n, None))]
     for module, name in helpers:
         for task in tasks:
             if _answers(getattr(module, name), task):
-                raise UnusableInput(
+                yield (
                     f"{name} in {module.__file__} computes {task.name}, and a check needs it, so "
                     f"learners would get it. Use solved.{task.name} in its place."
                 )

@@ -27,7 +27,7 @@ def naming_problems(standard: Standard) -> tuple[list[str], list[str]]:
     maker = _maker(standard)
     found = dict([*_whole_mistakes(standard), *_slips(standard)])
     problems = [f"{known.id} {problem}" for known, problem in found.items() if problem]
-    problems += [f"{one.id} replaces text that is no longer in the solution" for one in maker.stale]
+    problems += stale_mistakes(standard)
     problems += _unchecked_defaults(standard)
     if probe := maker.disagreement:
         problems.append(
@@ -36,6 +36,11 @@ def naming_problems(standard: Standard) -> tuple[list[str], list[str]]:
             + value(probe.expected_value)
         )
     return [*dict.fromkeys(known.id for known, problem in found.items() if not problem)], problems
+
+
+def stale_mistakes(standard: Standard) -> list[str]:
+    stale = _maker(standard).stale
+    return [f"{one.id} replaces text that is no longer in the solution" for one in stale]
 
 
 def _home(standard: Standard) -> str:

@@ -3,12 +3,15 @@
 import contextlib
 import doctest
 import functools
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from gradkit.author.naming import naming_problems
+from gradkit.author.given import going_out_solved, left_under_the_raise
+from gradkit.author.handing_out import leaks
+from gradkit.author.naming import naming_problems, stale_mistakes
 from gradkit.author.survivors import survivors
 from gradkit.engine import Grader
 from gradkit.errors import UnusableInput
@@ -16,6 +19,7 @@ from gradkit.figures.finding import recorded_figures
 from gradkit.infer import docstrings
 from gradkit.infer.checks import inferred_for
 from gradkit.infer.report import doubts, what_was_inferred
+from gradkit.judge.store import digest
 from gradkit.kit import Kit, Task
 from gradkit.kit.lessons import lessons_of
 from gradkit.kit.stubs import solutions_of, stub_files
@@ -44,12 +48,27 @@ def refuse_unless_sound(tasks: Sequence[Task]) -> None:
     """Nothing is handed out while a solution fails its own checks or examples."""
 
     def proved() -> bytes:
-        findings = [*_solutions_pass(tasks), *_examples_agree(tasks, lessons=False)]
+        findings = [*_solutions_pass(tasks), *_examples_agree(tasks)]
         if failed := [finding.text for finding in findings if not finding.holds]:
             raise UnusableInput(f"{failed[0]}\nMend that first. gradkit author verify says more.")
         return b"sound"
 
+    for problem in left_under_the_raise(tasks):
+        raise UnusableInput(problem)
     cached_bytes(tasks[0].kit, f"sound {[task.name for task in tasks]}", proved)
+
+
+def warnings_about(tasks: Sequence[Task]) -> list[str]:
+    """What `prove` would say that is quick to find, and does not stop a kit from going out."""
+    kit = tasks[0].kit
+
+    def found() -> bytes:
+        findings = [*_lessons_agree(tasks), *_pages_agree(kit)]
+        stale = [f"{t.name}: {one}" for t in tasks for one in stale_mistakes(standard_of(t))]
+        return json.dumps([*going_out_solved(tasks), *stale, *(f.text for f in findings)]).encode()
+
+    about = [task.name for task in tasks], [lesson.text for lesson in lessons_of(kit).values()]
+    return list(json.loads(cached_bytes(kit, f"warnings {digest(about)}", found)))
 
 
 def prove(tasks: Sequence[Task], with_survivors: bool = True) -> Iterator[Finding]:
@@ -68,12 +87,21 @@ def prove(tasks: Sequence[Task], with_survivors: bool = True) -> Iterator[Findin
         yield Finding("holds" if is_blank else "fails", text)
         yield from _solutions_pass([task], gradable)
         yield from _about_the_checks(task, with_survivors)
-    yield from _examples_agree(tasks, lessons=True)
+    yield from _secrets_are_kept(tasks, gradable)
+    yield from _examples_agree(tasks)
+    yield from _lessons_agree(tasks)
     yield from _pages_agree(tasks[0].kit)
     try:
         recorded_figures(tasks)
     except UnusableInput as error:
         yield Finding("fails", str(error))
+
+
+def _secrets_are_kept(tasks: Sequence[Task], gradable: Sequence[Task]) -> Iterator[Finding]:
+    yield from (Finding("advice", text) for text in going_out_solved(tasks))
+    yield from (Finding("fails", text) for text in left_under_the_raise(tasks))
+    if gradable:
+        yield from (Finding("fails", text) for text in leaks(tuple(gradable), gradable))
 
 
 def _blank_stubs(tasks: Sequence[Task]) -> list[str]:
@@ -135,11 +163,16 @@ def _sharpness(task: Task) -> Iterator[Finding]:
     yield from (Finding("told", f"line {line}: {code}") for line, code in passed[:MOST_SURVIVORS])
 
 
-def _examples_agree(tasks: Sequence[Task], lessons: bool) -> Iterator[Finding]:
+def _examples_agree(tasks: Sequence[Task]) -> Iterator[Finding]:
+    return _docstrings_agree(tasks[0].kit, [(task.exercise, task.name) for task in tasks])
+
+
+def _lessons_agree(tasks: Sequence[Task]) -> Iterator[Finding]:
+    return _docstrings_agree(tasks[0].kit, [*dict.fromkeys((t.exercise, None) for t in tasks)])
+
+
+def _docstrings_agree(kit: Kit, owners: Sequence[tuple[str, str | None]]) -> Iterator[Finding]:
     """Each docstring's examples still give what they show. A lesson is a file's own docstring."""
-    kit = tasks[0].kit
-    owners: list[tuple[str, str | None]] = [(task.exercise, task.name) for task in tasks]
-    owners += [(name, None) for name in dict.fromkeys(t.exercise for t in tasks) if lessons]
     reference = Reference(kit)
     for exercise, name in owners:
         solution = solutions_of(kit)[exercise]

@@ -39,7 +39,7 @@ def init(
 
     With no option, in a course of your own notebooks, it only makes nbgrader's commands safe.
     """
-    from gradkit.release import answers_notice
+    from gradkit.release import notices
     from gradkit.teacher.course import creating
     from gradkit.teacher.course.kits import quoted
     from gradkit.teacher.rubric import sheet_points, with_points
@@ -53,7 +53,7 @@ def init(
     chosen, sheets = with_points(tasks, points), sheet_points(kit, handcalc)
     name = creating.usual_name(kit) if assignment is None else assignment
     click.echo("\n".join(creating.add_assignment(folder, name, chosen, sheets, force)))
-    if notice := answers_notice(chosen):
+    for notice in notices(chosen):
         click.echo(notice)
     flag = " --force" if force else ""
     click.echo(f"Next, in {folder}: nbgrader generate_assignment {quoted(name)}{flag}")

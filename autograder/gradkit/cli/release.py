@@ -13,12 +13,12 @@ from gradkit.kit import Kit, Task
 @options.show_answers
 def command(out: Path, kit: Kit, tasks: list[Task]) -> None:
     """Write the learners' copy: no solutions, hidden checks or seed."""
-    from gradkit.release import answers_notice, write_learners_copy
+    from gradkit.release import notices, write_learners_copy
 
     write_learners_copy(tasks, out)
     click.echo(
         f"Wrote the learners' copy of {kit.title} to {out}. "
         "Its README.md says how to install and start."
     )
-    if notice := answers_notice(tasks):
+    for notice in notices(tasks):
         click.echo(notice)

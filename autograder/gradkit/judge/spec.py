@@ -74,6 +74,7 @@ class Check:
     for_any_input: bool = False  # Hypothesis may choose the inputs
     cause: tuple[str, str] | None = None  # a mistake's id and sentence, if only this check fails
     judge: Callable[[Value, Call], None] | None = None  # raises Wrong for a result of any call
+    holds: Function | None = None  # the author's property, which `judge` calls
 
 
 @dataclass(frozen=True)
@@ -157,7 +158,7 @@ class Spec:
                 met = np.all(holds(result, *call.args, **call.keywords))
                 expect(met, say("symptom.property", title=title))
 
-            self.checks.append(Check(title, points, judge=judge))
+            self.checks.append(Check(title, points, judge=judge, holds=holds))
             return holds
 
         return add

@@ -42,6 +42,13 @@ KIT_KEYS = {
     "read_first": list,
     "read_last": list,
 }
+WANTED: dict[object, str] = {
+    NUMBER: "a number of 0 or more, without quotes",
+    list: 'a list of texts, as in ["one", "two"]',
+    bool: "true or false, without quotes",
+    str: "a text in quotes",
+    dict: "a table, with its name in [brackets] on a line above its keys",
+}
 
 Outline = dict[str, Any]  # {"kit": its settings, "exercises": {name: {"title", "tasks"}}}
 
@@ -169,7 +176,10 @@ def _checked(table: dict[str, Any], allowed: Mapping[str, Any], where: str) -> d
         texts = not isinstance(value, list) or all(isinstance(one, str) for one in value)
         in_range = not isinstance(value, NUMBER) or 0 <= value < math.inf
         if not (isinstance(value, allowed[key]) and texts and in_range):
-            raise UnusableInput(f"{where} has {key} = {value!r}, which is not the right kind.")
+            raise UnusableInput(
+                f"{where} has {key} = {value!r}, which is not the right kind. "
+                f"It must be {WANTED[allowed[key]]}."
+            )
     return table
 
 

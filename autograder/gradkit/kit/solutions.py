@@ -4,6 +4,7 @@ import ast
 import functools
 import inspect
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
@@ -11,6 +12,8 @@ from pathlib import Path
 from gradkit.errors import UnusableInput
 
 MARKER = re.compile(r"^([ \t]*)#+ *(BEGIN|END) SOLUTION\b.*$", re.M | re.I)
+LIKE_A_MARKER = re.compile(r"#+ *(BEGIN|END)[ _]*SOLUTION", re.I)
+NEVER_ENDS = "this BEGIN has no END"
 ONE_STRING = re.compile(r"""[uU]?("{3}|'{3}|"|')(.*)\1""", re.S)
 REAL_ESCAPES = set("\\'\"uUNx")  # after a backslash, these are meant for Python and not for LaTeX
 Definition = ast.FunctionDef | ast.ClassDef
@@ -103,11 +106,10 @@ class Solution:
     def _regions(self) -> list[Region]:
         markers = [*MARKER.finditer(self.text)]
         lines = [self.text.count("\n", 0, marker.start()) + 1 for marker in markers]
-        loose = len(re.findall(r"(?i)#+ *(BEGIN|END)[ _]*SOLUTION", self.text)) - len(markers)
-        if loose or [m[2].upper() for m in markers] != ["BEGIN", "END"] * (len(markers) // 2):
+        for line, problem in _stray_markers(self.text):
             raise UnusableInput(
-                f"{self.path}: each answer must sit between a ### BEGIN SOLUTION line and a "
-                "### END SOLUTION line, or it would reach the learners."
+                f"{self.path}:{line}: {problem}. Each answer must sit between a ### BEGIN "
+                "SOLUTION line and a ### END SOLUTION line, or it would reach the learners."
             )
         return [Region(lines[at], lines[at + 1], markers[at][1]) for at in range(0, len(lines), 2)]
 
@@ -116,6 +118,22 @@ class Solution:
         above = [statement for statement in self.tree.body if statement.lineno < region.first]
         inside = above and (region.indent or region.first < (above[-1].end_lineno or 0))
         return above[-1] if inside else None
+
+
+def _stray_markers(text: str) -> Iterator[tuple[int, str]]:
+    """The line of each, and what is wrong with it."""
+    begun = 0
+    for number, line in enumerate(text.split("\n"), 1):
+        marker = MARKER.match(line)
+        if len(LIKE_A_MARKER.findall(line)) > bool(marker):
+            yield number, "this marker is misspelt, or is not on a line of its own"
+        elif marker:
+            begins = marker[2].upper() == "BEGIN"
+            if begins == bool(begun):
+                yield (begun, NEVER_ENDS) if begins else (number, "this END has no BEGIN")
+            begun = number * begins
+    if begun:
+        yield begun, NEVER_ENDS
 
 
 def modules_imported(tree: ast.Module) -> set[str]:

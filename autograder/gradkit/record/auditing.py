@@ -4,6 +4,7 @@ import ast
 import builtins
 import difflib
 import functools
+import importlib.util
 import pkgutil
 from pathlib import Path
 
@@ -16,6 +17,11 @@ from gradkit.kit.code import checks_of
 @functools.lru_cache(maxsize=16)
 def audit(kit: Kit) -> None:
     for name in kit.rules.banned_calls:
+        if _is_a_module(name):
+            raise UnusableInput(
+                f"The manifest's banned_calls has {name!r}, which is a module and no function. "
+                f'To ban all of it, write banned_libraries = ["{name}"].'
+            )
         if not _is_a_function(name):
             raise UnusableInput(
                 f"The manifest's banned_calls has {name!r}, which is no function. "
@@ -38,6 +44,13 @@ def audit_checks(kit: Kit, exercise: str) -> None:
                             f"{module.__file__}:{node.lineno}: keep this Spec in a variable of "
                             f'its own, as in {name} = Spec("{name}").'
                         )
+
+
+def _is_a_module(name: str) -> bool:
+    try:
+        return not _is_a_function(name) and importlib.util.find_spec(name) is not None
+    except (ImportError, ValueError):
+        return False
 
 
 def _is_a_function(name: str) -> bool:

@@ -1,6 +1,7 @@
 """Which files go into each copy, by path. All of it works from a checkout and from a wheel."""
 
 import os
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
@@ -41,6 +42,7 @@ TEACHERS_ONLY = (  # folders and modules of the engine
     "handcalc/tracing",
     "handcalc/verifying",
 )
+MOST_WARNINGS, LONGEST_WARNING = 5, 240
 LEARNERS_DOCS = ("learners.md", "pages.md", "diagnosis.svg")
 
 
@@ -67,7 +69,17 @@ def learners_files(tasks: Sequence[Task]) -> Files:
     )
 
 
-def answers_notice(tasks: Sequence[Task]) -> str:
+def notices(tasks: Sequence[Task]) -> list[str]:
+    """What a teacher should know about a copy that has been written."""
+    from gradkit.author.proof import warnings_about
+
+    found = [f"Warning: {' '.join(text.split())}" for text in warnings_about(tasks)]
+    shown = [textwrap.shorten(text, LONGEST_WARNING) for text in found[:MOST_WARNINGS]]
+    shown += ["gradkit author verify says more."] * bool(found)
+    return [*shown, *filter(None, [_answers_notice(tasks)])]
+
+
+def _answers_notice(tasks: Sequence[Task]) -> str:
     """For the teacher, if these tasks go out with any model answer."""
     included = {task.name: task for task in (*tasks[0].kit.with_needs(tasks), *tasks)}
     count = sum(task.is_answer_allowed for task in included.values())

@@ -14,6 +14,8 @@ BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}"
 def value(item: Value, digits: int = 6) -> str:
     if isinstance(item, float):
         return repr(float(f"{item:.{digits}g}"))
+    if isinstance(item, complex):
+        return _complex(item, digits)
     if isinstance(item, np.ndarray):
         if item.size > MOST_SHOWN:
             return say("shown.array", shape=item.shape)
@@ -32,6 +34,14 @@ def value(item: Value, digits: int = 6) -> str:
         lone = type(item) is tuple and len(item) == 1
         return f"({texts[0]},)" if lone else _listed(texts, BRACKETS[type(item)])
     return _special(item, digits)
+
+
+def _complex(number: complex, digits: int) -> str:
+    """A part that is lost beside the other, as rounding leaves one, is shown as 0."""
+    parts = number.real, number.imag
+    least = max(map(abs, parts)) * 10.0 ** -(digits + 3)
+    real, imag = (0.0 if abs(x) < least < np.inf else float(f"{x:.{digits}g}") for x in parts)
+    return repr(complex(real, imag))
 
 
 def _special(item: Value, digits: int) -> str:

@@ -25,6 +25,7 @@ class LogisticRegression:
     array([1, 0, 1])
     """
 
+    # Given: it only keeps the settings.
     def __init__(self, lr: float = 0.1, steps: int = 100) -> None:
         self.lr, self.steps = lr, steps
 
