@@ -36,12 +36,12 @@ MISS = Choice(
     Slip(
         "mean-residual",
         lambda y, p: np.mean(y - p),
-        "averages the residuals into one number, but each sample needs its own",
+        "averages the residuals into one number, but each row needs its own",
     ),
     Slip(
         "summed-residual",
         lambda y, p: np.sum(y - p),
-        "adds the residuals into one number, but each sample needs its own",
+        "adds the residuals into one number, but each row needs its own",
     ),
     Slip(
         "centred-residual",
@@ -196,7 +196,7 @@ SHARE = Choice(
     Slip(
         "adjusted",
         lambda top, bottom, y, p: 1 - top / bottom * (len(y) - 1) / (len(y) - 2),
-        "gives the adjusted R², but the plain one has no correction for the number of samples",
+        "gives the adjusted R², but the plain one has no correction for the number of rows",
     ),
     Slip(
         "ratio-of-norms",

@@ -14,14 +14,13 @@ WEIGHT_SUM = Choice(
     Slip(
         "dw-without-x",
         lambda X, r, w: r.sum() + 0 * w,
-        "leaves the feature out of dw: by the chain rule each error is multiplied by its "
-        "sample's x",
+        "leaves the feature out of dw: by the chain rule each error is multiplied by its row's x",
     ),
     Slip(
         "dw-not-summed",
         lambda X, r, w: X.T * r,
         "multiplies errors and features entry by entry for dw, "
-        "and never adds the products over the samples",
+        "and never adds the products over the rows",
     ),
     Slip(
         "missing-transpose",
@@ -38,13 +37,13 @@ WEIGHT_SUM = Choice(
         "dw-sums-first",
         lambda X, r, w: X.sum(axis=0) * r.sum(),
         "adds up the errors and the features separately before multiplying: each error must be "
-        "multiplied by its own sample's x",
+        "multiplied by its own row's x",
     ),
     Slip(
         "dw-product-of-means",
         lambda X, r, w: X.sum(axis=0) * r.mean(),
         "multiplies the mean error by the mean feature: each error must be multiplied by its own "
-        "sample's x before averaging",
+        "row's x before averaging",
     ),
     Slip(
         "dw-uses-w",
@@ -54,7 +53,7 @@ WEIGHT_SUM = Choice(
     Slip(
         "dw-wrong-axis",
         lambda X, r, w: (X * r[:, None]).sum(axis=1),
-        "adds the products for dw along each row, but they must be added over the samples",
+        "adds the products for dw along each row, but they must be added down each column",
     ),
     Slip(
         "dw-broadcast",
@@ -64,7 +63,7 @@ WEIGHT_SUM = Choice(
     Slip(
         "dw-last-sample",
         lambda X, r, w: X[-1] * r[-1],
-        "keeps only the last sample in dw, as happens when a loop overwrites its total instead of "
+        "keeps only the last row in dw, as happens when a loop overwrites its total instead of "
         "adding to it",
     ),
     Slip(
@@ -114,7 +113,7 @@ WEIGHT_SUM = Choice(
     Slip(
         "dw-running-error",
         lambda X, r, w: X.T @ np.cumsum(r),
-        "multiplies x by the running total of the errors for dw, but each sample has its own error",
+        "multiplies x by the running total of the errors for dw, but each row has its own error",
     ),
     Slip("dw-absolute", lambda X, r, w: abs(X.T) @ r, "drops the features' signs in dw"),
     Slip(
@@ -129,8 +128,7 @@ BIAS_SUM = Choice(
     Slip(
         "db-not-summed",
         lambda X, r, b: r,
-        "never adds up the errors for db, so it gives one value for each sample instead of one "
-        "number",
+        "never adds up the errors for db, so it gives one value for each row instead of one number",
     ),
     Slip(
         "db-uses-x",
@@ -150,7 +148,7 @@ BIAS_SUM = Choice(
     Slip(
         "db-last-sample",
         lambda X, r, b: r[-1],
-        "keeps only the last sample in db, as happens when a loop overwrites its total or a line "
+        "keeps only the last row in db, as happens when a loop overwrites its total or a line "
         "is outside the loop by mistake",
     ),
     Slip(
@@ -175,7 +173,7 @@ SLOPE_FACTOR = Choice(
     *on_dw_or_db(
         "not-averaged",
         lambda g, m, n: g * m,
-        "sums over the samples for {which} but never divides by m",
+        "sums over the rows for {which} but never divides by m",
     ),
     *on_dw_or_db(
         "factor-2",
@@ -196,7 +194,7 @@ SLOPE_FACTOR = Choice(
     *on_dw_or_db(
         "divides-by-n",
         lambda g, m, n: g * m / n,
-        "divides {which} by n, the number of features, but the mean is over the m samples",
+        "divides {which} by n, the number of features, but the mean is over the m rows",
     ),
     *on_dw_or_db(
         "divides-by-m-minus-1",
@@ -206,7 +204,7 @@ SLOPE_FACTOR = Choice(
     *on_dw_or_db(
         "divides-by-size",
         lambda g, m, n: g / n,
-        "divides {which} by the number of cells in X, m·n, in place of the number of samples",
+        "divides {which} by the number of cells in X, m·n, in place of the number of rows",
     ),
     *on_dw_or_db(
         "multiplies-by-m",

@@ -21,7 +21,7 @@ PRODUCT = Choice(
         "transposed-product",
         lambda X, w: w @ X,
         "multiplies in the wrong order or by the transpose, "
-        "which pairs the weights with the samples and not with the features",
+        "which pairs the weights with the rows and not with the features",
     ),
     Slip(
         "sums-all-products",
@@ -58,7 +58,7 @@ PRODUCT = Choice(
         "total-not-reset",
         lambda X, w: np.cumsum(X @ w),
         "carries each row's sum into the next row: the running total must start again from 0 for "
-        "every sample",
+        "every row",
     ),
     Slip(
         "one-weight-for-all",
@@ -115,13 +115,13 @@ BIAS = Choice(
     Slip(
         "bias-over-m",
         lambda p, b, w: p + b / len(p),
-        "divides the bias among the samples, but every prediction gets all of it",
+        "divides the bias among the rows, but every prediction gets all of it",
     ),
     Slip(
         "running-prediction",
         lambda p, b, w: np.cumsum(p + b),
         "carries each prediction into the next: the running total must start again from 0 for "
-        "every sample",
+        "every row",
     ),
     Slip(
         "logistic",
@@ -242,26 +242,24 @@ ROWS = Choice(
     Slip(
         "last-sample-only",
         lambda t: t[-1:],
-        "counts only the last sample, as happens when a loop overwrites its total instead of "
+        "counts only the last row, as happens when a loop overwrites its total instead of "
         "adding to it",
     ),
     Slip(
         "skips-last-sample",
         lambda t: t[:-1],
-        "leaves out the last sample, as happens when a loop or slice stops one position too early",
+        "leaves out the last row, as happens when a loop or slice stops one position too early",
     ),
-    Slip(
-        "skips-first-sample", lambda t: t[1:], "leaves out the first sample: Python counts from 0"
-    ),
+    Slip("skips-first-sample", lambda t: t[1:], "leaves out the first row: Python counts from 0"),
     Slip(
         "first-sample-only",
         lambda t: t[:1],
-        "counts only the first sample, as happens when a function returns from inside its loop",
+        "counts only the first row, as happens when a function returns from inside its loop",
     ),
     Slip(
         "divides-inside-loop",
         lambda t: (t.T / float(len(t)) ** np.arange(len(t))[::-1]).T,
-        "divides the running total by m inside the loop, so early samples are divided many times",
+        "divides the running total by m inside the loop, so early rows are divided many times",
     ),
 )
 TOTAL = Choice(
@@ -269,7 +267,7 @@ TOTAL = Choice(
     Slip(
         "not-summed",
         same,
-        "never adds up the squared errors, so it gives one value for each sample instead of one "
+        "never adds up the squared errors, so it gives one value for each row instead of one "
         "number",
     ),
     Slip("largest-error", np.max, "takes the largest squared error instead of their sum"),
@@ -281,7 +279,7 @@ TOTAL = Choice(
     Slip(
         "halves-inside-loop",
         lambda t: t @ (2.0 * len(t)) ** -np.arange(len(t))[::-1],
-        "divides the running total by 2m inside the loop, so early samples are divided many times",
+        "divides the running total by 2m inside the loop, so early rows are divided many times",
     ),
 )
 AVERAGE = Choice(
@@ -296,7 +294,7 @@ AVERAGE = Choice(
         "not-averaged",
         lambda s, m, n: s / 2,
         "halves the sum of squares but never divides by m, "
-        "so the loss grows with the number of samples",
+        "so the loss grows with the number of rows",
     ),
     Slip("not-divided", same, "gives the plain sum of squared errors, never dividing by 2m"),
     Slip(
@@ -313,7 +311,7 @@ AVERAGE = Choice(
     Slip(
         "divides-by-n",
         lambda s, m, n: s / (2 * n),
-        "divides by 2n, counting the features, but the loss averages over the m samples",
+        "divides by 2n, counting the features, but the loss averages over the m rows",
     ),
     Slip(
         "divides-by-m-minus-1",
@@ -323,7 +321,7 @@ AVERAGE = Choice(
     Slip(
         "divides-by-size",
         lambda s, m, n: s / (2 * m * n),
-        "divides by the number of cells in X, m·n, in place of the number of samples",
+        "divides by the number of cells in X, m·n, in place of the number of rows",
     ),
     Slip(
         "floor-division",
@@ -359,7 +357,7 @@ AVERAGE = Choice(
     Slip(
         "divides-by-m-plus-1",
         lambda s, m, n: s / (2 * (m + 1)),
-        "divides by m + 1 in place of m, counting one sample too many",
+        "divides by m + 1 in place of m, counting one row too many",
     ),
     Slip(
         "degrees-of-freedom",

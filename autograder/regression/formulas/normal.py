@@ -87,12 +87,12 @@ STRENGTH = Choice(
     Slip(
         "lam-times-n",
         lambda lam, m, n: lam * n,
-        "multiplies λ by the number of features instead of the number of samples",
+        "multiplies λ by the number of features instead of the number of rows",
     ),
     Slip(
         "lam-times-columns",
         lambda lam, m, n: lam * (n + 1),
-        "multiplies λ by the number of columns instead of the number of samples",
+        "multiplies λ by the number of columns instead of the number of rows",
     ),
     Slip(
         "penalty-doubled",

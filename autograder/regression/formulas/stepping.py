@@ -39,7 +39,7 @@ MOVE = Choice(
     *on_either(
         "step-times-m",
         lambda d, rate, m: d * m,
-        "moves {which} by the sum over the samples, but the gradient is their mean: the step is m "
+        "moves {which} by the sum over the rows, but the gradient is their mean: the step is m "
         "times too long",
         W_AND_B,
     ),
@@ -203,8 +203,7 @@ BATCHES = Choice(
     Slip(
         "stochastic",
         lambda m: [slice(i, i + 1) for i in range(m)],
-        "updates after every sample (stochastic descent), but each step here uses the full batch "
-        "once",
+        "updates after every row (stochastic descent), but each step here uses the full batch once",
     ),
 )
 STEPS = Choice(
