@@ -77,3 +77,17 @@ def test_a_graph_gets_other_edges_and_stays_a_tree(tmp_path):
     edges = {frozenset((one, to) for one in a for to in a[one]) for (a,) in found}
     trees = [one for one in edges if len(one) == 6 and all(edge[::-1] in one for edge in one)]
     assert len(trees) == len(edges) > 3
+
+
+@pytest.mark.parametrize(
+    ("call", "result", "has_zeros"),
+    [
+        ("np.array([2.5, -1.5, 0.7])", WEIGHED, True),
+        ("np.array([2.5, 1.5, 0.7])", WEIGHED, False),
+        ("np.array([2.5, -1.5, 0.7])", "1 / a", False),
+        ("np.array([2.5, -1.5, 0.7])", "np.where(a > 0, 1.0, a)", False),
+        ("np.array([2.5, -1.5, 0.7])", "np.abs(a)", False),
+    ],
+)
+def test_a_zero_is_tried_only_where_it_is_like_its_neighbours(tmp_path, call, result, has_zeros):
+    assert any(0 in a for (a,) in arguments(tmp_path, [call], result)) == has_zeros

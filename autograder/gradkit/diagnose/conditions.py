@@ -134,7 +134,9 @@ def remarks(evidence: Evidence, probe: Probe, causes: list[Cause]) -> Iterator[s
     outcomes, ids = evidence.examination.outcomes, [cause.id for cause in causes]
     group = next((one for one in by_symptom(evidence, evidence.failing) if probe in one), [])
     if evidence.standard.exact and not {*OF_A_CONDITION} & {*ids} and not probe.call.handling:
-        told = _narrowest(evidence, group, outcomes) if group else None
+        others = outcomes.keys() - {*group}
+        others_work = 2 * len(others & {*evidence.failing}) < len(others)
+        told = _narrowest(evidence, group, outcomes) if group and others_work else None
         yield from [say("detail.only-when", **told)] if told else []
     for kind, lines in evidence.suspects.items() if not any(ids) else ():
         if kind.startswith("unused "):

@@ -4,7 +4,7 @@ import logging
 import warnings
 from dataclasses import dataclass, field, replace
 
-from gradkit.diagnose import conditions, crashes, paths, show, source, stepping
+from gradkit.diagnose import conditions, crashes, names, paths, show, source, stepping
 from gradkit.diagnose.evidence import Cause, Evidence, at, symptom
 from gradkit.diagnose.inquiry import inquire
 from gradkit.judge.difference import Flaw
@@ -54,7 +54,9 @@ def investigate(evidence: Evidence) -> Diagnosis:
             return Diagnosis([loop or cause], probe, show.call(probe) + show.printed(outcome))
     causes = [*{cause.sentence: cause for cause in inquire(evidence)}.values()][:MAX_CAUSES]
     probe = _showing(evidence, causes[0])
-    return Diagnosis(causes, probe, _details(evidence, probe, causes), stepping.curves(evidence))
+    details = _details(evidence, probe, causes)
+    causes = [names.explained(evidence, cause) for cause in causes]
+    return Diagnosis(causes, probe, details, stepping.curves(evidence))
 
 
 def _showing(evidence: Evidence, cause: Cause) -> Probe:

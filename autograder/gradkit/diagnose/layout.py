@@ -127,6 +127,8 @@ def wrong_shape(
         if not wanted:
             return cause("array-for-number", **told)
         same_but_for_ones = [n for n in got if n != 1] == [n for n in wanted if n != 1]
+        if not got:
+            return cause("axis-lost.number", **told)
         if len(got) < len(wanted) and (same_but_for_ones or len(got) == 1):
             return cause("axis-lost.squeezed" if same_but_for_ones else "axis-lost", **told)
         if len(got) > len(wanted) and same_but_for_ones:

@@ -8,6 +8,8 @@ is the cause. A likely one is told only when no edit of the code names a better.
 import numpy as np
 
 NUMBER = r"'(?:numpy\.)?(?:int|float|bool)\d*'"
+AS_ONE_TRUTH = r"truth value of (?:an (?:empty )?array|a Series)"
+OPERAND = r"[\w.]+(?:\[[^\]]*\])?"
 OF_ARRAYS = "|".join(name for name in dir(np.ndarray) if not name.startswith("_"))
 
 CERTAIN = [
@@ -32,7 +34,8 @@ CERTAIN = [
     (r"ufunc 'bitwise_xor'|for \^.*'(?:int|float)'", "caret-for-power"),
     (r"module '([\w.]+)' has no attribute '(\w+)'", "no-such-function"),
     (r"'[\w.]*Generator' object has no attribute '(\w+)'", "legacy-generator"),
-    (r"truth value of (?:an (?:empty )?array|a Series)", "array-as-condition"),
+    (rf"{AS_ONE_TRUTH}.*\n[^#]*[<>]=? *{OPERAND} *[<>]", "array-as-condition.chain"),
+    (AS_ONE_TRUTH, "array-as-condition"),
     (r"'(?:numpy\.)?(\w+)' object is not callable", "not-callable"),
     (r"OverflowError: (math range error|.*out of range)", "overflows.raises"),
     (
@@ -48,6 +51,7 @@ LIKELY = [
     (r"'(?:tuple|range|str)' object does not support item assignment", "cannot-be-changed"),
     (r"zero-size array|(?:min|max).*empty sequence|iterable argument is empty", "empty-array"),
     (r"scale < 0", "negative-spread"),
+    (r"inhomogeneous.*\n(?!.*(?:np|numpy)\.)[^#]*[\w)\]] *[-+*/]", "ragged-array.tuple"),
     (r"inhomogeneous", "ragged-array"),
     (r"dimensions of the array must be square", "not-square"),
     (r"convert float (?:NaN|infinity) to integer", "nan-to-integer"),

@@ -1,6 +1,7 @@
 """Show a piece of the learner's code, underlined."""
 
 import io
+import re
 import tokenize
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -60,12 +61,25 @@ def places_of(spots: Iterable[Spot], source: str) -> list[Place]:
 def underlined(places: list[Place]) -> Iterator[str]:
     for number, place in enumerate(places):
         yield from [say("detail.also-see", line=Line(place.line))] * (number > 0)
-        indent = len(place.text) - len(place.text.lstrip())
-        start = min(max(indent, place.start - WIDEST // 2), place.start)
-        before, text = place.text[start : place.start], place.text[start : start + WIDEST]
-        marked = text[len(before) :][: len(place.marked)]
+        start, end = _shown_part(place)
+        lead = "… " * bool(place.text[:start].strip())
+        text = lead + place.text[start:end] + " …" * (end < len(place.text))
+        before = lead + place.text[start : place.start]
+        marked = place.text[place.start : min(place.end, end)]
         yield say("detail.code", code=text.replace("\t", " "))
         yield say("detail.code", code=" " * width_of(before) + "^" * width_of(marked))
+
+
+def _shown_part(place: Place) -> tuple[int, int]:
+    """A long line is cut between words."""
+    indent = min(len(place.text) - len(place.text.lstrip()), place.start)
+    if len(place.text) - indent <= WIDEST:
+        return indent, len(place.text)
+    words = [found.span() for found in re.finditer(r"\w+|\S", place.text)]
+    first = max(indent, place.start - WIDEST // 2)
+    start = min([place.start, *(at for at, _ in words if at >= first)])
+    ends = (end for _, end in words if place.start < end <= start + WIDEST)
+    return start, max(ends, default=start + WIDEST)
 
 
 def width_of(text: str) -> int:

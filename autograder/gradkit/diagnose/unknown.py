@@ -4,6 +4,8 @@ import itertools
 from collections import defaultdict
 from dataclasses import replace
 
+import numpy as np
+
 from gradkit.diagnose import comparing, crashes, paths, places
 from gradkit.diagnose.differences import described_as
 from gradkit.diagnose.evidence import Cause, Evidence, cause, joined, symptom
@@ -87,6 +89,8 @@ def _first_difference(code: str, culprit: Culprit) -> str:
     working, theirs, ours = culprit.values[0]
     for turn, (got, right) in enumerate(zip(theirs, ours, strict=False), 1):
         if not working.probe.agree(got * 1.0, right * 1.0):
+            if right.dtype == bool and np.isin(got, (0, 1)).all():
+                got = got.astype(bool)
             told = {"code": code, "got": show.value(got), "wanted": show.value(right), "turn": turn}
             return say("detail.needed-later" if turn > 1 else "detail.needed", **told)
     return ""

@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from gradkit.infer import methods
 from gradkit.infer.new_calls import LINES, MOST_NUMBERS, NewCalls, size_of
+from gradkit.infer.pieces import Place
 from gradkit.infer.results import part_names, slack
 from gradkit.infer.shown import Shown
 from gradkit.infer.stated import keeps_arguments
@@ -47,6 +49,10 @@ class Inferred:
     @property
     def stated(self) -> list[tuple[Call, str]]:
         return self._new.stated
+
+    @property
+    def zeros(self) -> list[tuple[Call, Place]]:
+        return self._new.zeros
 
     @property
     def lines_reached(self) -> set[tuple[str, int]]:
@@ -98,13 +104,17 @@ class Inferred:
             cases += [Drawn(first + at % groups, self._style(one), [one]) for one in calls]
         for call in dict(self.stated) if seed is None else ():
             cases.append(Drawn(first + groups - 1, replace(self._style(call), harsh=True), [call]))
+        for call in dict(self.zeros) if seed is None else ():
+            cases.append(Drawn(first, replace(self._style(call), harsh=True), [call]))
         if self.by_chance:
             cases = [*self._by_chance(cases)]
         for at, part in enumerate(self.parts, first + groups):
             some = [
                 case for case in cases if case.check < first + groups and _has(case.calls[0], part)
             ]
-            cases += [replace(case, check=at, parts=(part,)) for case in some]
+            if any(case.calls[0].then for case in some):
+                some = methods.cases_for(self.task, part, some)
+            cases += [replace(case, check=at, parts=case.parts or (part,)) for case in some]
         return cases
 
     @property

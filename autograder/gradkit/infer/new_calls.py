@@ -8,11 +8,12 @@ import re
 from collections.abc import Iterator
 
 from gradkit.infer.graphs import Rewirer
-from gradkit.infer.pieces import Apart, take_apart
+from gradkit.infer.pieces import Apart, Place, take_apart
 from gradkit.infer.shown import Shown, is_random
 from gradkit.infer.stated import allowed_calls
 from gradkit.infer.varying import Varier, with_other_defaults
 from gradkit.infer.vetting import Vetter
+from gradkit.infer.zeros import with_zeros
 from gradkit.judge import chance
 from gradkit.judge.difference import leaves
 from gradkit.judge.standard import spec_of
@@ -57,6 +58,15 @@ class NewCalls:
                 )
                 found += [(call, allowance.words) for call in itertools.islice(fair, MOST_STATED)]
         return found
+
+    @functools.cached_property
+    def zeros(self) -> list[tuple[Call, Place]]:
+        usable = [one for one in self.examples if size_of([*one.pieces.values()]) <= MOST_NUMBERS]
+        is_quick = self.vetter.cost * MOST_VARIED <= LINES
+        if self._shown.is_random or not spec_of(self.task).exact or not (usable and is_quick):
+            return []
+        found = with_zeros(usable[0], self.varier, self.vetter, self._definition)
+        return [(call, place) for call, place in found if not is_random(self.task, call)]
 
     def like(self, at: int, seed: str) -> list[Call]:
         example = next((one for one in self.examples if one.call is self._shown.calls[at]), None)

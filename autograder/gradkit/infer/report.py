@@ -7,6 +7,7 @@ import numpy as np
 
 from gradkit.infer.checks import Inferred
 from gradkit.infer.pieces import Place, role, take_apart
+from gradkit.infer.zeros import NO_ZEROS
 from gradkit.judge.difference import leaves
 from gradkit.judge.standard import Standard
 from gradkit.judge.store import digest
@@ -38,9 +39,8 @@ def what_was_inferred(standard: Standard, inferred: Inferred) -> Iterator[str]:
         for place, array in take_apart(call, standard.params).pieces.items():
             pieces.setdefault(role(place), []).append(array)
     for name in [name for name in pieces if name in inferred.varier.pools][:MOST_PIECES]:
-        traits = [
-            t.words for t in inferred.varier.pools[name].traits if t.words not in GO_WITHOUT_SAYING
-        ]
+        left_out = (*GO_WITHOUT_SAYING, *[NO_ZEROS] * (name in dict(inferred.zeros).values()))
+        traits = [t.words for t in inferred.varier.pools[name].traits if t.words not in left_out]
         facts = [*_shape(pieces[name]), _values(pieces[name]), *traits]
         yield f"{_name(name)}: {'; '.join(facts)}."
     if allowed := ", ".join(dict.fromkeys(words for _, words in inferred.stated)):
@@ -90,7 +90,8 @@ def doubts(standard: Standard, inferred: Inferred) -> Iterator[str]:
 
 
 def _new_calls(standard: Standard, inferred: Inferred) -> set[str]:
-    calls = (p.call for p in visible_suite(standard).gentle.probes if not p.call.repeat)
+    whole = (trial for trial in visible_suite(standard).gentle.trials if not trial.case.parts)
+    calls = (p.call for trial in whole for p in trial.probes if not p.call.repeat)
     return {*map(digest, calls)} - {*map(digest, inferred.calls)}
 
 

@@ -54,11 +54,12 @@ class Varier:
             share = 1 - attempt / TRIES
             sizes = self._new_sizes(example, luck, share) if resizes else {}
             pieces = self._redrawn(example, sizes, luck, share)
-            if pieces is not None and all(
-                r.hold_in(pieces) for r in (self._relations, self._counts)
-            ):
+            if pieces is not None and self.keeps_relations(pieces):
                 return pieces
         return None
+
+    def keeps_relations(self, pieces: dict[Place, np.ndarray]) -> bool:
+        return self._relations.hold_in(pieces) and self._counts.hold_in(pieces)
 
     def free_sizes(self, example: Apart) -> dict[int, list[Axis]]:
         """The sizes that may change, each with the axes that have it, and change together."""

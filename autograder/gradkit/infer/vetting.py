@@ -104,6 +104,20 @@ class Vetter:
         others = (other for change in changes for other in self._results(apart, change))
         return all(self._agree(other, found.result, self.tolerance) for other in others)
 
+    def is_steady_at_zero(self, example: Apart, pieces: Pieces, place: Place) -> bool:
+        """Whether the solution does the same when the zeros there are a little above or below."""
+        array = pieces[place]
+        moved = (np.asarray(array + (array == 0) * by) for by in (0, NUDGE, -NUDGE))
+        calls = (example.together({**pieces, place: one}) for one in moved)
+        first, *others = (try_call(self._task, call, self._fuel) for call in calls)
+        return all(
+            first
+            and one
+            and one.lines == first.lines
+            and self._agree(one.result, first.result, self.tolerance)
+            for one in others
+        )
+
     def _needed(self, tried: list[tuple[Apart, Tried]], change: "Change") -> float | None:
         """The tolerance within which this change leaves the examples' results, if there is one."""
         pairs = [

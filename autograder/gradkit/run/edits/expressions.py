@@ -171,11 +171,8 @@ def _operators(node: ast.BinOp | ast.AugAssign) -> Iterator[Option]:
         unfit |= {ast.Mult, ast.Div, ast.Pow}
         yield from [(like(node, op=ast.Mult()), "extra-term", "1")] * ones[1]
     for new in (op for op in OPERATORS if op not in unfit):
-        yield (
-            like(node, op=new()),
-            "sign" if {old, new} == {ast.Add, ast.Sub} else "operator",
-            symbol,
-        )
+        kind = "operator.matrix" if (old, new) == (ast.Mult, ast.MatMult) else "operator"
+        yield like(node, op=new()), "sign" if {old, new} == {ast.Add, ast.Sub} else kind, symbol
     if isinstance(node, ast.BinOp) and old is ast.Mult and ast.Pow in unfit and not any(ones):
         base = ast.BinOp(node.left, ast.Mult(), ast.Constant(1.0))  # floats overflow at once
         yield ast.BinOp(base, ast.Pow(), right), "operator", symbol

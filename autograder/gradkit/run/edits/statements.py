@@ -26,6 +26,7 @@ def rewrites(function: ast.FunctionDef) -> Iterator[Change]:
         if isinstance(place.node, ast.AugAssign):
             yield from at(place, _not_in_place(place.node))
         elif isinstance(place.node, ast.Assign):
+            yield from at(place, _on_self(place.node, function))
             yield from at(place, _stored_otherwise(place.node))
         elif isinstance(place.node, ast.Expr):
             yield from at(place, _kept(place.node.value))
@@ -44,6 +45,14 @@ def _not_in_place(node: ast.AugAssign) -> Iterator[Option]:
     anew = ast.BinOp(like(node.target, ctx=ast.Load()), node.op, node.value)
     yield assign(node.target, anew), "in-place", what
     yield assign(node.target, node.value), "accumulates", what
+
+
+def _on_self(node: ast.Assign, function: ast.FunctionDef) -> Iterator[Option]:
+    """The variable is set too, since the method may go on to use it."""
+    match node.targets, function.args.args:
+        case [ast.Name(name) as target], [ast.arg("self"), *_]:
+            kept = ast.Attribute(load("self"), name, ast.Store())
+            yield like(node, targets=[target, kept]), "no-self", name
 
 
 def _stored_otherwise(node: ast.Assign) -> Iterator[Option]:
