@@ -54,7 +54,9 @@ def test_an_unwritten_method_costs_only_the_checks_that_need_it(graded):
 
 
 def test_a_zero_that_is_taken_for_no_value_is_caught(graded):
-    assert graded(RIGHT.replace("self.now is None", "not self.now")).status == "failed"
+    result = graded(RIGHT.replace("self.now is None", "not self.now"))
+    assert graded(RIGHT.replace(RESET, "raise NotImplementedError")).score < result.score < 10
+    assert "is True, and it should be False" in result.message("Level")
 
 
 def test_a_forgotten_self_is_named_at_its_line(graded):

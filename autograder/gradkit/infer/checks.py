@@ -104,8 +104,6 @@ class Inferred:
             cases += [Drawn(first + at % groups, self._style(one), [one]) for one in calls]
         for call in dict(self.stated) if seed is None else ():
             cases.append(Drawn(first + groups - 1, replace(self._style(call), harsh=True), [call]))
-        for call in dict(self.zeros) if seed is None else ():
-            cases.append(Drawn(first, replace(self._style(call), harsh=True), [call]))
         if self.by_chance:
             cases = [*self._by_chance(cases)]
         for at, part in enumerate(self.parts, first + groups):
@@ -115,6 +113,8 @@ class Inferred:
             if any(case.calls[0].then for case in some):
                 some = methods.cases_for(self.task, part, some)
             cases += [replace(case, check=at, parts=case.parts or (part,)) for case in some]
+        for call in dict(self.zeros) if seed is None else ():  # these cost no part its marks
+            cases.append(Drawn(first, replace(self._style(call), harsh=True), [call]))
         return cases
 
     @property
