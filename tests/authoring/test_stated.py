@@ -62,6 +62,30 @@ CASES = {
         "Here times >= 1.",
         "Here times >= 2.",
     ),
+    "an end": (
+        ("rest(p)", "rest(0.25)", "return 1 - p"),
+        "return (1 - p) ** 2 / (1 - p)",
+        "Here 0 <= p <= 1.",
+        "Here 0 < p < 1.",
+    ),
+    "larger": (
+        ("hour(n)", "hour(7)", "return n % 12"),
+        "return n if n < 12 else n - 12",
+        "n may be larger than 12.",
+        "n is never larger than 12.",
+    ),
+    "one of": (
+        ("gaps(xs, x)", "gaps([1.5, 4.0, 9.0], 0.25)", "return [x - a for a in xs]"),
+        "return [(x - a) ** 2 / (x - a) for a in xs]",
+        "x may be one of the xs.",
+        "x cannot be one of the xs.",
+    ),
+    "a capital": (
+        ("halves(A)", *HALVES[1:2], "return A / 2"),
+        IN_PLACE.replace("x", "A"),
+        "Do not modify A.",
+        "A copy need not be made.",
+    ),
     "classes": (
         ("kinds(y)", "kinds(np.array([0, 1, 1, 0, 1]))", "return len(set(y))"),
         "return int(0 in y) + int(1 in y)",

@@ -52,8 +52,19 @@ def mends_enough(evidence: Evidence, edits: Edits, before: Failures, left: Failu
         return left < before and mends_a_part and were_answered
     if left and kind.startswith(BY_COINCIDENCE):
         is_varied = len({digest(probe.expected_value) for probe in mended}) > 1
+        is_varied = is_varied and not _share_a_setting([*mended], [*dict(left)])
         return left < before and is_varied and len(mended) >= max(len(dict(left)), FEWEST_MENDED)
     return not left or (left < before and len(mended) >= FEWEST_MENDED)
+
+
+def _share_a_setting(mended: list[Probe], left: list[Probe]) -> bool:
+    """Whether one number is the same in all the mended calls, and different in the others."""
+    settings = [
+        {(at, arg) for at, arg in enumerate(probe.call.args) if isinstance(arg, int | float)}
+        for probe in (*mended, *left)
+    ]
+    shared = set.intersection(*settings[: len(mended)])
+    return bool(shared.difference(*settings[len(mended) :]))
 
 
 def switched_off(evidence: Evidence, edits: Edits) -> dict[Spot, int]:

@@ -200,6 +200,7 @@ def _tells_least(probe: Probe) -> tuple[float, ...]:
         style.harsh,
         style.m < 3 or probe.count == 0,
         style.kinds != "f",
+        style.size != 1,  # very small or large numbers are hard to read
         probe.count == 1 and probe.standard.settings.counts is not None,
         _has_few_values(probe),
         style.n < 2 or style.m == style.n,

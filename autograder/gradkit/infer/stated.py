@@ -20,7 +20,11 @@ DENIES = r"\b(not|never|no|cannot|assume\w*|undefined|unspecified|arbitrar\w+|an
 A_RULE = r"\b(lowe|smalle|large|highe|earlie|late)(r|st)\b|\b(first|last|alphabetical\w*)\b"
 UNCHANGED = r"\bunchanged\b|\b(not|never|without) (be )?(chang|modif|alter|mutat)|change no arg"
 CHOOSERS = {"argmin", "argmax", "argsort", "argpartition", "sorted", "sort", "most_common"}
-ENTRIES = {"values", "entries", "numbers", "elements", "items"}
+ENTRIES = {"values", "entries", "numbers", "elements", "items", "cells", "counts"}
+ENTRIES |= {"value", "entry", "element", "item", "cell", "count"}
+NUMBER = r"(-?\d+(?:\.\d+)?)"
+INCLUDED = r",? \(?(?:both )?inclu"
+LARGER = r"\b(?:may|can) be (?:\w+ or )?(?:larger|greater|bigger|more) than"
 ALL_DIFFERENT = ("no value twice", "no row twice")
 
 
@@ -71,12 +75,9 @@ def clauses_of(definition: Definition) -> list[str]:
 
 
 def _names(text: str, names: list[str]) -> list[str]:
-    """A name of one letter counts only in backticks, or if it is no word."""
-    return [
-        n
-        for n in names
-        if re.search(rf"`{re.escape(n)}`" if n in "aAI" else rf"\b{re.escape(n)}\b", text)
-    ]
+    """A name that is also a word counts in backticks, or as a capital A inside a sentence."""
+    spellings = {"a": "`a`", "I": "`I`", "A": r"(?<!^)\bA\b"}
+    return [n for n in names if re.search(spellings.get(n, rf"\b{re.escape(n)}\b"), text)]
 
 
 def _about(text: str, example: Apart) -> Clause:
@@ -154,6 +155,40 @@ def _at_a_limit(clause: Clause, pieces: Pieces, luck: random.Random) -> Pieces |
         ends = [int(a or b) for a, b in lows] + [lengths[of] for of in highs if of in lengths]
         found += [{place: np.array(end)} for end in ends]
     return luck.choice(found) if found else None
+
+
+def _at_an_end(clause: Clause, pieces: Pieces, luck: random.Random) -> Pieces | None:
+    """A float at an end of a range that is said to include its ends."""
+    text, found = clause.text.replace("`", "").replace("≤", "<="), []
+    for place in (at for at, a in pieces.items() if not a.ndim and a.dtype.kind == "f"):
+        name = re.escape(str(place[1]))
+        forms = (
+            rf"{NUMBER} <= {name} <= {NUMBER}",
+            rf"\b{name} (?:is |lies )?in \[{NUMBER}, ?{NUMBER}\]",
+            rf"\b{name} (?:is |lies )?(?:between|from) {NUMBER} (?:and|to) {NUMBER}{INCLUDED}",
+        )
+        ends = (end for form in forms for pair in re.findall(form, text) for end in pair)
+        found += [{place: np.array(float(end))} for end in ends]
+    return luck.choice(found) if found else None
+
+
+def _one_of_another(clause: Clause, pieces: Pieces, luck: random.Random) -> Pieces | None:
+    """As in "x may be one of the xs"."""
+    places = {place[1]: place for place in pieces}
+    said = re.search(r"(\w+)`? (?:may|can) be one of (?:the )?`?(\w+)", clause.text)
+    one, many = (places.get(name) for name in said.groups()) if said else (None, None)
+    if not (one and many) or pieces[one].ndim or pieces[many].ndim != 1 or not pieces[many].size:
+        return None
+    return {one: np.array(luck.choice(pieces[many].tolist()), pieces[many].dtype)}
+
+
+def _past_a_number(clause: Clause, pieces: Pieces, luck: random.Random) -> Pieces | None:
+    """The one whole number that the clause names, as in "n may be larger than 26"."""
+    limit = re.search(rf"{LARGER} (\d{{1,3}})\b(?![.,]\d)", clause.text)
+    wholes = [at for at in clause.places if not pieces[at].ndim and pieces[at].dtype.kind == "i"]
+    if not (limit and clause.names_them and len(wholes) == len(clause.places) == 1):
+        return None
+    return {wholes[0]: np.array(luck.randint(int(limit[1]) + 1, 3 * int(limit[1]) + 2))}
 
 
 def _more_labels(clause: Clause, pieces: Pieces, luck: random.Random) -> Pieces | None:
@@ -246,6 +281,9 @@ SPACES = Allowance("other spaces", r"\bany white ?space", _other_spaces)
 ALLOWANCES = (
     ONE_ENTRY,
     Allowance("the ends of a range", r"[<>]=|[≤≥]", _at_a_limit),
+    Allowance("the ends of a range", r"<=|≤|\[|inclu", _at_an_end),
+    Allowance("a value from another argument", rf"{MAY}be one of", _one_of_another),
+    Allowance("larger numbers", LARGER, _past_a_number),
     Allowance("more classes", r"\bany number of (classes|labels|categories)", _more_labels),
     SPACES,
     Allowance("empty input", rf"{MAY}be empty|\bempty (list|array|sequence|input)", _emptied, True),
@@ -254,7 +292,7 @@ ALLOWANCES = (
     Allowance("negative values", rf"{MAY}be negative\b", _below_zero),
     Allowance(
         "repeats",
-        rf"{MAY}\w+ (repeat|duplicate)|repeats included",
+        rf"{MAY}(\w+ )?(repeat|duplicate)|repeats included",
         _with_repeats,
         lifts=ALL_DIFFERENT,
     ),
