@@ -15,6 +15,8 @@ from gradkit.run.facts import functions_in, with_helpers
 from gradkit.run.modules import Module
 from gradkit.run.sites import Sites
 
+MOST_NODES = 5000
+
 
 class Editor:
     """The edits are numbered. Those at the `likely` spots come first."""
@@ -46,6 +48,8 @@ class Editor:
         places = [(one.made(), change.line) for _, change in chosen for one in change.places]
         undo = [place.put() for place, _ in places]
         try:
+            if len(places) > 1 and any(_contains_itself(place.node) for place, _ in places):
+                raise ValueError("these edits cannot be made together")
             for (place, line), old in zip(places, undo, strict=True):
                 _stand_in(place.node, old.node, line)
             codes = [self._module.compile(sites.reporting(o) if sites else o) for o in owners]
@@ -61,6 +65,12 @@ class Editor:
             yield
         finally:
             namespace.update(originals)
+
+
+def _contains_itself(node: Any) -> bool:
+    """Two edits may each move a node into the other's. Compiling that would crash a browser."""
+    nodes = (one for top in (node if isinstance(node, list) else [node]) for one in ast.walk(top))
+    return any(itertools.islice(nodes, MOST_NODES, None))
 
 
 def _stand_in(new: Any, old: Any, line: int) -> None:

@@ -105,7 +105,7 @@ def stale_values(function: ast.FunctionDef) -> Iterator[Change]:
             case ast.Assign([ast.Name(name)], value) if stored.count(name) == 1:
                 uses = {one.id for one in ast.walk(value) if isinstance(one, ast.Name)}
                 changing = (n for n in uses if stored.count(n) + (n in _params(function)) > 1)
-                made |= {name: value} if any(changing) else {}
+                made |= {name: value} if any(changing) and name not in uses else {}
     for place in _reads(function):
         if place.node.id in made:
             yield from at(place, [(made[place.node.id], "stale", place.node.id)])
