@@ -41,22 +41,16 @@ def measure(every: int = 1) -> list[Comparison]:
             static, more = _verdicts(browser, address, answers, "static site", 1)
     checked = [name for name in answers if "imports pandas" not in static[name][-1]]
     print(f"{len(answers) - len(checked)} answers import pandas themselves", file=sys.stderr)
-    other_score = [name for name in checked if local[name][0] != static[name][0]]
-    other_cause = [name for name in checked if local[name] != static[name]]
-    for name in other_cause:
+    for name in (name for name in checked if local[name] != static[name]):
         print(name, local[name], static[name], sep="\n    ", file=sys.stderr)
-    same = f"{len(checked)} answers"
-    return [
-        Comparison("Size of the site", size / 1e6, 30, "the limit", 1, "MB"),
-        *rows,
-        *more,
-        Comparison(
-            "Another verdict or score in the site", len(other_score), len(checked), same, 0, ""
-        ),
-        Comparison(
-            "Another first sentence in the site", len(other_cause), len(checked), same, 0, ""
-        ),
-    ]
+    same = f"of {len(checked)} answers"
+    differences = (
+        Comparison(f"Another {what} in the site", count, len(checked), same, 0, "")
+        for at, what in enumerate(("verdict", "score", "first sentence"))
+        for count in [sum(local[name][at] != static[name][at] for name in checked)]
+    )
+    size_row = Comparison("Size of the site", size / 1e6, 30, "the limit", 1, "MB")
+    return [size_row, *rows, *more, *differences]
 
 
 def _verdicts(browser, address, answers, title, limit):
@@ -69,7 +63,9 @@ def _verdicts(browser, address, answers, title, limit):
     found, times = {}, []
     for name, answer in answers.items():
         checked, seconds = _check(page, answer.task.exercise, answer.work)
-        found[name] = _words(checked[answer.name]) if checked else [page.inner_text("#problem")]
+        found[name] = (
+            _words(checked[answer.name]) if checked else ["", "", page.inner_text("#problem")]
+        )
         times += [seconds] * (answer.label == "wrong")
         _check(page, answer.task.exercise, SOLVED, only_saves=True)
     page.close()
@@ -86,9 +82,10 @@ def _verdicts(browser, address, answers, title, limit):
 
 
 def _words(verdict):
-    """Its status and score, and then its first sentence."""
-    parts = re.findall(r'<p class="gk-(?:head|cause)">(.*?)</p>', verdict["html"])
-    return [re.sub("<.*?>", "", part) for part in parts]
+    """Its status, its score and its first sentence."""
+    score = re.search(r"([\d.]+) of", verdict["html"].partition("</b>")[2])[1]
+    sentence = "".join(re.findall(r'<p class="gk-cause">(.*?)</p>', verdict["html"]))
+    return [verdict["status"], score, re.sub("<.*?>", "", sentence)]
 
 
 def _seconds_to_read(browser, address, lesson):

@@ -20,10 +20,11 @@ _on_show: dict[tuple[str, str], tuple[Kit, Figure, str, Any]] = {}  # each with 
 _experiments: list[str] = []
 
 
-def figure(line: str, caption: str) -> None:
-    """The line names a lesson and one of its figures. The cell's text is the caption."""
+def figure(line: str, comments: str) -> None:
+    """The line names a lesson and one of its figures. The cell's comments are the caption."""
     from IPython.display import display
 
+    caption = " ".join(comments.replace("# ", "").split())
     kit, (lesson, _, name) = find_kit(), line.strip().rpartition(" ")
     shown = figure_for(kit, lesson, Picture(name, caption))
     handle = display(_drawn(kit, shown, caption), raw=True, display_id=True)

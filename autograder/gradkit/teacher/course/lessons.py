@@ -36,7 +36,7 @@ def _cut_at_a_heading(blocks: list[Block], end: int) -> tuple[list[Block], int]:
 def parts_of(lesson: Lesson, blocks: Sequence[Block]) -> Iterator[Part]:
     for block in blocks:
         if isinstance(block, Picture):
-            yield "code", f"%%figure {lesson.name} {block.figure}\n{_wrapped(block.caption)}"
+            yield "code", f"%%figure {lesson.name} {block.figure}\n{_as_comments(block.caption)}"
         elif isinstance(block, Experiment):
             shown = [f"# {line}".rstrip() for line in block.prints.split("\n")]
             expected = ["", "# It should print:", *shown] * bool(block.prints)
@@ -66,5 +66,6 @@ def _without_link(link: re.Match[str]) -> str:
     return f"{words} (run `!gradkit handcalc show {name}`)" if folder == "handcalc" else words
 
 
-def _wrapped(caption: str) -> str:
-    return textwrap.fill(OWN_LINK.sub(r"\1", caption).replace("$", ""), 88) or "A figure."
+def _as_comments(caption: str) -> str:
+    words = OWN_LINK.sub(r"\1", caption).replace("$", "") or "A figure."
+    return textwrap.fill(words, 72, initial_indent="# ", subsequent_indent="# ")
