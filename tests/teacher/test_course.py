@@ -162,9 +162,10 @@ def test_a_student_checks_their_notebook_without_nbgrader(course):
     work.cells.insert(0, nbformat.v4.new_code_cell("import sys; sys.modules['nbgrader'] = None"))
     beside_the_wheel = {"metadata": {"path": "release/week"}}
     NotebookClient(work, allow_errors=True, resources=beside_the_wheel).execute()
-    passed, failed = (cell.outputs[0] for cell in work.cells if cell.id.startswith("check_"))
-    assert passed.text == "loss passed.\n"
-    assert re.match(r"notebook, cell \d+, line 4  gradient ", failed.traceback[0])
+    passed, failed = (cell.outputs for cell in work.cells if cell.id.startswith("check_"))
+    assert passed[0].text == "loss passed.\n"
+    assert "<mark>" in failed[0].data["text/html"]
+    assert re.match(r"notebook, cell In\[\d+\], line 4  gradient ", failed[1].traceback[0])
     assert max(map(len, failed.traceback)) <= 83  # where Validate cuts a line
 
 
