@@ -166,7 +166,7 @@ def test_a_student_checks_their_notebook_without_nbgrader(course):
     assert passed[0].text == "loss passed.\n"
     assert "<mark>" in failed[0].data["text/html"]
     assert re.match(r"notebook, cell In\[\d+\], line 4  gradient ", failed[1].traceback[0])
-    assert max(map(len, failed.traceback)) <= 83  # where Validate cuts a line
+    assert max(map(len, failed[1].traceback)) <= 83  # where Validate cuts a line
 
 
 def test_formgrader_shows_a_graded_submission_and_saves_a_grade(course, gradkit, page, tmp_path):
