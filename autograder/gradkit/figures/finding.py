@@ -42,7 +42,8 @@ def recorded_figures(tasks: Sequence[Task]) -> dict[str, bytes]:
     kit, files = tasks[0].kit, {}
     included = {task.exercise for task in kit.with_needs(tasks)}
     for name, lesson in lessons_of(kit).items():
-        pictures = [block for block in lesson.blocks if isinstance(block, Picture)]
-        if (name in included or not lesson.tasks) and [figure_for(kit, name, p) for p in pictures]:
+        is_handed_out = name in included or not lesson.tasks
+        for picture in lesson.pictures if is_handed_out else ():
+            figure_for(kit, name, picture)  # which refuses one that is not there
             files[file_of(name)] = recorded(kit, name)
     return files

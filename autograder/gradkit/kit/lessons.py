@@ -52,6 +52,10 @@ class Lesson:
         ]
 
     @property
+    def pictures(self) -> list[Picture]:
+        return [block for block in self.blocks if isinstance(block, Picture)]
+
+    @property
     def experiments(self) -> list[Experiment]:
         return [block for block in self.blocks if isinstance(block, Experiment)]
 

@@ -56,13 +56,10 @@ def enter(
         raise UnusableInput(f"{marked.path.name} has lost its line for {worked.labels[entry]}.")
     if found[0].text != was:
         return marked, found[0].text
-    content = (
-        marked.path.read_bytes() if marked.path.exists() else _text(kit, marked.sheet.name).encode()
-    )
-    write_atomically(
-        marked.path, _with_line(content, found[0], " ".join(answer.split())[:LONGEST_ANSWER])
-    )
-    marked = read_sheet(marked.path, kit)
+    path, on_one_line = marked.path, " ".join(answer.split())[:LONGEST_ANSWER]
+    content = path.read_bytes() if path.exists() else _text(kit, marked.sheet.name).encode()
+    write_atomically(path, _with_line(content, found[0], on_one_line))
+    marked = read_sheet(path, kit)
     return marked, entries_of(marked.sheet, marked.marks[step].worked)[entry][0].text
 
 

@@ -16,13 +16,14 @@ HEADING = re.compile(r"^#{2,6} ", re.M)
 def around_the_answers(lesson: Lesson, own: Collection[str]) -> tuple[list[Part], list[Part]]:
     """From the first section whose experiment uses one of the `own` names, it follows the code."""
     blocks = lesson.blocks or [f"# {lesson.title}"]
-    uses = (
-        isinstance(one, Experiment) and {*re.findall(r"\w+", one.code)} & {*own} for one in blocks
-    )
-    cut = next((at for at, is_used in enumerate(uses) if is_used), len(blocks))
+    cut = next((at for at, block in enumerate(blocks) if _runs_any(block, own)), len(blocks))
     if cut < len(blocks):
         blocks, cut = _cut_at_a_heading(blocks, cut)
     return [*parts_of(lesson, blocks[:cut])], [*parts_of(lesson, blocks[cut:])]
+
+
+def _runs_any(block: Block, names: Collection[str]) -> bool:
+    return isinstance(block, Experiment) and not {*re.findall(r"\w+", block.code)}.isdisjoint(names)
 
 
 def _cut_at_a_heading(blocks: list[Block], end: int) -> tuple[list[Block], int]:
@@ -39,7 +40,7 @@ def parts_of(lesson: Lesson, blocks: Sequence[Block]) -> Iterator[Part]:
             yield "code", f"%%figure {lesson.name} {block.figure}\n{_as_comments(block.caption)}"
         elif isinstance(block, Experiment):
             shown = [f"# {line}".rstrip() for line in block.prints.split("\n")]
-            expected = ["", "# It should print:", *shown] * bool(block.prints)
+            expected = ["", "# It should print:", *shown] if block.prints else []
             yield "code", "\n".join(["%%experiment", block.code, *expected])
         elif block.strip():
             yield "markdown", with_latex(OWN_LINK.sub(_without_link, block.strip("\n")))
@@ -54,8 +55,8 @@ def pages_around(tasks: Sequence[Task]) -> tuple[list[Lesson], list[Lesson]]:
     lessons = [*lessons_of(tasks[0].kit).values()]
     scored = [at for at, lesson in enumerate(lessons) if lesson.tasks]
     chosen = [at for at in scored if lessons[at].name in {task.exercise for task in tasks}]
-    before = lessons[: scored[0]] * (chosen[0] == scored[0])
-    after = lessons[scored[-1] + 1 :] * (chosen[-1] == scored[-1])
+    before = lessons[: scored[0]] if chosen[0] == scored[0] else []
+    after = lessons[scored[-1] + 1 :] if chosen[-1] == scored[-1] else []
     linked = {found[3] for at in chosen for found in OWN_LINK.finditer(lessons[at].text)}
     others = (one for one in lessons if not one.tasks and one not in before + after)
     return before, after + [one for one in others if one.name in linked and len(one.blocks) == 1]
