@@ -1,7 +1,7 @@
 """Small charts as inline SVG, for self-contained pages. One takes about a millisecond.
 
-    chart(Line(steps, losses), title="Loss", x_label="step", log_y=True)
-    chart(Dots(x, y, "train"), Dots(u, v, "hold-out"), title="Sales")
+    chart(LineSeries(steps, losses), title="Loss", x_label="step", log_y=True)
+    chart(DotSeries(x, y, "train"), DotSeries(u, v, "hold-out"), title="Sales")
     bar_chart({"0–9": 2, "10–19": 7}, title="Scores", y_label="students")
 
 Text is escaped, text and axes take the page's colour, and points that are not finite are skipped.
@@ -30,15 +30,15 @@ class Series:
     name: str = ""  # shown in the legend
 
 
-class Line(Series):
+class LineSeries(Series):
     """Points joined in order."""
 
 
-class Guide(Series):
+class GuideSeries(Series):
     """A dashed grey line to compare with."""
 
 
-class Dots(Series):
+class DotSeries(Series):
     """Separate points."""
 
 
@@ -87,7 +87,7 @@ def chart(
     ]
     legend_at = 4.0
     for index, (one, some) in enumerate(zip(series, points, strict=True)):
-        colour = "#888" if isinstance(one, Guide) else COLOURS[index % len(COLOURS)]
+        colour = "#888" if isinstance(one, GuideSeries) else COLOURS[index % len(COLOURS)]
         pixels = [f"{across.pixel(x):.1f} {up.pixel(y):.1f}" for x, y in some]
         parts.append(_path(one, pixels, colour))
         if one.name and some:
@@ -197,12 +197,12 @@ def underneath(labels: Ticks) -> Iterator[str]:
 
 
 def _path(series: Series, pixels: list[str], colour: str) -> str:
-    if isinstance(series, Dots) or len(pixels) < 2:
+    if isinstance(series, DotSeries) or len(pixels) < 2:
         steps = "".join(f"M{pixel}h0" for pixel in pixels)
         style = 'stroke-width="4" opacity=".7"'
     else:
         steps = "M" + "L".join(pixels)
-        style = 'stroke-dasharray="5 5"' if isinstance(series, Guide) else 'stroke-width="2"'
+        style = 'stroke-dasharray="5 5"' if isinstance(series, GuideSeries) else 'stroke-width="2"'
     ends = 'stroke-linecap="round" stroke-linejoin="round"'
     return f'<path d="{steps}" fill="none" stroke="{colour}" {ends} {style}/>'
 
@@ -211,7 +211,7 @@ def words_at(x: float, y: float, words: str, anchor: str = "middle") -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(words)}</text>'
 
 
-def fitted(words: str, room: float) -> str:
+def _fitted(words: str, room: float) -> str:
     if width_of(words) <= room:
         return words
     kept = 0
@@ -221,12 +221,12 @@ def fitted(words: str, room: float) -> str:
 
 
 def _picture(parts: list[str], title: str, x_label: str, y_label: str) -> str:
-    upright = words_at(-HEIGHT / 2, FONT - 1, fitted(y_label, HEIGHT))
+    upright = words_at(-HEIGHT / 2, FONT - 1, _fitted(y_label, HEIGHT))
     return (
         f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{escape(title)}" '
         f'font-family="system-ui, sans-serif" font-size="{FONT}" fill="currentColor" '
         'style="max-width: min(26rem, 100%)">'
         f'<g font-size="{FONT + 1}" font-weight="600">{words_at(4, 18, title, "start")}</g>'
-        f"{''.join(parts)}{words_at(WIDTH / 2, HEIGHT - 6, fitted(x_label, WIDTH))}"
+        f"{''.join(parts)}{words_at(WIDTH / 2, HEIGHT - 6, _fitted(x_label, WIDTH))}"
         f'<g transform="rotate(-90)">{upright}</g></svg>'
     )

@@ -9,7 +9,7 @@ from typing import Any, Self
 LONGEST = 2000
 
 
-class Line(int):
+class LineNumber(int):
     """A parameter that is a line of the learner's code. A notebook shows it as a cell's line."""
 
     def __format__(self, style: str) -> str:
@@ -37,7 +37,7 @@ def say(id: str, /, **params: Any) -> Message:
 
 def with_places(text: str, place_of: Callable[[int], str]) -> str:
     """The text again, with each line of code in it given another way."""
-    if isinstance(text, Line):
+    if isinstance(text, LineNumber):
         return place_of(text)
     if not isinstance(text, Message):
         return text

@@ -31,9 +31,9 @@ PAPER = """
 import numpy as np
 from gradkit.formulas.choice import Slip
 from gradkit.handcalc.numbers import listed
-from gradkit.handcalc.steps import Calculation, InCode, Part, Step, WorkedExamples
+from gradkit.handcalc.steps import Calculation, InCode, Part, SheetStep, WorkedExamples
 
-GAP = Step(
+GAP = SheetStep(
     "gap", "the spread", "gap = max − min",
     lambda values: np.max(values) - np.min(values),
     lambda values: [f"max({listed(values)}) − min({listed(values)})"],

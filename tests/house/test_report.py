@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 
-from gradkit.charts import HEIGHT, WIDTH, Dots, Line, bar_chart, chart
+from gradkit.charts import HEIGHT, WIDTH, DotSeries, LineSeries, bar_chart, chart
 
 
 def test_the_report_shows_four_pictures_and_keeps_names_as_text(gradkit, write_table):
@@ -33,7 +33,9 @@ def test_the_report_shows_four_pictures_and_keeps_names_as_text(gradkit, write_t
     "y", [[], [0], [5, 5], [1, 1 + 1e-15], [1e-320, 1e299], [-1, float("nan"), float("inf"), 2]]
 )
 def test_any_numbers_are_drawn_inside_the_picture(y, log_y):
-    svg = chart(Line(range(len(y)), y), Dots(range(len(y)), y), title="a < b", log_y=log_y)
+    svg = chart(
+        LineSeries(range(len(y)), y), DotSeries(range(len(y)), y), title="a < b", log_y=log_y
+    )
     dots = ElementTree.fromstring(svg).findall("path")[-1].get("d").split("M")[1:]
     assert len(dots) == sum(np.isfinite(value) and (value > 0 or not log_y) for value in y)
     for dot in dots:
@@ -82,7 +84,7 @@ def test_the_report_states_the_final_loss(gradkit):
 
 @pytest.mark.parametrize("first", [4100, 9000, 244_090, 1e12])
 def test_a_log_axis_has_labels_around_the_end_of_the_curve(first):
-    svg = ElementTree.fromstring(chart(Line([0, 1], [first, 3828]), title="", log_y=True))
+    svg = ElementTree.fromstring(chart(LineSeries([0, 1], [first, 3828]), title="", log_y=True))
     labels = [text.text for text in svg.findall("text") if text.get("text-anchor") == "end"]
     assert 1000 <= float(labels[0]) <= 3828
     assert len(labels) > 2

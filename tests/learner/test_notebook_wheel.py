@@ -15,7 +15,7 @@ from nbgrader.preprocessors import ClearSolutions
 
 from corpus import KIT
 from gradkit.release.wheel import write_wheel
-from gradkit.teacher.course.notebooks import source_notebook
+from gradkit.teacher.course.source_notebook import source_notebook
 from small_kits import ODD_SHAPES, contents, environment, kit_of
 from submissions import GRADIENT, LOSS, PREDICT, WRONG_LOSS, write
 

@@ -13,10 +13,10 @@ import pytest
 
 from corpus import KIT
 from gradkit.errors import UnusableInput
-from gradkit.teacher.intake import archives, listing, reading
-from gradkit.teacher.intake.options import Reading
-from gradkit.teacher.intake.reading import Files
+from gradkit.teacher.intake import archives, listing, unpacking
+from gradkit.teacher.intake.options import IntakeOptions
 from gradkit.teacher.intake.students import find_students
+from gradkit.teacher.intake.unpacking import Files
 from submissions import LOSS, PREDICT, RIGHT, rows, scores, script, write, zipped
 
 OUT = Path("out")
@@ -96,7 +96,9 @@ def from_windows(files, encoding, with_unicode=False):
 
 
 def students(source, encoding=None):
-    return [one.student for one in find_students(source, Reading(KIT, None, encoding)).submissions]
+    return [
+        one.student for one in find_students(source, IntakeOptions(KIT, None, encoding)).submissions
+    ]
 
 
 def test_a_zip_from_chinese_windows(gradkit):
@@ -163,10 +165,10 @@ IGNORED = {
 @pytest.mark.parametrize("is_a_zip", [True, False])
 @pytest.mark.parametrize("name", IGNORED)
 def test_what_is_ignored_counts_towards_no_limit(monkeypatch, name, is_a_zip):
-    for module, limit in [(reading, "MAX_BYTES"), (reading, "MAX_STUDENT_BYTES")]:
+    for module, limit in [(unpacking, "MAX_BYTES"), (unpacking, "MAX_STUDENT_BYTES")]:
         monkeypatch.setattr(module, limit, 5000)
     monkeypatch.setattr(listing, "MAX_CLASS_BYTES", 5000)
-    monkeypatch.setattr(reading, "MAX_FILES", 10)
+    monkeypatch.setattr(unpacking, "MAX_FILES", 10)
     monkeypatch.setattr(archives, "MAX_ENTRIES", 10)
     path, files = IGNORED[name]
     files = files | {path.format(at): random.Random(at).randbytes(1000) for at in range(20)}
@@ -174,7 +176,7 @@ def test_what_is_ignored_counts_towards_no_limit(monkeypatch, name, is_a_zip):
     inside = {"a.zip": zipped(files)} if is_a_zip else {f"a/{one}": files[one] for one in files}
     write(Path(), {"c.zip": zipped(inside)})
     for source in (Path("c.zip"), write(Path("class"), inside)):
-        read = Files.of(*find_students(source, Reading(KIT)).submissions, KIT)
+        read = Files.of(*find_students(source, IntakeOptions(KIT)).submissions, KIT)
         names = sorted(file.name.removeprefix("a.zip/") for file in read.files)
         assert (names, read.unreadable) == (["lib/tools.py", "w.py"], {})
 
@@ -184,7 +186,7 @@ def test_what_is_ignored_counts_towards_no_limit(monkeypatch, name, is_a_zip):
     [("MAX_STUDENT_BYTES", "it unpacks to over"), ("MAX_ZIP_BYTES", "zips are over")],
 )
 def test_what_is_read_still_counts(monkeypatch, limit, cause):
-    monkeypatch.setattr(reading, limit, 100)
+    monkeypatch.setattr(unpacking, limit, 100)
     write(Path("class"), {"a.zip": zipped({"w.py": RIGHT})})
-    read = Files.of(*find_students(Path("class"), Reading(KIT)).submissions, KIT)
+    read = Files.of(*find_students(Path("class"), IntakeOptions(KIT)).submissions, KIT)
     assert cause in read.unreadable["a.zip"] and not read.files

@@ -6,7 +6,7 @@ import pytest
 
 from corpus import KIT
 from downloads import PLATFORMS, WRAPPERS, content
-from gradkit.teacher.intake.options import Reading
+from gradkit.teacher.intake.options import IntakeOptions
 from gradkit.teacher.intake.students import find_students
 from submissions import write, zipped
 
@@ -32,7 +32,7 @@ def test_each_file_is_its_owners(tmp_path, platform):
         else:
             write(source, files)
 
-        intake = find_students(source, Reading(KIT))
+        intake = find_students(source, IntakeOptions(KIT))
 
         def where(upload, source=source):
             return upload.entry or upload.path.relative_to(source).as_posix()

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from gradkit.teacher.penalty import LatePenalty
-from gradkit.teacher.reports.delays import lateness
+from gradkit.teacher.spreadsheets.moodle_lateness import lateness
 from gradkit.teacher.standing import Standing
 from submissions import RIGHT, rows, scores, write
 

@@ -7,10 +7,10 @@ from contextlib import closing
 import pytest
 
 from corpus import KIT, SOLVED
-from gradkit.teacher.intake import reading
-from gradkit.teacher.intake.options import Reading
-from gradkit.teacher.intake.reading import Files
+from gradkit.teacher.intake import unpacking
+from gradkit.teacher.intake.options import IntakeOptions
 from gradkit.teacher.intake.students import find_students, one_student
+from gradkit.teacher.intake.unpacking import Files
 from gradkit.teacher.marking import Marker
 from gradkit.teacher.rubric import Rubric
 from submissions import (
@@ -270,7 +270,7 @@ CANVAS = {
 def test_the_order_of_canvas_uploads_changes_no_grade(marker, tmp_path, name, step):
     uploads = enumerate([*CANVAS[name].items()][::step], 100)
     write(tmp_path, {f"one_11_{at}_{file}": content for at, (file, content) in uploads})
-    (submission,) = find_students(tmp_path, Reading(KIT)).submissions
+    (submission,) = find_students(tmp_path, IntakeOptions(KIT)).submissions
     assert marker.mark(submission, Files.of(submission, KIT)).score == 13
 
 
@@ -380,7 +380,7 @@ def test_unreadable_work_has_a_cause_and_no_score(mark, name):
 
 
 def test_a_zip_past_the_limit_is_refused_by_name(mark, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_STUDENT_BYTES", 10**6)
+    monkeypatch.setattr(unpacking, "MAX_STUDENT_BYTES", 10**6)
     record = mark({"w.zip": zipped({"w.py": ALL, "zeros.txt": bytes(2 * 10**6)})})
     assert record.problems == ["w.zip cannot be read: it unpacks to over 1 MB."]
 

@@ -10,7 +10,7 @@ from corpus import KIT
 from gradkit.engine import Grader
 from gradkit.errors import UnusableInput
 from gradkit.load.notebook import Listing, as_python, read_cells
-from gradkit.teacher.course.notebooks import source_notebook
+from gradkit.teacher.course.source_notebook import source_notebook
 from small_kits import ODD_SHAPES, kit_of, leaks, solution_lines
 
 

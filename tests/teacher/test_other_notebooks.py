@@ -73,7 +73,7 @@ def test_a_second_notebook_scores_as_ever_and_reads_nothing_private(course, tmp_
 
 
 def test_the_hook_alone_guards_the_button_in_an_assignment_that_is_not_ours(course, monkeypatch):
-    monkeypatch.setattr("gradkit.teacher.course.kernels.landlock_version", lambda: 0)
+    monkeypatch.setattr("gradkit.teacher.kernels.guarding.landlock_version", lambda: 0)
     prying = reading("own")[: len(PRIVATE)]
     add_notebook("own", [ORDINARY[0], *prying])
     assert NbGraderAPI(config=configuration(Path.cwd())).autograde("own", "ann")["success"]

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from gradkit.result import FunctionResult
-from gradkit.teacher.reports.feedback import _faulty
-from gradkit.teacher.reports.listing import listing, under_the_headline
-from gradkit.teacher.reports.overview import ClassReport, Mistake, class_page
+from gradkit.teacher.reports.class_page import ClassMistake, ClassReport, class_page
+from gradkit.teacher.reports.code_rows import listing, under_the_headline
+from gradkit.teacher.reports.student_page import _faulty
 from gradkit.teacher.standing import Standing
 from submissions import GRADIENT, LOSS, PREDICT, RIGHT, WRONG, notebook, scores, script, write
 
@@ -132,7 +132,7 @@ def test_a_long_docstring_is_folded_and_the_numbers_go_on():
 
 
 def test_no_mistake_is_left_off_the_class_page():
-    mistakes = {("f", str(at)): Mistake("f", {f"slip {at}.": ["ann"]}) for at in range(40)}
+    mistakes = {("f", str(at)): ClassMistake("f", {f"slip {at}.": ["ann"]}) for at in range(40)}
     html = class_page(ClassReport("Week", mistakes=mistakes))
     assert all(f"slip {at}." in html for at in range(40)) and "25 rarer" in html
 

@@ -7,10 +7,10 @@ import pytest
 
 from corpus import KIT
 from gradkit.errors import UnusableInput
-from gradkit.teacher.intake.options import Reading
+from gradkit.teacher.intake.options import IntakeOptions
 from gradkit.teacher.intake.students import find_students
-from gradkit.teacher.reports.platforms import GradeSheet
-from gradkit.teacher.reports.tables import number
+from gradkit.teacher.spreadsheets.cells import number
+from gradkit.teacher.spreadsheets.grade_sheet import GradeSheet
 from gradkit.teacher.standing import Standing
 from submissions import RIGHT, WRONG, rows, write, zipped
 
@@ -97,7 +97,9 @@ def filled(content, scores, column=None, encoding=None):
     """Fill a sheet for a download that has these files, with these scores out of 7."""
     write(Path(), {"c.csv": content, "c.zip": zipped(dict.fromkeys(scores, ""))})
     sheet = GradeSheet(Path("c.csv"), column, False, encoding)
-    found = find_students(Path("c.zip"), Reading(KIT, canvas_ids=sheet.canvas_ids)).submissions
+    found = find_students(
+        Path("c.zip"), IntakeOptions(KIT, canvas_ids=sheet.canvas_ids)
+    ).submissions
     sheet.match(found)
     problems = []
     for one in found:

@@ -16,8 +16,8 @@ from gradkit.engine import Grader
 from gradkit.load import statements
 from gradkit.load.work import Source
 from gradkit.run import session
-from gradkit.teacher.intake.reading import Files
 from gradkit.teacher.intake.students import one_student
+from gradkit.teacher.intake.unpacking import Files
 from gradkit.teacher.marking import Marker
 from gradkit.teacher.recovery import grading
 from gradkit.teacher.rubric import Rubric

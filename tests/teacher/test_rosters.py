@@ -8,7 +8,7 @@ from openpyxl.styles import Font
 
 from gradkit.errors import UnusableInput
 from gradkit.teacher.intake.submission import Submission
-from gradkit.teacher.reports.platforms import GradeSheet
+from gradkit.teacher.spreadsheets.grade_sheet import GradeSheet
 from gradkit.teacher.standing import Standing
 from submissions import RIGHT, WRONG, scores, write
 from workbooks import workbook

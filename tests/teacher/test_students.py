@@ -8,9 +8,10 @@ import pytest
 
 from corpus import KIT
 from gradkit.errors import UnusableInput
-from gradkit.teacher.intake.options import Reading
-from gradkit.teacher.intake.students import Submission, find_students
-from gradkit.teacher.roster import Person, match
+from gradkit.teacher.intake.options import IntakeOptions
+from gradkit.teacher.intake.students import find_students
+from gradkit.teacher.intake.submission import Submission
+from gradkit.teacher.matching import Person, match
 from submissions import write, zipped
 
 LAYOUTS = {
@@ -145,7 +146,7 @@ def test_each_layout_gives_its_students(tmp_path, name, packed):
     source = (
         write(tmp_path, {"c.zip": zipped(files)}) / "c.zip" if packed else write(tmp_path, files)
     )
-    intake = find_students(source, Reading(KIT))
+    intake = find_students(source, IntakeOptions(KIT))
     assert ([one.student for one in intake.submissions], intake.strays) == (students, [])
 
 
@@ -153,7 +154,7 @@ def test_lateness_times_strays_and_empty_folders(tmp_path):
     files = {"a/w.py": "", "a/timestamp.txt": "2027-01-02 10:00:00.5 UTC", "notes.pdf": ""}
     write(tmp_path, files | {"b_LATE_1_2_w.py": "", "ex02_loss.py": ""})
     (tmp_path / "c").mkdir()
-    intake = find_students(tmp_path, Reading(KIT))
+    intake = find_students(tmp_path, IntakeOptions(KIT))
     a, b, c = intake.submissions
     assert (a.time, b.late, c.uploads) == (datetime(2027, 1, 2, 10, 0, 0, 500000), True, [])
     assert intake.strays == ["ex02_loss.py", "notes.pdf"]
@@ -165,7 +166,7 @@ def test_a_wrapped_class_keeps_its_empty_folders_and_those_without_code(tmp_path
         {"class/a/w.py": "", "class/b/w.pdf": "", "roster.csv": "", "class/ex02_loss.py": ""},
     )
     (tmp_path / "class/c").mkdir()
-    intake = find_students(tmp_path, Reading(KIT))
+    intake = find_students(tmp_path, IntakeOptions(KIT))
     assert [(one.student, len(one.uploads)) for one in intake.submissions] == [
         ("a", 1),
         ("b", 1),
@@ -176,7 +177,9 @@ def test_a_wrapped_class_keeps_its_empty_folders_and_those_without_code(tmp_path
 
 def test_a_zipped_folder_of_like_work_is_a_class(tmp_path):
     write(tmp_path, {"c.zip": zipped({"cs1/a/w.py": "", "cs1/b/x/w.py": "", "cs1/c.py": ""})})
-    assert [one.student for one in find_students(tmp_path / "c.zip", Reading(KIT)).submissions] == [
+    assert [
+        one.student for one in find_students(tmp_path / "c.zip", IntakeOptions(KIT)).submissions
+    ] == [
         "a",
         "b",
         "c",
@@ -186,17 +189,19 @@ def test_a_zipped_folder_of_like_work_is_a_class(tmp_path):
 def test_namesakes_in_two_sections_are_never_merged(tmp_path):
     write(tmp_path, {"sectionA/a/w.py": "", "sectionB/a/w.py": ""})
     with pytest.raises(UnusableInput, match="a is in both sectionA/ and sectionB/"):
-        find_students(tmp_path, Reading(KIT))
+        find_students(tmp_path, IntakeOptions(KIT))
 
 
 def test_a_download_alone_in_a_folder_is_opened(tmp_path):
     write(tmp_path, {"submissions.zip": zipped({"one_11_901_w.py": ""})})
-    assert [one.student for one in find_students(tmp_path, Reading(KIT)).submissions] == ["one_11"]
+    assert [one.student for one in find_students(tmp_path, IntakeOptions(KIT)).submissions] == [
+        "one_11"
+    ]
 
 
 def found(paths, layout=None):
     source = write(Path("class"), dict.fromkeys(paths, ""))
-    return find_students(source, Reading(KIT, layout))
+    return find_students(source, IntakeOptions(KIT, layout))
 
 
 def students(intake):
@@ -207,12 +212,12 @@ def test_the_downloads_of_two_sections_in_a_folder_are_opened(tmp_path):
     first = zipped({"a_11_901_w.py": "", "b_12_902_w.py": ""})
     second = zipped({"c_13_903_w.py": "", "d_14_904_w.py": ""})
     write(tmp_path, {"submissions.zip": first, "submissions (1).zip": second})
-    assert students(find_students(tmp_path, Reading(KIT))) == ["a_11", "b_12", "c_13", "d_14"]
+    assert students(find_students(tmp_path, IntakeOptions(KIT))) == ["a_11", "b_12", "c_13", "d_14"]
 
 
 def test_one_students_zip_alone_in_a_folder_is_theirs(tmp_path):
     write(tmp_path, {"homework.zip": zipped({"x.py": "", "y.py": ""})})
-    assert students(find_students(tmp_path, Reading(KIT))) == ["homework"]
+    assert students(find_students(tmp_path, IntakeOptions(KIT))) == ["homework"]
 
 
 TIME = "2027-01-02-10-00-00"
@@ -330,7 +335,8 @@ def test_each_id_is_a_files_name_on_every_system(tmp_path):
     changed = ["Li", "LI", "con", "NUL.x", "com¹", "a?", "a*", "b.", "𠀀" * 61, "𠀀" * 62]
     write(tmp_path, {"c.zip": zipped({f"{name}/w.py": "" for name in kept + changed})})
     ids = {
-        one.name: one.student for one in find_students(tmp_path / "c.zip", Reading(KIT)).submissions
+        one.name: one.student
+        for one in find_students(tmp_path / "c.zip", IntakeOptions(KIT)).submissions
     }
     assert [name for name in kept + changed if ids[name] == name] == kept
     assert len({id.casefold() for id in ids.values()}) == len(kept + changed)
@@ -354,7 +360,7 @@ def test_each_id_is_a_files_name_on_every_system(tmp_path):
 )
 def test_an_unusable_zip_is_refused_by_name(tmp_path, content, cause):
     with pytest.raises(UnusableInput, match=cause):
-        find_students(write(tmp_path, {"c.zip": content}) / "c.zip", Reading(KIT))
+        find_students(write(tmp_path, {"c.zip": content}) / "c.zip", IntakeOptions(KIT))
 
 
 def test_people_are_matched_only_when_it_is_certain():

@@ -35,10 +35,10 @@ def command(
     """
     from gradkit.files import refuse_to_overwrite
     from gradkit.teacher.reports.grades import GRADES_FILE, figure
-    from gradkit.teacher.reports.platforms import ClassList
-    from gradkit.teacher.reports.tables import write_keeping_edits
+    from gradkit.teacher.spreadsheets.cells import write_keeping_edits
+    from gradkit.teacher.spreadsheets.grade_sheet import ClassList
+    from gradkit.teacher.term.joining import Term, read_assignments
     from gradkit.teacher.term.marks import are_results
-    from gradkit.teacher.term.table import Term, read_assignments
 
     if out.suffix.lower() not in (".csv", ".xlsx"):
         raise click.BadParameter("it must end in .csv or .xlsx.", param_hint="--out")

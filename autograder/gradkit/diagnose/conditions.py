@@ -11,7 +11,7 @@ import numpy as np
 from gradkit.diagnose.evidence import Cause, Evidence, cause
 from gradkit.judge.probe import Probe
 from gradkit.judge.store import digest
-from gradkit.messages import Line, say
+from gradkit.messages import LineNumber, say
 from gradkit.values import show
 from gradkit.values.kinds import Value
 
@@ -140,7 +140,7 @@ def remarks(evidence: Evidence, probe: Probe, causes: list[Cause]) -> Iterator[s
         yield from [say("detail.only-when", **told)] if told else []
     for kind, lines in evidence.suspects.items() if not any(ids) else ():
         if kind.startswith("unused "):
-            yield say("detail.unused", name=kind.split()[1], line=Line(lines[0]))
+            yield say("detail.unused", name=kind.split()[1], line=LineNumber(lines[0]))
 
 
 def by_symptom(evidence: Evidence, probes: Sequence[Probe]) -> list[list[Probe]]:

@@ -6,7 +6,7 @@ from gradkit.diagnose.evidence import Cause, Evidence, Outcomes, at, cause, symp
 from gradkit.diagnose.meanings import CERTAIN, LIKELY, NOT_FINITE
 from gradkit.judge.difference import Flaw
 from gradkit.judge.probe import Probe
-from gradkit.messages import Line, say
+from gradkit.messages import LineNumber, say
 from gradkit.run.calls import Fault
 
 STOPS = {"timeout": "never-finishes", "input": "asks-for-input", "SystemExit": "exits"}
@@ -69,4 +69,4 @@ def not_finite(evidence: Evidence, wrong: list[Probe], outcomes: Outcomes) -> Ca
 
 def what_the_names_held(fault: Fault) -> list[str]:
     held = ", ".join([f"{name} {words}" for name, words in fault.values.items()][:MOST_NAMES])
-    return [say("detail.held", line=Line(fault.line or 0), names=held)] if held else []
+    return [say("detail.held", line=LineNumber(fault.line or 0), names=held)] if held else []

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from gradkit.messages import Line, say
+from gradkit.messages import LineNumber, say
 from gradkit.run.calls import Spot
 
 MOST_PLACES = 4
@@ -60,7 +60,7 @@ def places_of(spots: Iterable[Spot], source: str) -> list[Place]:
 
 def underlined(places: list[Place]) -> Iterator[str]:
     for number, place in enumerate(places):
-        yield from [say("detail.also-see", line=Line(place.line))] * (number > 0)
+        yield from [say("detail.also-see", line=LineNumber(place.line))] * (number > 0)
         start, end = _shown_part(place)
         lead = "… " * bool(place.text[:start].strip())
         text = lead + place.text[start:end] + " …" * (end < len(place.text))

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from gradkit.formulas.choice import Slip
 from gradkit.handcalc.numbers import ROUNDING_RULE, Written, exactly, flat
-from gradkit.handcalc.steps import Quantities, Step, apply
+from gradkit.handcalc.steps import Quantities, SheetStep, apply
 
 Numbers = Sequence[Fraction]
 MOST_NAMED = 2  # if more slips than this give the same number, none of them is named
@@ -15,7 +15,7 @@ def stands_for(answer: Sequence[Written], value: Numbers) -> bool:
     return len(answer) == len(value) and all(map(Written.stands_for, answer, value))
 
 
-def slipped(step: Step, known: Quantities) -> Iterator[tuple[Slip, Numbers]]:
+def slipped(step: SheetStep, known: Quantities) -> Iterator[tuple[Slip, Numbers]]:
     """What each of the step's slips would give, where it applies and makes a difference."""
     right = flat(step.value(known))
     for slip in step.slips:
@@ -29,7 +29,9 @@ def slipped(step: Step, known: Quantities) -> Iterator[tuple[Slip, Numbers]]:
             yield slip, value
 
 
-def rival(step: Step, known: Quantities, answer: Sequence[Written], right: Numbers) -> Slip | None:
+def rival(
+    step: SheetStep, known: Quantities, answer: Sequence[Written], right: Numbers
+) -> Slip | None:
     """A slip that gives this answer, although it could pass for the right one rounded."""
     written = [each.value for each in answer]
     if written == right:
@@ -41,7 +43,7 @@ def rival(step: Step, known: Quantities, answer: Sequence[Written], right: Numbe
     return None
 
 
-def cause(step: Step, known: Quantities, answer: Sequence[Written]) -> str:
+def cause(step: SheetStep, known: Quantities, answer: Sequence[Written]) -> str:
     fitting = [slip.sentence for slip, v in slipped(step, known) if stands_for(answer, v)]
     if 0 < len(fitting) <= MOST_NAMED:
         return f"Likely cause: your calculation {'. Or it '.join(fitting)}."

@@ -37,7 +37,7 @@ class FormulaSlip:
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class SheetStep:
     """One quantity to work out. A step called new_total gives the next part its total.
 
     Its rules are run once, on symbols, so they may do arithmetic but not test a number.
@@ -59,7 +59,7 @@ class Step:
 @dataclass(frozen=True)
 class Part:
     title: str
-    steps: tuple[Step, ...]
+    steps: tuple[SheetStep, ...]
     sets: Quantities = field(default_factory=dict)  # fixed numbers, such as which iteration it is
 
 
@@ -98,7 +98,7 @@ class WorkedStep:
     """A step done right, and what was known at that point."""
 
     part: Part
-    step: Step
+    step: SheetStep
     known: Quantities
     value: Value
 

@@ -17,7 +17,7 @@ from gradkit.handcalc.steps import (
     InCode,
     Part,
     Quantities,
-    Step,
+    SheetStep,
     WorkedExamples,
     always,
 )
@@ -77,7 +77,7 @@ def _read_calculation(data: Data) -> Calculation:
     )
 
 
-def _step_data(step: Step) -> Data:
+def _step_data(step: SheetStep) -> Data:
     slips = [slip for slip in step.slips if isinstance(slip, Slip)]
     return vars(step) | {
         "compute": vars(step.compute),
@@ -87,14 +87,14 @@ def _step_data(step: Step) -> Data:
     }
 
 
-def _read_step(data: Data) -> Step:
+def _read_step(data: Data) -> SheetStep:
     rules: Data = {
         "compute": Arithmetic(**data["compute"]),
         "working": Arithmetic(**data["working"]),
         "slips": tuple(Slip(id, Arithmetic(**rule), said) for id, rule, said in data["slips"]),
         "code": data["code"] and _read_code(data["code"]),
     }
-    return Step(**data | rules)
+    return SheetStep(**data | rules)
 
 
 def _code_data(code: InCode) -> Data:

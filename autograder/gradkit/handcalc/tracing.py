@@ -15,7 +15,7 @@ from gradkit.handcalc.steps import (
     InCode,
     Quantities,
     Rule,
-    Step,
+    SheetStep,
     always,
     apply,
     inputs,
@@ -32,7 +32,7 @@ from gradkit.values import kinds
 class Slips:
     """A step's slips, traced when they are first needed. They are most of the work."""
 
-    step: Step
+    step: SheetStep
     known: Quantities
 
     def __iter__(self) -> Iterator[Slip]:
@@ -69,7 +69,7 @@ def _renamed(known: Quantities) -> Quantities:
     return {n: v if n == "given" else symbols(n, np.shape(v)) for n, v in known.items()}
 
 
-def _arithmetic(step: Step, rule: Rule, known: Quantities) -> Arithmetic:
+def _arithmetic(step: SheetStep, rule: Rule, known: Quantities) -> Arithmetic:
     where = f"{place_of(rule)}: the step {step.name}"
     if unknown := [name for name in inputs(rule) if name not in known]:
         raise UnusableInput(f"{where} takes {unknown[0]}, which is not given or worked out yet.")
@@ -79,7 +79,7 @@ def _arithmetic(step: Step, rule: Rule, known: Quantities) -> Arithmetic:
         raise UnusableInput(f"{where} cannot be recorded for learners: {error}.") from error
 
 
-def _slips(step: Step, known: Quantities) -> Iterator[Slip]:
+def _slips(step: SheetStep, known: Quantities) -> Iterator[Slip]:
     """Those that can be made at this point."""
     for slip in step.slips:
         if isinstance(slip, Slip):

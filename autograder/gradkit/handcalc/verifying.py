@@ -12,7 +12,7 @@ from gradkit.formulas.choice import Slip, Value
 from gradkit.handcalc import catalogue, compare
 from gradkit.handcalc.arithmetic import OPERATIONS
 from gradkit.handcalc.numbers import flat, listed, show
-from gradkit.handcalc.steps import Calculation, Step, WorkedStep, apply, place_of, solve
+from gradkit.handcalc.steps import Calculation, SheetStep, WorkedStep, apply, place_of, solve
 from gradkit.kit import Kit
 from gradkit.load.work import read_folder
 from gradkit.run.session import Session
@@ -88,7 +88,7 @@ def _against_the_working(worked: WorkedStep) -> Iterator[str]:
             return
 
 
-def _lost_mistakes(step: Step) -> Iterator[str]:
+def _lost_mistakes(step: SheetStep) -> Iterator[str]:
     for slip in step.slips:
         if not isinstance(slip, Slip) and not slip.find():
             yield (

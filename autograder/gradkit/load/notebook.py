@@ -16,7 +16,7 @@ from gradkit.errors import UnusableInput
 from gradkit.kit import Kit
 from gradkit.load.statements import UNPARSABLE, Broken, parse
 from gradkit.load.work import Source, Work
-from gradkit.messages import Line, say, with_places
+from gradkit.messages import LineNumber, say, with_places
 from gradkit.result import FunctionResult, Result
 
 CHECKING = re.compile(
@@ -52,7 +52,7 @@ class InCell(FunctionResult):
 
     @property
     def place(self) -> str:
-        return f"{self.file}, {Line(self.line)}" if self.line else self.file
+        return f"{self.file}, {LineNumber(self.line)}" if self.line else self.file
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from gradkit.run.workers import cores, pool_of
-from gradkit.teacher.intake.students import Submission
+from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.marking import Marker
 from gradkit.teacher.rubric import Rubric
 

@@ -15,8 +15,8 @@ from gradkit import paths
 from gradkit.kit import Kit, open_kit
 from gradkit.kit.stubs import solutions_of
 from gradkit.release import engine_files, kit_files
-from gradkit.teacher.intake.reading import Files
 from gradkit.teacher.intake.students import one_student
+from gradkit.teacher.intake.unpacking import Files
 from gradkit.teacher.marking import Marker
 from gradkit.teacher.record import Record
 from gradkit.teacher.rubric import FORMAT, Rubric, refuse_ungradable

@@ -14,21 +14,22 @@ from gradkit.kit.choosing import selected
 from gradkit.seeds import SEED_FILE
 from gradkit.teacher.batch import update_all
 from gradkit.teacher.course.opening import assignments_in, course_for, needing_nbgrader
-from gradkit.teacher.intake.options import Reading
-from gradkit.teacher.intake.students import Submission, find_students
+from gradkit.teacher.intake.options import IntakeOptions
+from gradkit.teacher.intake.students import find_students
+from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.locks import locked
 from gradkit.teacher.manual import COLUMNS, MANUAL_FILE, Entries, ManualGrades, has_rows
 from gradkit.teacher.overruled import Overruled
 from gradkit.teacher.penalty import LatePenalty
 from gradkit.teacher.people import save_people
 from gradkit.teacher.record import Record
-from gradkit.teacher.reports.alike import Alike, Material
-from gradkit.teacher.reports.feedback import student_page
+from gradkit.teacher.reports.class_page import ClassReport, class_page
 from gradkit.teacher.reports.grades import GRADES_FILE, grades_table
-from gradkit.teacher.reports.overview import ClassReport, class_page
-from gradkit.teacher.reports.platforms import GradeSheet
-from gradkit.teacher.reports.tables import Table, seal, write_keeping_edits
+from gradkit.teacher.reports.similar_work import Material, SimilarWork
+from gradkit.teacher.reports.student_page import student_page
 from gradkit.teacher.rubric import Rubric, refuse_ungradable, sheet_points, with_points
+from gradkit.teacher.spreadsheets.cells import Spreadsheet, seal, write_keeping_edits
+from gradkit.teacher.spreadsheets.grade_sheet import GradeSheet
 from gradkit.teacher.standing import Standing
 
 if TYPE_CHECKING:
@@ -89,7 +90,7 @@ class Grading:
                 settings.sheet, settings.column, settings.replace_grades, settings.encoding
             )
         canvas_ids = self._sheet.canvas_ids if self._sheet else frozenset()
-        reading = Reading(self.kit, settings.layout, settings.encoding, canvas_ids)
+        reading = IntakeOptions(self.kit, settings.layout, settings.encoding, canvas_ids)
         intake = (self._books.intake if self._books else find_students)(source, reading, self.out)
         self.submissions, self._strays = intake.submissions, intake.strays
         logins = {one.key: one.logins for one in self._books.people} if self._books else {}
@@ -117,7 +118,9 @@ class Grading:
     def report(self) -> ClassReport:
         title = self._books.assignment.name if self._books else self.kit.title
         report = ClassReport(title)
-        alike = Alike(Material.of(self._rubric.tasks, self._books.masters if self._books else ()))
+        alike = SimilarWork(
+            Material.of(self._rubric.tasks, self._books.masters if self._books else ())
+        )
         with self._books.open() if self._books else contextlib.nullcontext():
             for submission in self.submissions:
                 alike.add(self._report_on(submission, report))
@@ -180,7 +183,7 @@ class Grading:
                 )
             return {}
         if not path.exists():
-            write_atomically(path, Table([COLUMNS]).to_bytes())
+            write_atomically(path, Spreadsheet([COLUMNS]).to_bytes())
         people = self._sheet.people if self._sheet else []
         points, encoding = self._rubric.points, self._settings.encoding
         self._manual_as_read = path.read_bytes()
@@ -236,7 +239,7 @@ class Grading:
             if path.name != MANUAL_FILE:
                 yield f"{path.name} is not read. Only {MANUAL_FILE} holds manual grades."
 
-    def _write_table(self, name: str, table: Table) -> None:
+    def _write_table(self, name: str, table: Spreadsheet) -> None:
         self.written.append(self.out / name)
         self.edited += filter(None, [write_keeping_edits(self.out / name, table.to_bytes())])
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gradkit.errors import UnusableInput
-from gradkit.teacher import roster
+from gradkit.teacher import matching
 from gradkit.teacher.intake.submission import Submission
+from gradkit.teacher.matching import DIGITS, Person, plain_id
 from gradkit.teacher.reports.grades import figure
-from gradkit.teacher.reports.tables import Table, key, number
-from gradkit.teacher.roster import DIGITS, Person, plain_id
+from gradkit.teacher.spreadsheets.cells import Spreadsheet, key, number
 
 MANUAL_FILE = "manual.csv"
 COLUMNS = ["student", "score", "comment", "function"]
@@ -61,7 +61,7 @@ class ManualGrades:
             **points,
             **dict.fromkeys([TOTAL, LATE_PENALTY], round(sum(points.values()), 2)),
         }
-        owners = roster.match_with_groups(submissions, people)
+        owners = matching.match_with_groups(submissions, people)
         present = {person for members in owners.values() for person in members}
         self._others = [person for person in people if person not in present]
         self._spellings = defaultdict(list)
@@ -74,7 +74,7 @@ class ManualGrades:
             self._read(path, encoding)
 
     def _read(self, path: Path, encoding: str | None) -> None:
-        table = Table.read(path, {"student", "score"}.issubset, "student and score", encoding)
+        table = Spreadsheet.read(path, {"student", "score"}.issubset, "student and score", encoding)
         header = [*map(key, table.rows[0])]
         faults = [f"Two columns are called {name}." for name in COLUMNS if header.count(name) > 1]
         faults += [
@@ -94,10 +94,10 @@ class ManualGrades:
                 "\n".join([f"{path} cannot be applied, so nothing was graded.", *faults])
             )
 
-    def _has_student(self, table: Table, row: list[str]) -> bool:
+    def _has_student(self, table: Spreadsheet, row: list[str]) -> bool:
         return plain_id(table.cell(row, "student").removeprefix("'")) in self._spellings
 
-    def _take(self, table: Table, row: list[str]) -> None:
+    def _take(self, table: Spreadsheet, row: list[str]) -> None:
         if UNDECODED.search("".join(row)):
             raise BadRow(
                 f"this is not {table.encoding} text. Save the file as CSV UTF-8, "
@@ -163,7 +163,7 @@ class ManualGrades:
 
     def _absentee(self, name: str, is_absent: bool) -> str:
         """Someone without a submission: on the platform's sheet, or so marked by the teacher."""
-        person = roster.match([Submission(name, name)], self._others).get(name)
+        person = matching.match([Submission(name, name)], self._others).get(name)
         known = [one.student for one in self._submissions if name in one.ids]
         if known or not (person or is_absent):
             students = (one.student for one in self._submissions)
@@ -183,7 +183,7 @@ class ManualGrades:
         return name
 
 
-def _check_cells(table: Table, row: list[str]) -> None:
+def _check_cells(table: Spreadsheet, row: list[str]) -> None:
     """A comma that was not quoted splits a score or a comment in two."""
     header, at = table.rows[0], table.column("score") or 0
     score, comment = table.cell(row, "score"), table.cell(row, *COMMENT)
@@ -223,5 +223,5 @@ def _points(score: str, max_score: float) -> float:
     return total + extra
 
 
-def _shown(table: Table, row: list[str]) -> str:
+def _shown(table: Spreadsheet, row: list[str]) -> str:
     return repr(UNDECODED.sub("?", table.separator.join(row))[:60])

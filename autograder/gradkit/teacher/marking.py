@@ -11,14 +11,14 @@ from gradkit.kit.solutions import MARKER
 from gradkit.load.work import Work
 from gradkit.result import FunctionResult, Result
 from gradkit.run.launcher import Launcher
-from gradkit.teacher.intake.reading import File, Files
-from gradkit.teacher.intake.students import Submission
+from gradkit.teacher.handcalc_sheets import grade_sheets
+from gradkit.teacher.intake.submission import Submission
+from gradkit.teacher.intake.unpacking import File, Files
 from gradkit.teacher.intake.vocabulary import vocabulary
 from gradkit.teacher.record import Record, by_kind, stored_fingerprint
 from gradkit.teacher.recovery.grading import Recovery
 from gradkit.teacher.recovery.scripts import Script, is_code, read_script
 from gradkit.teacher.rubric import SHEET_ID, Rubric
-from gradkit.teacher.sheets import grade_sheets
 
 OUR_CELLS = ("answer_", "check_", "given", "set_up", "lesson_", "sheet_")
 MAX_LISTED = 5

@@ -10,7 +10,7 @@ from gradkit.files import write_atomically
 from gradkit.teacher.intake import spelling
 from gradkit.teacher.intake.readers import moodle
 from gradkit.teacher.intake.submission import Submission
-from gradkit.teacher.roster import Person
+from gradkit.teacher.matching import Person
 
 PEOPLE_FILE = ".people.json"
 LASTING_IDS = ("canvas", "brightspace")  # Moodle numbers its participants anew in each assignment

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from gradkit.teacher.intake.students import Submission
+from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.record import Record
 from gradkit.teacher.rubric import Rubric
 

@@ -8,8 +8,8 @@ import dateutil.parser
 import dateutil.tz
 
 from gradkit.errors import UnusableInput
-from gradkit.teacher.intake.reading import open_upload
 from gradkit.teacher.intake.submission import Submission
+from gradkit.teacher.intake.unpacking import open_upload
 
 TIMESTAMP = "timestamp.txt"
 # A name, or an offset in seconds as nbgrader allows. dateutil reads +0100 and +01:00 by itself.

@@ -25,7 +25,7 @@ def render(template: str, /, **values: object) -> Markup:
 
 
 def verdict(name: str, result: FunctionResult, answer: str = "") -> Markup:
-    curves = [charts.Line(range(len(ys)), ys, label) for label, ys in result.curves.items()]
+    curves = [charts.LineSeries(range(len(ys)), ys, label) for label, ys in result.curves.items()]
     chart = (
         charts.chart(*curves, title="Step by step", x_label="step", log_y=True) if curves else ""
     )

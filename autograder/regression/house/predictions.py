@@ -16,7 +16,7 @@ from regression.house.tables.cells import LARGEST, is_missing, numeral, unit_key
 from regression.house.tables.dialect import matches
 
 if TYPE_CHECKING:
-    from regression.house.tables.table import Table
+    from regression.house.tables.table import DataTable
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def predictions(model: Model, houses: Houses, code: ExerciseCode) -> Predictions
     return Predictions(values, np.column_stack(ranges) if ranges else None, cautions)
 
 
-def houses_in(table: "Table", model: Model) -> Houses:
+def houses_in(table: "DataTable", model: Model) -> Houses:
     from regression.house.sales import matrix, words_of
 
     inputs = model.features.inputs
@@ -103,7 +103,7 @@ def _typed_number(name: str, text: str, mark: str, unit: str) -> float:
     raise UnusableInput(f"{name} must be {what}, such as 1200.5, not {text!r}.")
 
 
-def as_csv(model: Model, table: "Table", houses: Houses, found: Predictions) -> str:
+def as_csv(model: Model, table: "DataTable", houses: Houses, found: Predictions) -> str:
     """Each row's line in the file, its identifiers, its inputs, its prediction and cautions."""
     from regression.house.tables.identifiers import is_identifier, is_named_as_index
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import jinja2
 import numpy as np
 
-from gradkit.charts import Dots, Guide, Line, chart
+from gradkit.charts import DotSeries, GuideSeries, LineSeries, chart
 from regression.house import summary
 from regression.house.training import Scored, TrainingRun
 
@@ -39,14 +39,14 @@ def _pictures(run: TrainingRun) -> list[tuple[str, str]]:
         return pictures
     target = model.labelled(model.target)
 
-    def dots(axes: Callable[[Scored], tuple[np.ndarray, np.ndarray]]) -> list[Dots]:
+    def dots(axes: Callable[[Scored], tuple[np.ndarray, np.ndarray]]) -> list[DotSeries]:
         parts = {"train": train, "hold-out": run.test}
-        return [Dots(*_thinned(*axes(part)), name) for name, part in parts.items() if part]
+        return [DotSeries(*_thinned(*axes(part)), name) for name, part in parts.items() if part]
 
     predicted, actual = f"predicted {target}", f"actual {target}"
     residuals = chart(
         *dots(lambda part: (part.y_pred, part.residuals)),
-        Guide([train.y_pred.min(), train.y_pred.max()], [0, 0]),
+        GuideSeries([train.y_pred.min(), train.y_pred.max()], [0, 0]),
         title="Residuals against predictions",
         x_label=predicted,
         y_label="actual − predicted",
@@ -54,7 +54,7 @@ def _pictures(run: TrainingRun) -> list[tuple[str, str]]:
     ends = [train.y.min(), train.y.max()]
     agreement = chart(
         *dots(lambda part: (part.y, part.y_pred)),
-        Guide(ends, ends),
+        GuideSeries(ends, ends),
         title="Predicted against actual",
         x_label=actual,
         y_label=predicted,
@@ -68,7 +68,7 @@ def _pictures(run: TrainingRun) -> list[tuple[str, str]]:
         order = train.X[:, 0].argsort()
         line = chart(
             *dots(lambda part: (part.X[:, 0], part.y)),
-            Line(*_thinned(train.X[order, 0], train.y_pred[order]), "model"),
+            LineSeries(*_thinned(train.X[order, 0], train.y_pred[order]), "model"),
             title="Fitted line",
             x_label=model.labelled(features.inputs[0]),
             y_label=target,
@@ -80,7 +80,7 @@ def _pictures(run: TrainingRun) -> list[tuple[str, str]]:
 def _loss_curve(losses: np.ndarray) -> tuple[str, str]:
     steps = np.arange(len(losses))
     shown = np.union1d(steps[:200], _thinned(steps, losses)[0])
-    curve = Line(shown, losses[shown])
+    curve = LineSeries(shown, losses[shown])
     return (
         chart(curve, title="Loss curve", x_label="step", y_label="loss (log scale)", log_y=True),
         f"The loss goes from {losses[0]:.6g} to {losses[-1]:.6g}. A flat end does not prove that "

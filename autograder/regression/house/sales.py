@@ -13,7 +13,7 @@ from regression.house.tables.amounts import amounts, units_of
 from regression.house.tables.cells import unit_key
 from regression.house.tables.column import Column
 from regression.house.tables.identifiers import is_identifier, is_named_as_index
-from regression.house.tables.table import Table
+from regression.house.tables.table import DataTable
 from regression.house.wording import on_lines, plural, some
 
 NUMBERS, CATEGORY = "numbers", "category"
@@ -40,7 +40,7 @@ class Sales:
 
 
 def read_sales(
-    table: Table,
+    table: DataTable,
     target: str,
     features: Sequence[str] = (),
     ignore: Sequence[str] = (),
@@ -65,7 +65,7 @@ def read_sales(
     return Sales(names, goal.name, X, y, lines, words, {k: u for k, u in units.items() if u})
 
 
-def rows_with_a_target(table: Table, name: str, y: np.ndarray) -> np.ndarray:
+def rows_with_a_target(table: DataTable, name: str, y: np.ndarray) -> np.ndarray:
     known: np.ndarray = ~np.isnan(y)
     if not known.any():
         raise UnusableInput(f"{table.file}: column {name!r} is empty.")
@@ -75,7 +75,7 @@ def rows_with_a_target(table: Table, name: str, y: np.ndarray) -> np.ndarray:
 
 
 def matrix(
-    table: Table, columns: Sequence[Column], model_units: Sequence[str] = ()
+    table: DataTable, columns: Sequence[Column], model_units: Sequence[str] = ()
 ) -> tuple[np.ndarray, dict[str, str]]:
     """The columns as numbers, and their units."""
     X, units = np.empty((len(table.lines), len(columns)), order="F"), {}
@@ -92,7 +92,7 @@ def words_of(column: Column) -> Words:
 
 
 def _chosen(
-    table: Table,
+    table: DataTable,
     goal: Column,
     features: Sequence[str],
     ignore: Sequence[str],

@@ -6,7 +6,7 @@ import numpy as np
 
 from gradkit.formulas.choice import Slip, Value
 from gradkit.handcalc.numbers import products, show, term, total
-from gradkit.handcalc.steps import FormulaSlip, InCode, Quantities, Step, formula_slips
+from gradkit.handcalc.steps import FormulaSlip, InCode, Quantities, SheetStep, formula_slips
 from regression.formulas import decay, descent, gradient, l2, loss, stepping
 
 TOGETHER = "both slopes must come from the same old w and b"
@@ -51,7 +51,7 @@ def penalised_w(X: Value, w: Value, dw: Value, pull: Value, lam: Value, rate: Va
     return moved(X, w, 0, dw + descent.PENALTY_STEP(pull, w, dw, lam, rate, len(X)), 0, rate)[0]
 
 
-PREDICTIONS = Step(
+PREDICTIONS = SheetStep(
     "p",
     "the predictions",
     "p = Xw + b",
@@ -79,7 +79,7 @@ PREDICTIONS = Step(
     InCode("predict", lambda X, w, b: (X, w, b)),
     reads_data=True,
 )
-ERRORS = Step(
+ERRORS = SheetStep(
     "r",
     "the errors",
     "r = p − y",
@@ -88,7 +88,7 @@ ERRORS = Step(
     formula_slips(loss.RESIDUAL, "residual-flipped", "adds-targets"),
     reads_data=True,
 )
-LOSS = Step(
+LOSS = SheetStep(
     "loss",
     "the loss",
     "L = Σr² / (2·m)",
@@ -105,7 +105,7 @@ LOSS = Step(
     ),
     InCode("loss", lambda X, y, w, b: (X, y, w, b)),
 )
-PENALTY = Step(
+PENALTY = SheetStep(
     "penalty",
     "the penalty",
     "penalty = (λ / 2)·Σw²",
@@ -127,7 +127,7 @@ PENALTY = Step(
     ),
     InCode("l2_penalty", lambda w, lam: (w, lam)),
 )
-RECORDED = Step(
+RECORDED = SheetStep(
     "recorded",
     "the recorded loss",
     "recorded = L + penalty",
@@ -135,7 +135,7 @@ RECORDED = Step(
     lambda loss, penalty: [total([loss, penalty])],
     formula_slips(descent.RECORDED, "records-no-penalty", "records-minus-penalty"),
 )
-DW = Step(
+DW = SheetStep(
     "dw",
     "the slope for each weight",
     "dw = Xᵀr / m",
@@ -145,7 +145,7 @@ DW = Step(
     InCode("gradient", lambda X, y, w, b: (X, y, w, b)),
     reads_data=True,
 )
-DB = Step(
+DB = SheetStep(
     "db",
     "the slope for the bias",
     "db = Σr / m",
@@ -158,7 +158,7 @@ DB = Step(
     ),
     InCode("gradient", lambda X, y, w, b: (X, y, w, b), part=1),
 )
-PULL = Step(
+PULL = SheetStep(
     "pull",
     "the penalty's gradient",
     "pull = λw",
@@ -174,7 +174,7 @@ PULL = Step(
     ),
     InCode("l2_gradient", lambda w, lam: (w, lam)),
 )
-RATE = Step(
+RATE = SheetStep(
     "rate",
     "the rate",
     "rate = lr0·exp(−k·t) = lr0·exp(−k)^t",
@@ -188,7 +188,7 @@ RATE = Step(
     ),
     InCode("decayed_rate", lambda given, t: (*settings(given)[:2], t)),
 )
-NEW_W = Step(
+NEW_W = SheetStep(
     "new_w",
     "the new weights",
     "w ← w − rate·dw",
@@ -210,7 +210,7 @@ NEW_W = Step(
     ),
     InCode("gradient_descent", descend),
 )
-NEW_PENALISED_W = Step(
+NEW_PENALISED_W = SheetStep(
     "new_w",
     "the new weights",
     "w ← w − rate·(dw + pull)",
@@ -225,7 +225,7 @@ NEW_PENALISED_W = Step(
     ),
     NEW_W.code,
 )
-NEW_B = Step(
+NEW_B = SheetStep(
     "new_b",
     "the new bias",
     "b ← b − rate·db",

@@ -7,7 +7,7 @@ import numpy as np
 from gradkit.formulas.choice import Value
 from gradkit.handcalc.dice import Dice
 from gradkit.handcalc.numbers import listed, show
-from gradkit.handcalc.steps import Calculation, InCode, Part, Quantities, Step
+from gradkit.handcalc.steps import Calculation, InCode, Part, Quantities, SheetStep
 from regression.formulas import worked
 from regression.formulas.loss import loss, predict
 from regression.formulas.worked import exact
@@ -19,7 +19,7 @@ COLUMNS = ((0, 1, 2), (1, 2, 3), (2, 3, 4), (0, 2, 4), (1, 1, 4), (0, 3, 3))
 ERRORS = ((-7, -4, -1, 2, 5), (-5, -2, 1, 4, 7), (-9, -6, -3, 3, 6))
 
 
-def twice(*each: Step) -> tuple[Part, ...]:
+def twice(*each: SheetStep) -> tuple[Part, ...]:
     return tuple(Part(f"t = {t}", each, {"t": t}) for t in (0, 1))
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from gradkit.formulas.choice import Slip, Value
 from gradkit.handcalc.dice import Dice
 from gradkit.handcalc.numbers import listed, products, show, term, total
-from gradkit.handcalc.steps import Calculation, InCode, Part, Quantities, Step, formula_slips
+from gradkit.handcalc.steps import Calculation, InCode, Part, Quantities, SheetStep, formula_slips
 from regression.formulas import evaluate, loss, scaling
 from regression.formulas.worked import exact
 from regression.worked.easy import is_easy
@@ -41,7 +41,7 @@ def scaled(row: Value, offset: Value, scale: Value) -> list[str]:
     return [f"({show(x)} − {term(o)}) / {term(s)}" for x, o, s in columns]
 
 
-MEAN = Step(
+MEAN = SheetStep(
     "mean",
     "each column's mean",
     "mean = Σx / m",
@@ -51,7 +51,7 @@ MEAN = Step(
     InCode("fit_zscore", lambda X: (X,)),
     reads_data=True,
 )
-STD = Step(
+STD = SheetStep(
     "std",
     "each column's standard deviation",
     "std = √(Σ(x − mean)² / m)",
@@ -63,7 +63,7 @@ STD = Step(
     ),
     InCode("fit_zscore", lambda X: (X,), part=1),
 )
-Z = Step(
+Z = SheetStep(
     "z",
     "the new row as z-scores",
     "z = (row − mean) / std",
@@ -80,7 +80,7 @@ Z = Step(
     InCode("apply_scale", lambda row, mean, std: (row[None], mean, std), entry=0),
     reads_data=True,
 )
-LOW = Step(
+LOW = SheetStep(
     "low",
     "each column's minimum",
     "low = min x",
@@ -90,7 +90,7 @@ LOW = Step(
     InCode("fit_minmax", lambda X: (X,)),
     reads_data=True,
 )
-RANGE = Step(
+RANGE = SheetStep(
     "range",
     "each column's range",
     "range = max x − low",
@@ -99,7 +99,7 @@ RANGE = Step(
     formula_slips(scaling.RANGE, "scale-is-maximum", "range-reversed"),
     InCode("fit_minmax", lambda X: (X,), part=1),
 )
-SHARE = Step(
+SHARE = SheetStep(
     "scaled",
     "the new row, min-max scaled",
     "scaled = (row − low) / range",
@@ -109,7 +109,7 @@ SHARE = Step(
     InCode("apply_scale", lambda row, low, range: (row[None], low, range), entry=0),
     reads_data=True,
 )
-REAL_W = Step(
+REAL_W = SheetStep(
     "real_w",
     "the weights in real units",
     "real w = w / std",
@@ -122,7 +122,7 @@ REAL_W = Step(
     InCode("unscale", lambda w, b, mean, std: (w, b, mean, std)),
     reads_data=True,
 )
-REAL_B = Step(
+REAL_B = SheetStep(
     "real_b",
     "the bias in real units",
     "real b = b − Σ real w·mean",
@@ -139,7 +139,7 @@ REAL_B = Step(
     ),
     InCode("unscale", lambda w, b, mean, std: (w, b, mean, std), part=1),
 )
-FROM_Z = Step(
+FROM_Z = SheetStep(
     "p",
     "the prediction from the z-scores",
     "p = z·w + b",
@@ -147,7 +147,7 @@ FROM_Z = Step(
     lambda z, w, b: [f"{products(z, w)} + {term(b)}"],
     formula_slips(loss.BIAS, "drops-bias"),
 )
-FROM_ROW = Step(
+FROM_ROW = SheetStep(
     "real_p",
     "the prediction from the row as it is",
     "real p = row·real w + real b",

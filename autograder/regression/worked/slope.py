@@ -6,7 +6,7 @@ import numpy as np
 
 from gradkit.formulas.choice import Slip, Value
 from gradkit.handcalc.numbers import listed, products, show, term
-from gradkit.handcalc.steps import Calculation, InCode, Part, Step, formula_slips
+from gradkit.handcalc.steps import Calculation, InCode, Part, SheetStep, formula_slips
 from gradkit.values import kinds
 from regression.formulas import differences, gradient, loss, worked
 from regression.worked import iteration_steps, iterations
@@ -15,7 +15,7 @@ from regression.worked.easy import is_easy
 EPS = {"eps": worked.exact(0.3)}
 
 
-def side(name: str, sign: int, parameter: str, j: int) -> tuple[Step, Step]:
+def side(name: str, sign: int, parameter: str, j: int) -> tuple[SheetStep, SheetStep]:
     """The errors and the loss with one parameter moved by ε."""
 
     def nudged(w: Value, b: Value, eps: Value) -> tuple[Value, Value]:
@@ -26,7 +26,7 @@ def side(name: str, sign: int, parameter: str, j: int) -> tuple[Step, Step]:
         w, b = nudged(w, b, eps)
         return [f"{products(x, w)} + {term(b)} − {term(t)}" for x, t in zip(X, y, strict=True)]
 
-    errors = Step(
+    errors = SheetStep(
         "r",
         f"the errors at {parameter} {'+' if sign > 0 else '−'} ε",
         "r = Xw + b − y",
@@ -57,7 +57,7 @@ def side(name: str, sign: int, parameter: str, j: int) -> tuple[Step, Step]:
 
 
 def measurement(parameter: str, j: int) -> tuple[Part, Part]:
-    slope = Step(
+    slope = SheetStep(
         "slope",
         f"the slope for {parameter}",
         "slope = (above − below) / (2·ε)",

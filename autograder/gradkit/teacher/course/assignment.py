@@ -24,11 +24,13 @@ from gradkit.teacher.course import kits
 from gradkit.teacher.course.autograded import autograded_notebook, marks_of
 from gradkit.teacher.course.configuration import QUIET, changed, configuration, connected, course_in
 from gradkit.teacher.course.creating import is_our_notebook
-from gradkit.teacher.course.notebooks import answer_id
-from gradkit.teacher.intake.students import TIMESTAMP, Intake, Submission, one_student
+from gradkit.teacher.course.source_notebook import answer_id
+from gradkit.teacher.intake.students import one_student
+from gradkit.teacher.intake.submission import Intake, Submission
 from gradkit.teacher.notebooks.master import Master, is_a_check, name_of, set_cells
 from gradkit.teacher.record import Record
 from gradkit.teacher.rubric import SHEET_ID, Rubric
+from gradkit.teacher.times import TIMESTAMP
 from gradkit.views.cells import check_id
 
 EXCHANGE_FILES = (TIMESTAMP, "submission_secret.txt")

@@ -34,7 +34,7 @@ def _autograde(converter: Any) -> None:
     if not _is_asked_for(converter):
         _stock_start(converter)
         return
-    from gradkit.teacher.course.converting import autograde_all
+    from gradkit.teacher.course.autograde_command import autograde_all
 
     with _working(converter):
         autograde_all(converter, _is_a_button(converter))

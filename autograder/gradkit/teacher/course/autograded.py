@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gradkit.teacher.course.notebooks import Cell, answer_id, new_cell
+from gradkit.teacher.course.source_notebook import Cell, answer_id, new_cell
 from gradkit.teacher.record import Record
 from gradkit.views.cells import check_id, verdict
 

@@ -14,7 +14,7 @@ from gradkit.kit import Kit, Task
 from gradkit.release.wheel import write_wheel
 from gradkit.seeds import SEED_FILE
 from gradkit.teacher.course import kits
-from gradkit.teacher.course.notebooks import IMPORT, source_notebook
+from gradkit.teacher.course.source_notebook import IMPORT, source_notebook
 from gradkit.teacher.locks import locked
 from gradkit.teacher.rubric import kept_seed, refuse_ungradable
 

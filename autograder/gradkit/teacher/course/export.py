@@ -11,7 +11,7 @@ from nbgrader.coursedir import CourseDirectory
 from gradkit.files import write_atomically
 from gradkit.teacher.course.assignment import kit_assignments
 from gradkit.teacher.course.entries import entries
-from gradkit.teacher.reports.tables import as_text
+from gradkit.teacher.spreadsheets.cells import as_text
 
 COLUMNS = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),

@@ -16,8 +16,8 @@ from gradkit.teacher.course.assignment import Assignment
 from gradkit.teacher.course.configuration import connected, importing_from
 from gradkit.teacher.course.entries import Entries, entries
 from gradkit.teacher.course.lateness import LateRule
-from gradkit.teacher.intake.students import Submission
-from gradkit.teacher.roster import Person
+from gradkit.teacher.intake.submission import Submission
+from gradkit.teacher.matching import Person
 from gradkit.teacher.standing import Standing
 
 STUDENTS, SUBMISSIONS, NOTEBOOKS, GRADES, COMMENTS = (

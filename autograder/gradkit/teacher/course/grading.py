@@ -8,16 +8,17 @@ from pathlib import Path
 
 from gradkit.errors import UnusableInput
 from gradkit.kit import Task
-from gradkit.teacher import roster
+from gradkit.teacher import matching
 from gradkit.teacher.batch import update_all
 from gradkit.teacher.course.assignment import Assignment
 from gradkit.teacher.course.creating import CONFIG_FILE
 from gradkit.teacher.course.entries import stamp
 from gradkit.teacher.course.gradebook import Gradebook
-from gradkit.teacher.intake.options import Reading
-from gradkit.teacher.intake.students import Intake, Submission, find_students
-from gradkit.teacher.notebooks.batch import Batch
+from gradkit.teacher.intake.options import IntakeOptions
+from gradkit.teacher.intake.students import find_students
+from gradkit.teacher.intake.submission import Intake, Submission
 from gradkit.teacher.notebooks.marked import Marked
+from gradkit.teacher.notebooks.whole_class import NotebookBatch
 from gradkit.teacher.record import Record
 from gradkit.teacher.rubric import Rubric, refuse_ungradable
 from gradkit.teacher.standing import Standing
@@ -42,7 +43,7 @@ class CourseBooks:
         if not self.masters and not self.with_the_kit:
             raise UnusableInput(f"{self.assignment.name} has no notebook called {notebooks}.")
 
-    def intake(self, source: Path, reading: Reading, out: Path) -> Intake:
+    def intake(self, source: Path, reading: IntakeOptions, out: Path) -> Intake:
         """The course's own submissions, or those of a download under the gradebook's ids."""
         submitted = self.assignment.root / self.assignment.course.submitted_directory
         self._source = submitted
@@ -57,7 +58,7 @@ class CourseBooks:
             raise UnusableInput(f"{source} is part of the class. Name the course's own folder.")
         self._source = source
         intake = find_students(source, reading, out)
-        matched = roster.match(intake.submissions, self.people)
+        matched = matching.match(intake.submissions, self.people)
         known = [
             replace(one, student=matched[one.student].key) if one.student in matched else one
             for one in intake.submissions
@@ -80,7 +81,7 @@ class CourseBooks:
             self.masters = []
         graded: set[str] = set()
         if self.masters:
-            batch = Batch(
+            batch = NotebookBatch(
                 assignment, self.masters, self._stored_in, {out, self._source}, self.notes
             )
             for student, is_graded in batch.update(submissions, jobs, self._force):
@@ -149,7 +150,7 @@ def autograde(assignment: Assignment) -> list[Standing]:
     log, force = assignment.converter.log, assignment.converter.force
     books, rubric = CourseBooks(assignment, force), assignment.rubric()
     books.keep_to(assignment.course.notebook_id)
-    submissions = books.intake(assignment.root, Reading(rubric.kit), books.out).submissions
+    submissions = books.intake(assignment.root, IntakeOptions(rubric.kit), books.out).submissions
     strangers = {one.student for one in submissions} - {person.key for person in books.people}
     if strangers and not assignment.converter.create_student:
         raise UnusableInput(f"The gradebook has no student {', '.join(sorted(strangers))}.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gradkit.errors import UnusableInput
-from gradkit.teacher.intake import archives, clutter, reading, spelling
+from gradkit.teacher.intake import archives, clutter, spelling, unpacking
 from gradkit.teacher.intake.submission import Upload
 
 MAX_CLASS_BYTES = 8_000_000_000
@@ -14,7 +14,7 @@ MAX_CLASS_BYTES = 8_000_000_000
 def of_zip(path: Path, encoding: str | None) -> list[Upload]:
     try:
         entries = archives.entries(archives.class_zip(path), encoding)
-        reading.refuse_past(MAX_CLASS_BYTES, entries)
+        unpacking.refuse_past(MAX_CLASS_BYTES, entries)
     except UnusableInput as error:
         raise UnusableInput(f"{path} is refused: {error}.") from error
     return [Upload(name, path, entry.filename) for name, entry in entries]

@@ -8,7 +8,7 @@ LAYOUTS = ("canvas", "moodle", "blackboard", "brightspace", "plain", "folders", 
 
 
 @dataclass(frozen=True)
-class Reading:
+class IntakeOptions:
     kit: Kit  # whose names are not people's
     layout: str | None = None
     encoding: str | None = None  # of names that are not UTF-8

@@ -7,29 +7,26 @@ from pathlib import Path
 
 from gradkit.errors import UnusableInput
 from gradkit.teacher import times
-from gradkit.teacher.intake import ids, layout, listing, names, readers, spelling
-from gradkit.teacher.intake.options import Reading
+from gradkit.teacher.intake import ids, listing, names, readers, spelling, wrappers
+from gradkit.teacher.intake.options import IntakeOptions
 from gradkit.teacher.intake.readers import plain
 from gradkit.teacher.intake.readers.label import Labels, contested
 from gradkit.teacher.intake.submission import Intake, Submission, Upload
 from gradkit.teacher.intake.vocabulary import ID, vocabulary
 
-__all__ = ["TIMESTAMP", "Intake", "Submission", "Upload", "find_students", "one_student"]
-
-TIMESTAMP = times.TIMESTAMP
 TYPED_IN = re.compile(r"(text|link|onlinetext)\.html")
 MOST_DOWNLOADS = 20  # more zips than this in a folder are the students' own
 
 
-def find_students(source: Path, reading: Reading, leave_out: Path | None = None) -> Intake:
+def find_students(source: Path, options: IntakeOptions, leave_out: Path | None = None) -> Intake:
     if not source.exists():
         raise UnusableInput(f"{source} does not exist. Name a folder of students, or a zip.")
     if (source / "source").is_dir() and (source / "submitted").is_dir():  # nbgrader's folders
         source /= "submitted"
-    uploads = layout.unwrapped(
-        vocabulary(reading.kit), _contents(source, leave_out, reading), reading.layout
+    uploads = wrappers.unwrapped(
+        vocabulary(options.kit), _contents(source, leave_out, options), options.layout
     )
-    intake = _sorted_by_student(uploads, reading)
+    intake = _sorted_by_student(uploads, options)
     handed_in = [one.student for one in intake.submissions if one.uploads]
     if not handed_in or "exercises" in handed_in:
         raise UnusableInput(
@@ -46,46 +43,46 @@ def one_student(student: str, folder: Path, encoding: str | None = None) -> Subm
     return times.timed(Submission(student, student, uploads=files, encoding=encoding))
 
 
-def _contents(source: Path, leave_out: Path | None, reading: Reading) -> list[Upload]:
+def _contents(source: Path, leave_out: Path | None, options: IntakeOptions) -> list[Upload]:
     """A class's zip that lies in the folder counts as a folder there."""
     if not source.is_dir():
-        return listing.of_zip(source, reading.encoding)
-    uploads = listing.of_folder(source, reading.encoding, leave_out)
+        return listing.of_zip(source, options.encoding)
+    uploads = listing.of_folder(source, options.encoding, leave_out)
     work = [one for one in uploads if not one.is_folder and names.WORK.search(one.name)]
     zips = [one for one in work if "/" not in one.name and one.name.lower().endswith(".zip")]
-    if len(zips) > MOST_DOWNLOADS or reading.layout == "folders":
+    if len(zips) > MOST_DOWNLOADS or options.layout == "folders":
         return uploads
-    opened = {one: _class_inside(one, len(work) == 1, reading) for one in zips}
+    opened = {one: _class_inside(one, len(work) == 1, options) for one in zips}
     return [inner for upload in uploads for inner in opened.get(upload) or [upload]]
 
 
-def _class_inside(upload: Upload, alone: bool, reading: Reading) -> list[Upload]:
+def _class_inside(upload: Upload, alone: bool, options: IntakeOptions) -> list[Upload]:
     if readers.person(upload.name) or upload.path.is_symlink():
         return []
     try:
-        inside = listing.of_zip(upload.path, reading.encoding)
+        inside = listing.of_zip(upload.path, options.encoding)
     except (UnusableInput, OSError):
         return []  # it is reported as a student's zip
-    if not layout.is_a_class(
-        vocabulary(reading.kit), upload.name, (one.name for one in inside), alone
+    if not wrappers.is_a_class(
+        vocabulary(options.kit), upload.name, (one.name for one in inside), alone
     ):
         return []
     return [replace(one, place=f"{upload.name}/") for one in inside]
 
 
-def _sorted_by_student(uploads: list[Upload], reading: Reading) -> Intake:
-    platform, named = readers.read(uploads, reading)
+def _sorted_by_student(uploads: list[Upload], options: IntakeOptions) -> Intake:
+    platform, named = readers.read(uploads, options)
     rest = [one for one in uploads if one not in named and not readers.is_of_another(platform, one)]
-    others = plain.read(rest, vocabulary(reading.kit))
-    submissions = {one.student: one for one in _submissions(named, platform, reading)}
+    others = plain.read(rest, vocabulary(options.kit))
+    submissions = {one.student: one for one in _submissions(named, platform, options)}
     count = len({label.student for label in others.values()})
     is_a_download = len(submissions) > count
-    for other in _submissions(others, "", reading):
+    for other in _submissions(others, "", options):
         if same := submissions.get(other.student):  # a teacher added to the download
             same.uploads += other.uploads
             continue
         submissions[other.student] = other
-        is_known = reading.layout == "folders" or (count > 1 and ID.search(other.name))
+        is_known = options.layout == "folders" or (count > 1 and ID.search(other.name))
         other.may_be_several = not is_known
         if is_a_download and other.uploads:
             other.problems.append(f"{platform.title()} did not give this name: is it a student's?")
@@ -93,17 +90,17 @@ def _sorted_by_student(uploads: list[Upload], reading: Reading) -> Intake:
     return Intake([*submissions.values()], [spelling.shown(one.name) for one in left])
 
 
-def _submissions(labels: Labels, platform: str, reading: Reading) -> list[Submission]:
+def _submissions(labels: Labels, platform: str, options: IntakeOptions) -> list[Submission]:
     """A platform's id is one person, even if their name changed between two downloads."""
     unsure = contested(labels.items()) | {""}
     theirs: dict[str, Labels] = defaultdict(dict)
     for upload, label in labels.items():
         key = label.student if label.platform_id in unsure else f"/{label.platform_id}"
         theirs[key][upload] = label
-    return [_submission(one, platform, reading) for one in theirs.values()]
+    return [_submission(one, platform, options) for one in theirs.values()]
 
 
-def _submission(labels: Labels, platform: str, reading: Reading) -> Submission:
+def _submission(labels: Labels, platform: str, options: IntakeOptions) -> Submission:
     first = next(iter(labels.values()))
     uploads = [replace(one, name=its.file, attempt=its.attempt) for one, its in labels.items()]
     submission = Submission(
@@ -115,13 +112,13 @@ def _submission(labels: Labels, platform: str, reading: Reading) -> Submission:
         time=max(filter(None, (label.time for label in labels.values())), default=None),
         problems=[*dict.fromkeys(filter(None, (label.problem for label in labels.values())))],
         platform=platform,
-        encoding=reading.encoding,
+        encoding=options.encoding,
     )
     files = [upload.name for upload in submission.uploads]
     if platform and files and all(map(TYPED_IN.fullmatch, files)):
         submission.problems.append("This is a text entry or a link, and not a file. Read it.")
     other = next((one.student for one in labels.values() if one.name != first.name), None)
-    if other and reading.layout != platform and first.platform_id not in reading.canvas_ids:
+    if other and options.layout != platform and first.platform_id not in options.canvas_ids:
         raise UnusableInput(
             spelling.shown(f"{first.student} and {other} have one id, and may be one person. ")
             + f"Add --layout {platform} if they are, or --layout plain."

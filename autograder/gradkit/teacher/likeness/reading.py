@@ -28,7 +28,7 @@ MOST_LETTERS, LONGEST_LINE, MOST_TOKENS = 20_000, 500, 200
 
 
 @dataclass
-class Code:
+class CodeTraits:
     patterns: list[str] = field(default_factory=list)  # statements, without spacing and own names
     lines: list[range] = field(default_factory=list)  # of each pattern
     names: set[str] = field(default_factory=set)
@@ -37,8 +37,8 @@ class Code:
     habits: set[str] = field(default_factory=set)
 
 
-def read_code(text: str) -> Code:
-    code, roles = Code(), dict[str, str]()
+def read_code(text: str) -> CodeTraits:
+    code, roles = CodeTraits(), dict[str, str]()
 
     def set_aside(found: re.Match[str]) -> str:
         code.docstrings += _words_by_line(found[0])

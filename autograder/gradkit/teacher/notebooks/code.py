@@ -16,7 +16,7 @@ _parsing = threading.Lock()  # Python 3.11 cannot build two syntax trees at once
 
 
 @dataclass(frozen=True, eq=False)
-class Statement:
+class CellStatement:
     tree: ast.stmt
     names: Names
     text: str
@@ -29,40 +29,40 @@ class Statement:
         return isinstance(self.tree, ast.Import | ast.ImportFrom)
 
 
-class Code:
+class NotebookCode:
     def __init__(self, cells: Sequence[Any], master: Master) -> None:
-        self.statements: list[Statement] = []
+        self.statements: list[CellStatement] = []
         for at, cell in enumerate(cells):
             if cell.cell_type == "code":
                 owner = master.named.get(name_of(cell))
                 test = owner.name if owner and owner.is_test else ""
                 self.statements += [
-                    Statement(tree, names, text, at, lines_of(tree)[0], test)
+                    CellStatement(tree, names, text, at, lines_of(tree)[0], test)
                     for tree, names, text in _statements(cell.source)
                 ]
 
-    def of_test(self, test: str) -> list[Statement]:
+    def of_test(self, test: str) -> list[CellStatement]:
         return [one for one in self.statements if one.test == test]
 
-    def behind(self, test: str) -> list[Statement]:
+    def behind(self, test: str) -> list[CellStatement]:
         """What comes before a test and has a part in it."""
         own = self.of_test(test)
         before = [one for one in self.statements if own and one.cell < own[0].cell]
         return _needed(before, {name for one in own for name in one.names.uses})
 
-    def defining(self, name: str, tests: Sequence[str]) -> list[Statement]:
+    def defining(self, name: str, tests: Sequence[str]) -> list[CellStatement]:
         """What makes this name what these tests find. Of the tests, only their imports."""
         end = max((one.cell for one in self.statements if one.test in tests), default=0)
         before = (one for one in self.statements if one.cell <= end)
         return _needed([one for one in before if not one.test or one.is_import], [name])
 
-    def leans_on_tests(self, statements: list[Statement]) -> bool:
+    def leans_on_tests(self, statements: list[CellStatement]) -> bool:
         lacking = {name for one in statements for name in one.names.uses}
         lacking -= {name for one in statements for name in one.names.binds}
         return any(one.names.binds & lacking for one in self.statements if one.test)
 
 
-def _needed(statements: list[Statement], names: Iterable[str]) -> list[Statement]:
+def _needed(statements: list[CellStatement], names: Iterable[str]) -> list[CellStatement]:
     return [statements[at] for at in needed([one.names for one in statements], names)]
 
 

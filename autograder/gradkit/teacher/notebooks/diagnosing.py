@@ -14,7 +14,7 @@ from gradkit.messages import say, with_places
 from gradkit.result import FunctionResult
 from gradkit.run.workers import pool_of
 from gradkit.teacher.notebooks import examining
-from gradkit.teacher.notebooks.code import Code, Statement
+from gradkit.teacher.notebooks.code import CellStatement, NotebookCode
 from gradkit.teacher.notebooks.examining import MODULE, Files
 from gradkit.teacher.notebooks.exercises import Exercises
 from gradkit.teacher.notebooks.master import Master
@@ -24,7 +24,7 @@ log = logging.getLogger("gradkit.diagnose")
 
 
 @dataclass(frozen=True)
-class Finding:
+class Mismatch:
     """A function that differs from its solution."""
 
     name: str
@@ -60,7 +60,7 @@ class Diagnoser:
         questions: list[Question] = []
         if master in self._kits:
             with _harmless():
-                code, exercises = Code(cells, master), self._kits[master][0]
+                code, exercises = NotebookCode(cells, master), self._kits[master][0]
                 for name, tests in exercises.tests.items():
                     statements = code.defining(name, tests)
                     is_here = any(getattr(one.tree, "name", "") == name for one in statements)
@@ -69,7 +69,7 @@ class Diagnoser:
                         questions.append(Question(name, exercises, _lines(statements), answer))
         return questions
 
-    def findings(self, questions: list[Question], numbers: list[int]) -> list[Finding]:
+    def findings(self, questions: list[Question], numbers: list[int]) -> list[Mismatch]:
         """`numbers` are those by which the student knows the cells."""
         found = []
         for question in questions:
@@ -131,7 +131,7 @@ def _harmless() -> Iterator[None]:
         log.info("A diagnosis failed", exc_info=True)  # tests listen
 
 
-def _files(statements: list[Statement], folder: Path) -> Files:
+def _files(statements: list[CellStatement], folder: Path) -> Files:
     """The code, and the modules in the folder that it imports."""
     files = {MODULE: "\n".join(one.text for one in statements) + "\n"}
     modules = {path.stem: path for path in folder.glob("*.py")}
@@ -142,13 +142,13 @@ def _files(statements: list[Statement], folder: Path) -> Files:
     return tuple(files.items())
 
 
-def _lines(statements: list[Statement]) -> list[tuple[int, int]]:
+def _lines(statements: list[CellStatement]) -> list[tuple[int, int]]:
     return [
         (one.cell, one.line + at) for one in statements for at in range(one.text.count("\n") + 1)
     ]
 
 
-def _finding(question: Question, result: FunctionResult, numbers: list[int]) -> Finding:
+def _finding(question: Question, result: FunctionResult, numbers: list[int]) -> Mismatch:
     def words(line: int) -> str:
         cell, within = question.lines[line - 1]
         return say("place.cell-line", cell=numbers[cell], line=within)
@@ -157,7 +157,7 @@ def _finding(question: Question, result: FunctionResult, numbers: list[int]) -> 
         [with_places(t, words) for t in ts] for ts in (result.causes, result.details)
     )
     is_placed = result.line and result.file == f"{MODULE}.py"
-    return Finding(
+    return Mismatch(
         question.name,
         question.exercises.tests[question.name],
         question.exercises.is_secret(question.name),

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from gradkit.kit.solutions import Definition, bare
-from gradkit.teacher.notebooks.code import Code, Statement
+from gradkit.teacher.notebooks.code import CellStatement, NotebookCode
 from gradkit.teacher.notebooks.master import Master
 
 EXPECTS_AN_ERROR = re.compile(r"raises", re.I)
@@ -17,11 +17,11 @@ class Exercises:
     """The functions and classes that a notebook asks for and tests."""
 
     def __init__(self, master: Master) -> None:
-        self.master, self.code = master, Code(master.solved().cells, master)
+        self.master, self.code = master, NotebookCode(master.solved().cells, master)
         tests = [cell.name for cell in master.parts.values() if cell.is_test]
         self._examples = {test: self.code.behind(test) + self.code.of_test(test) for test in tests}
         self.tests: dict[str, list[str]] = {}  # for each function, the tests that depend on it
-        self._definitions: list[Statement] = []
+        self._definitions: list[CellStatement] = []
         for one in filter(self._is_asked_for, self.code.statements):
             name = getattr(one.tree, "name", "")
             if reaching := [test for test in tests if one in self._examples[test]]:
@@ -42,7 +42,7 @@ class Exercises:
             blocks.append(f"def _test_{at}():\n    {chr(10).join(lines)!r}")
         return "\n\n".join(blocks) + "\n"
 
-    def _is_asked_for(self, statement: Statement) -> bool:
+    def _is_asked_for(self, statement: CellStatement) -> bool:
         """A name that the notebook gives two meanings is left alone."""
         cell = self.master.cells[statement.cell]
         if not cell.is_answer or not isinstance(statement.tree, Definition):
@@ -53,7 +53,7 @@ class Exercises:
         return not is_given and not any(name in one.names.binds for one in others)
 
 
-def _bare(statement: Statement) -> str:
+def _bare(statement: CellStatement) -> str:
     tree = statement.tree
     return ast.unparse(bare(copy.deepcopy(tree)) if isinstance(tree, Definition) else tree)
 
@@ -67,7 +67,7 @@ def _marked(tree: ast.stmt) -> str:
     return ast.unparse(tree).replace(BEGIN, "### BEGIN SOLUTION").replace(END, "### END SOLUTION")
 
 
-def _example(statement: Statement) -> Iterator[str]:
+def _example(statement: CellStatement) -> Iterator[str]:
     """An example may raise only if it says so."""
     first, *rest = ast.unparse(statement.tree).split("\n")
     yield f">>> {first}" + "  # except" * bool(EXPECTS_AN_ERROR.search(statement.text))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gradkit.messages import Message, say
-from gradkit.teacher.notebooks.diagnosing import Finding
+from gradkit.teacher.notebooks.diagnosing import Mismatch
 from gradkit.teacher.notebooks.master import Master, SetCell, name_of
 from gradkit.teacher.notebooks.outputs import Error, error_in
 from gradkit.teacher.notebooks.secrecy import gives_away, without_values
@@ -33,7 +33,7 @@ class Explanation:
 
 
 class Explainer:
-    def __init__(self, master: Master, cells: list[Any], findings: list[Finding]) -> None:
+    def __init__(self, master: Master, cells: list[Any], findings: list[Mismatch]) -> None:
         self._master, self._cells, self._findings = master, cells, findings
         self.places = {name_of(cell): at for at, cell in enumerate(cells) if name_of(cell)}
 
@@ -71,7 +71,7 @@ class Explainer:
                 return (self._behind(found) or found) if self._is_own(at) else None
         return None
 
-    def _by_diagnoses(self, findings: list[Finding], test: SetCell) -> Explanation:
+    def _by_diagnoses(self, findings: list[Mismatch], test: SetCell) -> Explanation:
         """Any function that the test calls may be the one that cost the points."""
         called = [one for one in findings if re.search(rf"\b{one.name}\b", test.whole)]
         first, *others = called or findings[:1]
@@ -81,7 +81,7 @@ class Explainer:
             explanation.causes.append(f"uses your {one.name}, which {cause}")
         return explanation
 
-    def _by_diagnosis(self, finding: Finding) -> Explanation:
+    def _by_diagnosis(self, finding: Mismatch) -> Explanation:
         result = finding.result
         told = [self._guarded(cause, finding.is_secret) for cause in result.causes]
         first, *more = dict.fromkeys(told)

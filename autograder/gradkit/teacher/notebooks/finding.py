@@ -11,7 +11,7 @@ from gradkit.errors import UnusableInput
 from gradkit.load.notebook import read_cells
 from gradkit.load.work import decode
 from gradkit.teacher.intake.names import CHECKPOINTS
-from gradkit.teacher.intake.reading import File
+from gradkit.teacher.intake.unpacking import File
 from gradkit.teacher.notebooks.master import Master
 
 NOTEBOOK = re.compile(r"\.ipynb\b[^/]*$", re.I)

@@ -11,8 +11,8 @@ from pathlib import Path, PurePosixPath
 from nbgrader.utils import remove, rmtree
 
 from gradkit.errors import UnusableInput
-from gradkit.teacher.intake.reading import File, open_upload
 from gradkit.teacher.intake.submission import Submission, Upload
+from gradkit.teacher.intake.unpacking import File, open_upload
 
 MOST_BYTES = 2_000_000_000
 
@@ -31,16 +31,16 @@ class Handout:
 
 
 @dataclass
-class Desk:
+class StudentFolder:
     student: str
-    folder: Path
+    path: Path
     handout: Handout
     uploads: Sequence[Upload]
     beside: Sequence[File]  # what lay beside a notebook that was in a folder or a zip
 
     def lay(self) -> list[str]:
         """Returns a remark on each file that is left out."""
-        self.folder.mkdir(parents=True, exist_ok=True)
+        self.path.mkdir(parents=True, exist_ok=True)
         remarks, room = [], MOST_BYTES
         for upload in self.uploads:
             try:
@@ -57,18 +57,18 @@ class Desk:
         for file in self.beside:
             if target := self._target(file.name):
                 target.write_bytes(file.content)
-        self.handout.copy_to(self.folder)
+        self.handout.copy_to(self.path)
         return remarks
 
     def put(self, name: str, notebook: str) -> None:
-        cleared(self.folder, name).write_text(notebook, "utf-8")
+        cleared(self.path, name).write_text(notebook, "utf-8")
 
     def restorer(self) -> Callable[[], None]:
         """A way back to the present files."""
-        before = {*self.folder.rglob("*")}
+        before = {*self.path.rglob("*")}
 
         def restore() -> None:
-            for path in sorted({*self.folder.rglob("*")} - before):
+            for path in sorted({*self.path.rglob("*")} - before):
                 delete(path)
             self.lay()
 
@@ -77,7 +77,7 @@ class Desk:
     def _target(self, name: str) -> Path | None:
         parts = PurePosixPath(name).parts
         is_ignored = any(fnmatch.filter(parts, pattern) for pattern in self.handout.ignored)
-        return None if is_ignored or {"..", "/"} & {*parts} else cleared(self.folder, name)
+        return None if is_ignored or {"..", "/"} & {*parts} else cleared(self.path, name)
 
 
 def cleared(folder: Path, name: str) -> Path:

@@ -9,7 +9,7 @@ from nbformat import NotebookNode, from_dict
 from gradkit.errors import UnusableInput
 from gradkit.kit.solutions import MARKER
 from gradkit.load.notebook import CHECKING, OF_A_LESSON, without_set_up
-from gradkit.teacher.course.notebooks import IMPORT
+from gradkit.teacher.course.source_notebook import IMPORT
 
 
 @dataclass(frozen=True, eq=False)

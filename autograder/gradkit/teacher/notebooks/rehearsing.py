@@ -12,7 +12,7 @@ from gradkit.teacher.notebooks.master import Master
 from gradkit.teacher.notebooks.outputs import error_in
 from gradkit.teacher.shell.guard import NETWORK
 from gradkit.teacher.shell.rights import Rights
-from gradkit.teacher.shell.running import Run, Setting
+from gradkit.teacher.shell.running import NotebookRun, ShellSettings
 
 IMPORTED = re.compile(r"^\s*(?:from|import) +([\w.]+)", re.M)
 QUOTED_PATH = re.compile(r"""["']((?:\.\./|~?/)[^"'\n]{2,200})["']""")
@@ -22,7 +22,7 @@ QUOTED_PATH = re.compile(r"""["']((?:\.\./|~?/)[^"'\n]{2,200})["']""")
 class Rehearsal:
     """It is not confined: this is the teacher's own code."""
 
-    setting: Setting
+    setting: ShellSettings
     folder: Path
     rights: Rights
     notes: list[str] = field(default_factory=list)
@@ -50,9 +50,9 @@ class Rehearsal:
         self._note_failures(master, cells)
         return run.modules
 
-    def _try(self, master: Master, network: bool) -> tuple[list[Any], Run]:
+    def _try(self, master: Master, network: bool) -> tuple[list[Any], NotebookRun]:
         setting = replace(self.setting, rights={"network": network}, is_trusted=True)
-        cells, run = master.solved().cells, Run(setting, self.folder, lambda: None)
+        cells, run = master.solved().cells, NotebookRun(setting, self.folder, lambda: None)
         run.execute(cells, master.as_run)
         return cells, run
 

@@ -16,17 +16,17 @@ from gradkit.errors import UnusableInput
 from gradkit.run.limits import memory_bytes
 from gradkit.teacher.course.assignment import Assignment
 from gradkit.teacher.course.configuration import changed, connected
-from gradkit.teacher.course.kernels import guarded_kernels
+from gradkit.teacher.kernels.guarding import guarded_kernels
 from gradkit.teacher.notebooks import folders
 from gradkit.teacher.notebooks.diagnosing import Diagnoser
 from gradkit.teacher.notebooks.finding import Handed
 from gradkit.teacher.notebooks.master import Master, name_of
 from gradkit.teacher.notebooks.mending import mend
 from gradkit.teacher.notebooks.rehearsing import Rehearsal
-from gradkit.teacher.notebooks.scoring import Ran
+from gradkit.teacher.notebooks.scoring import Executed
 from gradkit.teacher.shell.guard import NETWORK
 from gradkit.teacher.shell.rights import Rights
-from gradkit.teacher.shell.running import Run, Setting, Shells
+from gradkit.teacher.shell.running import NotebookRun, Shells, ShellSettings
 
 
 class InAShell:
@@ -35,7 +35,7 @@ class InAShell:
         seconds = execute.timeout if (execute.timeout or 0) > 0 else None
         installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
         memory = max(memory_bytes(), installed // (2 * jobs))
-        self._setting = Setting(shells, seconds, memory, execute.skip_cells_with_tag, {})
+        self._setting = ShellSettings(shells, seconds, memory, execute.skip_cells_with_tag, {})
         self._filters = IgnorePattern(parent=converter), LimitOutput(parent=converter)
         self._diagnoser = diagnoser
 
@@ -47,22 +47,22 @@ class InAShell:
         self._offline_anyway = rehearsal.offline_anyway
         return rehearsal.notes
 
-    def run(self, master: Master, handed: Handed, desk: folders.Desk) -> Ran:
+    def run(self, master: Master, handed: Handed, folder: folders.StudentFolder) -> Executed:
         mended = mend(handed.cells, master)
         notebook = master.notebook(mended.cells)
-        questions = self._diagnoser.ask(master, notebook.cells, desk.folder)
-        desk.put(master.file, json.dumps(notebook))  # a test may read it
-        run = Run(self._setting, desk.folder, desk.restorer())
+        questions = self._diagnoser.ask(master, notebook.cells, folder.path)
+        folder.put(master.file, json.dumps(notebook))  # a test may read it
+        run = NotebookRun(self._setting, folder.path, folder.restorer())
         run.execute(notebook.cells, master.as_run)
         for each in self._filters:
             each(notebook, {})
-        desk.put(master.file, json.dumps(notebook))
+        folder.put(master.file, json.dumps(notebook))
         findings = self._diagnoser.findings(questions, mended.numbers)
         excused = {
             at for at, cell in enumerate(notebook.cells) if cell.source in self._offline_anyway
         }
         refused = [use for use in run.uses if use.kind != NETWORK or use.cell not in excused]
-        return Ran(master, notebook.cells, mended.numbers, refused, findings, mended.remarks)
+        return Executed(master, notebook.cells, mended.numbers, refused, findings, mended.remarks)
 
 
 class ByNbgrader:
@@ -71,25 +71,25 @@ class ByNbgrader:
     def __init__(self, assignment: Assignment, diagnoser: Diagnoser, private: set[Path]) -> None:
         self._assignment, self._diagnoser, self._private = assignment, diagnoser, private
 
-    def run(self, master: Master, handed: Handed, desk: folders.Desk) -> Ran:
-        assignment, student = self._assignment, desk.student
+    def run(self, master: Master, handed: Handed, folder: folders.StudentFolder) -> Executed:
+        assignment, student = self._assignment, folder.student
         submitted = assignment.folder("submitted", student) / master.file
         if master.left_to_the_kit:
             raise UnusableInput("your own tests in a kit's notebook need gradkit's own shell")
         if handed.file.name != master.file or not submitted.is_file():
             raise UnusableInput(f"nbgrader needs {handed.file.name} to be at {submitted}")
         self._convert(master, student)
-        cells = nbformat.read(desk.folder / master.file, 4).cells
+        cells = nbformat.read(folder.path / master.file, 4).cells
         with connected(assignment.course) as book:
             stored = book.find_submission_notebook(master.name, assignment.name, student)
             scores = {grade.name: grade.auto_score for grade in stored.grades}
         numbers = [*range(1, len(cells) + 1)]
         findings = self._diagnoser.findings(
-            self._diagnoser.ask(master, cells, desk.folder), numbers
+            self._diagnoser.ask(master, cells, folder.path), numbers
         )
         gone = sorted(master.named.keys() & scores.keys() - set(map(name_of, cells)))
         remarks = [f"{master.file} lacks cells: {', '.join(gone)}."] * bool(gone)
-        return Ran(master, cells, numbers, (), findings, remarks, scores)
+        return Executed(master, cells, numbers, (), findings, remarks, scores)
 
     def _convert(self, master: Master, student: str) -> None:
         converter, course = self._assignment.converter, self._assignment.course

@@ -11,7 +11,7 @@ from gradkit.kit.solutions import MARKER
 from gradkit.load.notebook import InCell
 from gradkit.messages import readable, say
 from gradkit.result import BY_HAND, NOT_CHECKED, FunctionResult, Status
-from gradkit.teacher.notebooks.diagnosing import Finding
+from gradkit.teacher.notebooks.diagnosing import Mismatch
 from gradkit.teacher.notebooks.explaining import STOPS, Explainer, Explanation
 from gradkit.teacher.notebooks.marked import Marked
 from gradkit.teacher.notebooks.master import Master
@@ -30,14 +30,14 @@ MOST_REMARKS = 3  # of one kind
 
 
 @dataclass
-class Ran:
+class Executed:
     """One notebook of one student."""
 
     master: Master
     cells: list[Any]
     numbers: list[int]  # of the cells in the student's file
     refused: Sequence[Use] = ()
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[Mismatch] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     scores: Mapping[str, float | None] | None = None  # by cell, where nbgrader has given them
 
@@ -58,7 +58,7 @@ def _falls_short(test: Any, score: float) -> bool:
     return bool(score < points if points else has_failed(test))
 
 
-def mark(ran: Ran, marked: Marked) -> None:
+def mark(ran: Executed, marked: Marked) -> None:
     master, record = ran.master, marked.record
     explainer = Explainer(master, ran.cells, ran.findings)
     record.problems += ran.remarks
@@ -97,7 +97,7 @@ def _leave_without_a_score(written: FunctionResult, is_by_hand: bool) -> None:
     written.causes = [say("symptom.by-hand" if is_by_hand else "symptom.not-final")]
 
 
-def _score(ran: Ran, at: int, part: str, marked: Marked) -> float | None:
+def _score(ran: Executed, at: int, part: str, marked: Marked) -> float | None:
     if ran.scores is not None:
         return ran.scores.get(ran.master.parts[part].name)
     try:
@@ -109,7 +109,7 @@ def _score(ran: Ran, at: int, part: str, marked: Marked) -> float | None:
         return None
 
 
-def _explain(ran: Ran, part: str, why: Explanation, marked: Marked) -> list[int]:
+def _explain(ran: Executed, part: str, why: Explanation, marked: Marked) -> list[int]:
     """Returns the cell that has the faulty line, if one is known."""
     record = marked.record
     function = record.result.functions[part]
@@ -127,7 +127,7 @@ def _explain(ran: Ran, part: str, why: Explanation, marked: Marked) -> list[int]
     return [at]
 
 
-def _flag_refusals(ran: Ran, marked: Marked) -> int:
+def _flag_refusals(ran: Executed, marked: Marked) -> int:
     """Returns the first cell that was refused something. No later failure is final."""
     refused: dict[int, str] = {}
     for use in ran.refused:
@@ -144,7 +144,7 @@ def _flag_refusals(ran: Ran, marked: Marked) -> int:
     return min(refused, default=len(ran.cells))
 
 
-def _flag_errors(ran: Ran, marked: Marked) -> None:
+def _flag_errors(ran: Executed, marked: Marked) -> None:
     """These cost points as they do in nbgrader, but the machine may be the cause."""
     errors = {at: error for at in range(len(ran.cells)) if (error := error_in(ran.cells, at))}
     stopped = [
@@ -160,7 +160,7 @@ def _flag_errors(ran: Ran, marked: Marked) -> None:
     ]
 
 
-def _note_answers(ran: Ran, places: dict[str, int], marked: Marked) -> None:
+def _note_answers(ran: Executed, places: dict[str, int], marked: Marked) -> None:
     for name, at in places.items():
         owner, cell = ran.master.named.get(name), ran.cells[at]
         if owner and owner.is_answer and name not in ran.master.left_to_the_kit:
@@ -171,7 +171,7 @@ def _note_answers(ran: Ran, places: dict[str, int], marked: Marked) -> None:
                 marked.record.written[ran.master.prefix + name] = cell.source
 
 
-def _passing_but_different(ran: Ran, results: Mapping[str, FunctionResult]) -> list[str]:
+def _passing_but_different(ran: Executed, results: Mapping[str, FunctionResult]) -> list[str]:
     remarks = []
     for finding in ran.findings:
         if all(results[ran.master.prefix + test].status == "passed" for test in finding.tests):

@@ -16,14 +16,14 @@ DATED = 10**13  # an attempt above this is a time, and one below it is Canvas's 
 
 
 @dataclass
-class Choice:
+class ChosenFiles:
     kit: Kit
     scripts: list[Script]
     files: dict[str, Script] = field(default_factory=dict)  # by function
     doubts: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by function
 
     @classmethod
-    def among(cls, scripts: list[Script], tasks: Sequence[Task]) -> "Choice":
+    def among(cls, scripts: list[Script], tasks: Sequence[Task]) -> "ChosenFiles":
         kit = tasks[0].kit
         scripts = imports.without_the_kit(scripts, kit)
         scripts = [one for one in scripts if names.CHECKPOINTS not in one.name] or scripts

@@ -7,7 +7,7 @@ from gradkit.kit import Task
 from gradkit.load.work import Work
 from gradkit.messages import say
 from gradkit.result import NOT_CHECKED, FunctionResult, Result
-from gradkit.teacher.recovery.choice import Choice
+from gradkit.teacher.recovery.choice import ChosenFiles
 from gradkit.teacher.recovery.rebinding import later_rebindings
 from gradkit.teacher.recovery.scripts import Kind, Script, Version
 
@@ -30,7 +30,7 @@ class Recovery:
 
     def __init__(self, scripts: list[Script], tasks: Sequence[Task], grade: Grade) -> None:
         self._tasks, self._grade = tasks, grade
-        self._choice = Choice.among(scripts, tasks)
+        self._choice = ChosenFiles.among(scripts, tasks)
         self._sources = {script: script.source() for script in self._choice.scripts}
         doubts = [f"{doubt} {', '.join(names)}." for doubt, names in self._choice.doubts.items()]
         written = {name: one for name, one in self._choice.files.items() if name in one.versions}

@@ -24,7 +24,7 @@ from gradkit.load.notebook import (
 from gradkit.load.statements import Broken, is_inert, is_stub, without_docstring
 from gradkit.load.work import MAX_FILE_BYTES, Source, decode, decode_code
 from gradkit.teacher.intake import names
-from gradkit.teacher.intake.reading import File
+from gradkit.teacher.intake.unpacking import File
 from gradkit.teacher.intake.vocabulary import vocabulary
 from gradkit.teacher.recovery import given
 

@@ -1,1 +1,1 @@
-"""What a teacher gets after grading: tables and pages."""
+"""What a teacher gets after grading: grades.csv, and the pages of the class and its students."""

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from gradkit.teacher.reports.tables import Table, as_text
+from gradkit.teacher.spreadsheets.cells import Spreadsheet, as_text
 from gradkit.teacher.standing import Standing
 
 GRADES_FILE = "grades.csv"
 COLUMNS = ["student", "score", "max_score", "status", "late", "late_penalty", "submitted", "look"]
 
 
-def grades_table(standings: Sequence[Standing]) -> Table:
+def grades_table(standings: Sequence[Standing]) -> Spreadsheet:
     parts = [*dict.fromkeys(part for standing in standings for part in standing.scores)]
     rows = [
         [
@@ -20,7 +20,7 @@ def grades_table(standings: Sequence[Standing]) -> Table:
         ]
         for one in standings
     ]
-    return Table(
+    return Spreadsheet(
         [*map(as_text, [COLUMNS + parts, *rows])], start="" if _is_ascii(rows) else "\ufeff"
     )
 

@@ -101,7 +101,7 @@ class Shells:
 
 
 @dataclass(frozen=True)
-class Setting:
+class ShellSettings:
     shells: Shells
     seconds: float | None  # that a cell may take
     memory: int
@@ -120,13 +120,13 @@ class Use:
 
 
 @dataclass
-class Run:
+class NotebookRun:
     """Fills in the cells' outputs. A cell that ends its shell costs only what it would have done.
 
     A new shell then runs the earlier cells again, after `reset` has undone their work on files.
     """
 
-    setting: Setting
+    setting: ShellSettings
     folder: Path
     reset: Callable[[], None]
     uses: list[Use] = field(default_factory=list)
@@ -239,7 +239,7 @@ class _Reply:
 
 
 class _Shell:
-    def __init__(self, setting: Setting, folder: Path) -> None:
+    def __init__(self, setting: ShellSettings, folder: Path) -> None:
         self._setting = setting
         self._scratch = tempfile.TemporaryDirectory(prefix="gradkit-", ignore_cleanup_errors=True)
         self._line, theirs = socket.socketpair()

@@ -10,7 +10,7 @@ from regression.house.tables.cells import CURRENCY, LARGEST, Numeral, numeral, t
 from regression.house.tables.column import Column
 from regression.house.tables.decimal_marks import decimal_mark
 from regression.house.tables.dialect import matches_any
-from regression.house.tables.table import Table
+from regression.house.tables.table import DataTable
 from regression.house.wording import on_lines, some
 
 MARK_NAMES = {".": "point", ",": "comma"}
@@ -27,7 +27,9 @@ def units_of(column: Column) -> Counter[str]:
     return +units
 
 
-def amounts(table: Table, column: Column, model_unit: str | None = None) -> tuple[np.ndarray, str]:
+def amounts(
+    table: DataTable, column: Column, model_unit: str | None = None
+) -> tuple[np.ndarray, str]:
     """The values and their unit. Whatever is unclear is NaN, and joins the table's doubts."""
     factors, unit = _factors(table, column, model_unit)
     numerals = {t: one for t, one in column.numerals.items() if unit_key(one.unit) in factors}
@@ -46,12 +48,16 @@ def amounts(table: Table, column: Column, model_unit: str | None = None) -> tupl
     return values, unit
 
 
-def _doubt(table: Table, column: Column, cell: str, problem: str, *flags: tuple[str, str]) -> None:
+def _doubt(
+    table: DataTable, column: Column, cell: str, problem: str, *flags: tuple[str, str]
+) -> None:
     where = f"line {table.lines[column.rows_with([cell])[0]]}, column {column.name!r}"
     table.doubts[f"{where}: {cell.strip()[:40]!r} {problem}"] = flags
 
 
-def _factors(table: Table, column: Column, model_unit: str | None) -> tuple[dict[str, float], str]:
+def _factors(
+    table: DataTable, column: Column, model_unit: str | None
+) -> tuple[dict[str, float], str]:
     """What each acceptable unit is multiplied by, and the unit of the result."""
     counts = units_of(column)
     cells = {unit_key(one.unit): text for text, one in reversed(column.numerals.items())}
@@ -86,7 +92,7 @@ def _remedy(units: Collection[str], has_base: bool) -> dict[str, str]:
     return {}
 
 
-def _mark(table: Table, column: Column, numerals: Mapping[str, Numeral]) -> str:
+def _mark(table: DataTable, column: Column, numerals: Mapping[str, Numeral]) -> str:
     proven = {found.proven_mark for found in numerals.values()} - {""}
     unsure = {text: found for text, found in numerals.items() if found.doubtful_mark}
     if told := table.dialect.decimal:
@@ -106,7 +112,7 @@ def _mark(table: Table, column: Column, numerals: Mapping[str, Numeral]) -> str:
     return mark
 
 
-def _about_odd_cells(table: Table, column: Column, odd: list[str], mark: str) -> None:
+def _about_odd_cells(table: DataTable, column: Column, odd: list[str], mark: str) -> None:
     words = [*dict.fromkeys(map(tidy, odd))]
     if matches_any(table.dialect.numbers, column.name):
         where = on_lines(table.lines[column.rows_with(odd)])
@@ -131,7 +137,7 @@ def _about_odd_cells(table: Table, column: Column, odd: list[str], mark: str) ->
     _doubt(table, column, odd[0], f"{problem}. {advice}", *flags)
 
 
-def _check_sizes(table: Table, name: str, values: np.ndarray) -> None:
+def _check_sizes(table: DataTable, name: str, values: np.ndarray) -> None:
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     if max(-low, high) > LARGEST:
         line = table.lines[np.nanargmax(np.abs(values))]

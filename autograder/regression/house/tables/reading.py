@@ -18,14 +18,14 @@ from regression.house.tables.header import find_layout
 from regression.house.tables.rows import Plain, read_piece, read_pieces, whole_lines
 from regression.house.tables.strays import strays
 from regression.house.tables.summaries import leave_out_summaries
-from regression.house.tables.table import Table
+from regression.house.tables.table import DataTable
 
 MAX_BYTES = 4 * 2**30
 HEAD_CHARACTERS = 2**16
 WORKBOOKS, OTHER_WORKBOOKS = {".xlsx", ".xlsm"}, {".xls", ".xlsb", ".ods", ".numbers"}
 
 
-def read_table(path: Path, dialect: Dialect, expected: Collection[str] = ()) -> Table:
+def read_table(path: Path, dialect: Dialect, expected: Collection[str] = ()) -> DataTable:
     """`expected` holds names that help to tell the header from the lines around it."""
     try:
         if path.suffix.lower() in OTHER_WORKBOOKS:
@@ -52,7 +52,7 @@ def read_table(path: Path, dialect: Dialect, expected: Collection[str] = ()) -> 
 
 def _read(
     file: TextIO, name: str, dialect: Dialect, expected: Collection[str], notes: list[str]
-) -> Table:
+) -> DataTable:
     head = whole_lines(file, HEAD_CHARACTERS).lstrip("\ufeff")
     if not head.strip():
         raise UnusableInput("it is empty.")
@@ -72,7 +72,7 @@ def _read(
         Column.of(title, [piece.columns.pop(0) for piece in pieces], dialect.missing)
         for title in layout.names
     ]
-    table = Table(name, lines, columns, layout.number_columns, dialect, habit, notes)
+    table = DataTable(name, lines, columns, layout.number_columns, dialect, habit, notes)
     table.leave_out(strays(table, widths))
     leave_out_summaries(table, expected)
     if not len(table.lines):

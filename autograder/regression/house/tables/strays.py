@@ -6,11 +6,11 @@ from gradkit.errors import UnusableInput
 from regression.house.tables.cells import numeral
 from regression.house.tables.dialect import bare_key, key
 from regression.house.tables.summaries import SUMMARY, is_total_label
-from regression.house.tables.table import Table
+from regression.house.tables.table import DataTable
 from regression.house.wording import on_lines
 
 
-def strays(table: Table, widths: np.ndarray) -> dict[int, str]:
+def strays(table: DataTable, widths: np.ndarray) -> dict[int, str]:
     """Why each such row is left out, or "" where that needs no note."""
     is_data, is_filled = np.zeros((2, len(widths)), bool)
     for column in sorted(table.columns, key=lambda one: len(one.texts)):  # the cheapest first
@@ -44,7 +44,7 @@ def strays(table: Table, widths: np.ndarray) -> dict[int, str]:
     return found
 
 
-def _doubt_broken_lines(table: Table, rows: list[int], widths: np.ndarray) -> None:
+def _doubt_broken_lines(table: DataTable, rows: list[int], widths: np.ndarray) -> None:
     others = f" Also {on_lines(table.lines[rows[1:]])}." if rows[1:] else ""
     message = (
         f"{table.shown(rows[0])} has {widths[rows[0]]} cells for {len(table.columns)} column "
@@ -56,7 +56,7 @@ def _doubt_broken_lines(table: Table, rows: list[int], widths: np.ndarray) -> No
     table.doubts[message] = [("--skip-lines", ",".join(map(str, table.lines[rows])))]
 
 
-def _refuse_second_header(table: Table, wordy: np.ndarray, is_data: np.ndarray) -> None:
+def _refuse_second_header(table: DataTable, wordy: np.ndarray, is_data: np.ndarray) -> None:
     """Between rows of data, a header may only repeat what stands above the first."""
     known, data = [[key(name) for name in table.names]], np.flatnonzero(is_data)
     for row in wordy.tolist() if len(data) else ():
@@ -76,7 +76,7 @@ def _agree(name: str, other: str) -> bool:
     return not name or name in (other, bare_key(other)) or bare_key(name) == other
 
 
-def _is_header(table: Table, row: int) -> bool:
+def _is_header(table: DataTable, row: int) -> bool:
     """It has several of the header's names, or a different word over each column of numbers."""
     if len({*map(bare_key, table.cells(row))} & {*map(bare_key, table.names)} - {""}) > 1:
         return True

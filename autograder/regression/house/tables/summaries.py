@@ -12,7 +12,7 @@ from regression.house.tables.column import Column
 from regression.house.tables.decimal_marks import decimal_mark
 from regression.house.tables.dialect import key, matches_any
 from regression.house.tables.identifiers import is_named_as_index
-from regression.house.tables.table import Table
+from regression.house.tables.table import DataTable
 
 SUMMARY = "a summary of other rows"
 TELLING_COLUMNS = 4
@@ -40,7 +40,7 @@ def is_total_label(cell: str) -> bool:
     return bool(re.fullmatch(f"({TOTAL}) ?:?", key(cell)))
 
 
-def leave_out_summaries(table: Table, expected: Collection[str]) -> None:
+def leave_out_summaries(table: DataTable, expected: Collection[str]) -> None:
     values = _telling_values(table, tuple(expected)[:TELLING_COLUMNS])
     if not values.size:
         return
@@ -66,7 +66,7 @@ def leave_out_summaries(table: Table, expected: Collection[str]) -> None:
     table.leave_out(dict.fromkeys(found, SUMMARY))
 
 
-def _telling_values(table: Table, wanted: Sequence[str]) -> np.ndarray:
+def _telling_values(table: DataTable, wanted: Sequence[str]) -> np.ndarray:
     """The few columns of numbers in which a summary shows best: the wanted and the most varied."""
     columns = [one for at, one in enumerate(table.columns) if at in table.number_columns]
     columns = [one for one in columns if not is_named_as_index(one)]

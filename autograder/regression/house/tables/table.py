@@ -16,7 +16,7 @@ from regression.house.wording import on_lines, some
 
 
 @dataclass
-class Table:
+class DataTable:
     file: str
     lines: np.ndarray
     columns: list[Column]

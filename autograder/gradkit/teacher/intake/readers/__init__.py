@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from gradkit.errors import UnusableInput
 from gradkit.teacher.intake import names
-from gradkit.teacher.intake.options import Reading
+from gradkit.teacher.intake.options import IntakeOptions
 from gradkit.teacher.intake.readers import blackboard, brightspace, canvas, moodle
 from gradkit.teacher.intake.readers.label import Labels
 from gradkit.teacher.intake.submission import Upload
@@ -20,20 +20,20 @@ def person(path: str) -> str | None:
     return next(filter(None, (reader.person(path) for reader in READERS.values())), None)
 
 
-def read(uploads: list[Upload], reading: Reading) -> tuple[str, Labels]:
+def read(uploads: list[Upload], options: IntakeOptions) -> tuple[str, Labels]:
     """The platform, if there is one, and the files that have its names."""
-    if reading.layout in READERS:
-        if labels := READERS[reading.layout].read(uploads, reading):
-            return reading.layout, labels
-        raise UnusableInput(f"--layout {reading.layout}: no file has a name from that platform.")
-    if reading.layout == "plain":
+    if options.layout in READERS:
+        if labels := READERS[options.layout].read(uploads, options):
+            return options.layout, labels
+        raise UnusableInput(f"--layout {options.layout}: no file has a name from that platform.")
+    if options.layout == "plain":
         return "", {}
     platform, votes = _most_named(uploads)
-    labels = canvas.read(uploads, reading)
+    labels = canvas.read(uploads, options)
     work = _entries(upload for upload in labels if names.WORK.search(upload.name))
-    if (work > votes or not votes) and canvas.is_likely(uploads, labels, reading):
+    if (work > votes or not votes) and canvas.is_likely(uploads, labels, options):
         return "canvas", labels
-    return (platform, DISTINCT[platform].read(uploads, reading)) if votes else ("", {})
+    return (platform, DISTINCT[platform].read(uploads, options)) if votes else ("", {})
 
 
 def is_of_another(platform: str, upload: Upload) -> bool:

@@ -11,10 +11,10 @@ from datetime import datetime
 
 from gradkit.errors import UnusableInput
 from gradkit.teacher.intake import names, spelling
-from gradkit.teacher.intake.options import Reading
+from gradkit.teacher.intake.options import IntakeOptions
 from gradkit.teacher.intake.readers.label import Label, Labels, attempt_at
-from gradkit.teacher.intake.reading import open_upload
 from gradkit.teacher.intake.submission import Upload
+from gradkit.teacher.intake.unpacking import open_upload
 
 NAME = re.compile(
     r"(?P<head>[^/]+?)_(?P<word>[^_/\d]+)_(?P<time>\d{4}(?:-\d\d){5})(?:[_/](?P<file>.*)|\.txt)"
@@ -29,9 +29,9 @@ def person(path: str) -> str | None:
     return found["head"] if found else None
 
 
-def read(uploads: list[Upload], reading: Reading) -> Labels:
+def read(uploads: list[Upload], options: IntakeOptions) -> Labels:
     found = {upload: match for upload in uploads if (match := _match(upload.name))}
-    if not reading.layout:
+    if not options.layout:
         _refuse_many_words(found)
     labels = {}
     for assignment in _assignments(found):

@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from gradkit.errors import UnusableInput
 from gradkit.teacher.intake import spelling
-from gradkit.teacher.intake.options import Reading
+from gradkit.teacher.intake.options import IntakeOptions
 from gradkit.teacher.intake.readers.dates import read_time
 from gradkit.teacher.intake.readers.label import Label, Labels, attempt_at
 from gradkit.teacher.intake.submission import Upload
@@ -24,7 +24,7 @@ def person(path: str) -> str | None:
     return label.student if label else None
 
 
-def read(uploads: list[Upload], reading: Reading) -> Labels:
+def read(uploads: list[Upload], options: IntakeOptions) -> Labels:
     labels = {upload: label for upload in uploads if (label := _label(upload.name))}
     attempts = defaultdict(set)
     for upload, label in labels.items():

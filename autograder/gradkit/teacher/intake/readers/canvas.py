@@ -13,7 +13,7 @@ from dataclasses import replace
 
 from gradkit.errors import UnusableInput
 from gradkit.teacher.intake import names, spelling
-from gradkit.teacher.intake.options import Reading
+from gradkit.teacher.intake.options import IntakeOptions
 from gradkit.teacher.intake.readers.label import Label, Labels, contested
 from gradkit.teacher.intake.submission import Upload
 from gradkit.teacher.intake.vocabulary import Vocabulary, vocabulary
@@ -39,12 +39,12 @@ def person(path: str) -> str | None:
     return sure or next((one.name for one in labels if _may_be_ids(one)), None)
 
 
-def read(uploads: list[Upload], reading: Reading) -> Labels:
+def read(uploads: list[Upload], options: IntakeOptions) -> Labels:
     files = [upload for upload in uploads if "/" not in upload.name]
     labels = {upload: label for upload in files if (label := _anonymous(upload.name))}
-    named = _named([upload for upload in files if upload not in labels], reading.canvas_ids)
+    named = _named([upload for upload in files if upload not in labels], options.canvas_ids)
     if named and all(label.student[5:].isdigit() for label in labels.values()):
-        labels, named = {}, _named(files, reading.canvas_ids)  # a student called Anon
+        labels, named = {}, _named(files, options.canvas_ids)  # a student called Anon
     labels |= _without_clashes(named)
     repeating = _repeating(labels)
     labels = {
@@ -54,10 +54,10 @@ def read(uploads: list[Upload], reading: Reading) -> Labels:
     return labels | _unpacked(uploads, labels)
 
 
-def is_likely(uploads: list[Upload], labels: Labels, reading: Reading) -> bool:
+def is_likely(uploads: list[Upload], labels: Labels, options: IntakeOptions) -> bool:
     """Whether Canvas named these files. People put numbers into names too."""
     work = {upload: label for upload, label in labels.items() if _counts(upload)} or labels
-    if any(_is_marked(one) or one.platform_id in reading.canvas_ids for one in work.values()):
+    if any(_is_marked(one) or one.platform_id in options.canvas_ids for one in work.values()):
         return True
     others = {
         (upload.place, upload.name.partition("/")[0])
@@ -68,7 +68,7 @@ def is_likely(uploads: list[Upload], labels: Labels, reading: Reading) -> bool:
     outnumber = len(work) > near_misses and len(work) >= len(others)
     if not work or not (outnumber or all(map(_is_typical, work.values()))):
         return False
-    _refuse_a_doubtful_merge(work, vocabulary(reading.kit))
+    _refuse_a_doubtful_merge(work, vocabulary(options.kit))
     return True
 
 

@@ -6,7 +6,7 @@ underscores become spaces. The id is the participant's or the group's; the defau
 
 import re
 
-from gradkit.teacher.intake.options import Reading
+from gradkit.teacher.intake.options import IntakeOptions
 from gradkit.teacher.intake.readers.label import Label, Labels
 from gradkit.teacher.intake.submission import Upload
 
@@ -20,7 +20,7 @@ def person(path: str) -> str | None:
     return found["student"] if found else None
 
 
-def read(uploads: list[Upload], reading: Reading) -> Labels:
+def read(uploads: list[Upload], options: IntakeOptions) -> Labels:
     return {
         upload: Label(found["student"], found["name"], found["file"], found["id"] or "")
         for upload in uploads

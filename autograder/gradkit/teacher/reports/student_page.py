@@ -9,7 +9,7 @@ from gradkit.kit import Kit, Task
 from gradkit.result import BY_HAND, FunctionResult
 from gradkit.teacher.manual import LATE_PENALTY, TOTAL
 from gradkit.teacher.record import Record
-from gradkit.teacher.reports.listing import Row, listing, under_the_headline
+from gradkit.teacher.reports.code_rows import CodeRow, listing, under_the_headline
 from gradkit.teacher.reports.templating import render
 from gradkit.teacher.rubric import SHEET_ID
 from gradkit.teacher.standing import Standing
@@ -23,7 +23,7 @@ class Item:
     task: Task
     result: FunctionResult
     cost: float | None  # None until it is graded
-    code: list[Row]
+    code: list[CodeRow]
     is_absent: bool  # no file defines it
     is_written: bool
 
@@ -110,9 +110,9 @@ def _curves(function: FunctionResult) -> list[str]:
     yours, right = function.curves["yours"], function.curves["right"]
     explodes = bool(yours) and min(yours) > 0 and max(yours) > 100 * max(right)
     chart = functools.partial(charts.chart, x_label="step", y_label="value")
-    own = charts.Line(range(len(yours)), yours, "yours")
-    guide = charts.Guide(range(len(right)), right, "right")
+    own = charts.LineSeries(range(len(yours)), yours, "yours")
+    guide = charts.GuideSeries(range(len(right)), right, "right")
     return [
         chart(own, guide, title="Your curve", log_y=explodes),
-        chart(charts.Line(guide.x, guide.y), title="The right curve"),
+        chart(charts.LineSeries(guide.x, guide.y), title="The right curve"),
     ]

@@ -13,7 +13,7 @@ MOST_INDENT = 16  # of a line that is carried over
 
 
 @dataclass(frozen=True)
-class Row:
+class CodeRow:
     number: int | None  # None stands for lines that are left out
     pieces: list[tuple[str, bool]]  # its text, with whether each piece is marked
     is_marked: bool = False
@@ -29,7 +29,7 @@ def listing(
     first: int = 1,
     marked: Collection[int] = (),
     columns: Mapping[int, Sequence[range]] | None = None,
-) -> Iterator[Row]:
+) -> Iterator[CodeRow]:
     """`marked` and `columns` count lines from 1. A long docstring shows only its first line."""
     folded: set[int] = set()
     for found in DOCSTRING.finditer(code):
@@ -39,9 +39,9 @@ def listing(
             folded.update(lines)
     for at, line in enumerate(code.rstrip().split("\n"), 1):
         if at not in folded:
-            yield Row(first + at - 1, _pieces(line, (columns or {}).get(at, ())), at in marked)
+            yield CodeRow(first + at - 1, _pieces(line, (columns or {}).get(at, ())), at in marked)
         elif at - 1 not in folded:
-            yield Row(
+            yield CodeRow(
                 None, [(re.sub(r"\S.*|$", '… """', code.split("\n")[at - 2], count=1), False)]
             )
 

@@ -20,11 +20,11 @@ from gradkit.teacher.course.private import data_folders, private_paths
 from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.notebooks import folders
 from gradkit.teacher.notebooks.diagnosing import Diagnoser
-from gradkit.teacher.notebooks.kernel import kernel_of
 from gradkit.teacher.notebooks.marked import is_up_to_date
-from gradkit.teacher.notebooks.marking import Marker
 from gradkit.teacher.notebooks.master import Master
+from gradkit.teacher.notebooks.one_student import NotebookMarker
 from gradkit.teacher.notebooks.runners import ByNbgrader, InAShell
+from gradkit.teacher.notebooks.which_python import kernel_of
 from gradkit.teacher.shell.rights import Rights
 from gradkit.teacher.shell.running import Shells
 
@@ -33,7 +33,7 @@ RUN_NOTES = "run.txt"
 SETTINGS = ("Gradkit", "Execute", "ExecutePreprocessor", "IgnorePattern", "LimitOutput")
 
 
-class Batch:
+class NotebookBatch:
     def __init__(
         self,
         assignment: Assignment,
@@ -87,7 +87,7 @@ class Batch:
         self._with_solutions.copy_to(self._stage)
         pool = stack.enter_context(contextlib.ExitStack())  # which ends after the shells do
         runner, jobs = self._runner(min(jobs, len(due)), stack)
-        marker = Marker(self._assignment, self._masters, self._handout, runner, self._out)
+        marker = NotebookMarker(self._assignment, self._masters, self._handout, runner, self._out)
         if jobs == 1:
             yield from ((marker.update(*job), True) for job in due)
             return

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from gradkit import charts
 from gradkit.teacher.record import Record
-from gradkit.teacher.reports.alike import Shown
+from gradkit.teacher.reports.similar_work import ShownPair
 from gradkit.teacher.reports.templating import render
 from gradkit.teacher.standing import Standing
 
@@ -15,7 +15,7 @@ FIRST_MISTAKES = 15
 
 
 @dataclass
-class Mistake:
+class ClassMistake:
     """One kind, in one function. Its sentence may name each student's own variable or value."""
 
     function: str
@@ -37,8 +37,10 @@ class ClassReport:
     missing: list[str] = field(default_factory=list)
     unmatched: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # about the run as a whole
-    pairs: list[Shown] = field(default_factory=list)
-    mistakes: dict[tuple[str, str], Mistake] = field(default_factory=dict)  # by function and kind
+    pairs: list[ShownPair] = field(default_factory=list)
+    mistakes: dict[tuple[str, str], ClassMistake] = field(
+        default_factory=dict
+    )  # by function and kind
     statuses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
     def add(self, record: Record, standing: Standing) -> None:
@@ -50,7 +52,7 @@ class ClassReport:
                 kinds = record.alike.get(name, {}).items()
                 made |= {(record.subject(name), kind): sentence for kind, sentence in kinds}
         for (subject, kind), sentence in made.items():
-            mistake = self.mistakes.setdefault((subject, kind), Mistake(subject))
+            mistake = self.mistakes.setdefault((subject, kind), ClassMistake(subject))
             mistake.wordings[sentence].append(record.student)
 
     @property

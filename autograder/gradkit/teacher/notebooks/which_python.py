@@ -20,12 +20,12 @@ THIS_PYTHON = ("python", "python3", f"python3.{sys.version_info.minor}")
 
 
 @dataclass(frozen=True)
-class Kernel:
+class KernelPython:
     python: str
     env: dict[str, str]
 
 
-def kernel_of(masters: Sequence[Master], converter: Any) -> Kernel | str:
+def kernel_of(masters: Sequence[Master], converter: Any) -> KernelPython | str:
     """Or else the reason why nbgrader itself must run them."""
     execute = Execute(parent=converter)
     named = (one.metadata.get("kernelspec", {}).get("name", "python3") for one in masters)
@@ -40,7 +40,7 @@ def kernel_of(masters: Sequence[Master], converter: Any) -> Kernel | str:
     env = {
         key: string.Template(text).safe_substitute(os.environ) for key, text in first.env.items()
     }
-    return Kernel(
+    return KernelPython(
         sys.executable if program in THIS_PYTHON else shutil.which(program) or program, env
     )
 

@@ -14,7 +14,7 @@ from gradkit.load.notebook import DEFINES, lines_of
 from gradkit.teacher.likeness.pairs import SOLUTION, Likeness, Pair
 from gradkit.teacher.likeness.reading import read_code, words_of
 from gradkit.teacher.record import Record
-from gradkit.teacher.reports.listing import Row, listing
+from gradkit.teacher.reports.code_rows import CodeRow, listing
 
 if TYPE_CHECKING:
     from gradkit.teacher.notebooks.master import Master
@@ -44,15 +44,17 @@ class Material:
 
 
 @dataclass
-class Shown:
+class ShownPair:
     pair: Pair
     functions: list[str]  # the pair's, with a test cell's id replaced by what it tests
     mistakes: list[tuple[str, str]]  # the same
     comment: str = ""  # the most unusual one, as the first student wrote it
-    sides: dict[str, tuple[list[Row], list[Row]]] = field(default_factory=dict)  # by function
+    sides: dict[str, tuple[list[CodeRow], list[CodeRow]]] = field(
+        default_factory=dict
+    )  # by function
 
 
-class Alike:
+class SimilarWork:
     """Each student's code is kept compressed, so that a large class needs little memory."""
 
     def __init__(self, material: Material) -> None:
@@ -73,22 +75,22 @@ class Alike:
         self._likeness.add(record.student, code, mistakes)
         self._packed[record.student] = _packed(code, record.first_lines)
 
-    def pairs(self) -> list[Shown]:
+    def pairs(self) -> list[ShownPair]:
         found = self._likeness.pairs()
         return [
             *map(self._with_code, found[:MOST_WITH_CODE]),
             *map(self._shown, found[MOST_WITH_CODE:]),
         ]
 
-    def _shown(self, pair: Pair) -> Shown:
+    def _shown(self, pair: Pair) -> ShownPair:
         mistakes = [(self._subjects.get(one, one[0]), one[1]) for one in pair.mistakes]
-        return Shown(pair, [*map(self._named, pair.functions)], [*dict.fromkeys(mistakes)])
+        return ShownPair(pair, [*map(self._named, pair.functions)], [*dict.fromkeys(mistakes)])
 
     def _named(self, part: str) -> str:
         defined = DEFINES.findall(self._solution.get(part, ""))
         return ", ".join(defined) or part
 
-    def _with_code(self, pair: Pair) -> Shown:
+    def _with_code(self, pair: Pair) -> ShownPair:
         (one, starts), (other, other_starts) = (
             json.loads(zlib.decompress(self._packed[student])) for student in pair.students
         )
@@ -132,7 +134,7 @@ def _telling(text: str, pair: Pair) -> Iterator[int]:
             yield line
 
 
-def _side(text: str, first: int, other: str, pair: Pair) -> list[Row]:
+def _side(text: str, first: int, other: str, pair: Pair) -> list[CodeRow]:
     code, theirs = read_code(text), {*read_code(other).patterns}
     statements = zip(code.patterns, code.lines, strict=True)
     shared = {line for pattern, lines in statements if pattern in theirs for line in lines}

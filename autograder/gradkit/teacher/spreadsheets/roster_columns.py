@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from gradkit.errors import UnusableInput
-from gradkit.teacher.reports.columns import Columns, cell
-from gradkit.teacher.reports.tables import Table, key
+from gradkit.teacher.spreadsheets.cells import Spreadsheet, key
+from gradkit.teacher.spreadsheets.platform_columns import Columns, cell
 
 ID = re.compile(
     r"(student|org(defined)?|user|net|sis|login)?id(number)?|(student|roll)(no|nr|number|nummer)"
@@ -28,7 +28,7 @@ LIKE_AN_ID = re.compile(r"\S+@\S+|(?=.*\d)#?[\w/-]{4,}")
 STATED_MAXIMUM = re.compile(r"(?:Total Pts: (?:up to )?|MaxPoints:)([\d.]+)")
 NEW_TITLE = "score"
 
-T = TypeVar("T", bound=Table)
+T = TypeVar("T", bound=Spreadsheet)
 
 
 def find_roster(tables: Sequence[T]) -> tuple[T, Columns] | None:
@@ -41,7 +41,7 @@ def find_roster(tables: Sequence[T]) -> tuple[T, Columns] | None:
     return None
 
 
-def with_grade_column(table: Table, columns: Columns, wanted: str | None) -> Columns:
+def with_grade_column(table: Spreadsheet, columns: Columns, wanted: str | None) -> Columns:
     """The column may be a new one, after the last."""
     taken = {*columns.names, *columns.logins}
     titles = {at: title for at, title in _titles(table, columns).items() if at not in taken}
@@ -73,7 +73,7 @@ def is_a_person(row: list[str], columns: Columns) -> bool:
     return has_a_name or any(map(LIKE_AN_ID.fullmatch, ids) if columns.names else ids)
 
 
-def _titles(table: Table, columns: Columns) -> dict[int, str]:
+def _titles(table: Spreadsheet, columns: Columns) -> dict[int, str]:
     """A header may have a second line, under a title that spans several columns."""
     header = table.rows[:1] if is_a_person(table.rows[1], columns) else table.rows[:2]
     titles = {at: title.strip() for row in header for at, title in enumerate(row) if title.strip()}
@@ -89,25 +89,25 @@ def _word(title: str) -> str:
     return "".join(filter(str.isalnum, re.split(r"[(（]", title)[0].casefold()))
 
 
-def _titled(table: Table, words: re.Pattern[str]) -> list[int]:
+def _titled(table: Spreadsheet, words: re.Pattern[str]) -> list[int]:
     return [at for at, title in enumerate(table.rows[0]) if words.fullmatch(_word(title))]
 
 
-def _titled_names(table: Table) -> list[int]:
+def _titled_names(table: Spreadsheet) -> list[int]:
     """German has Name beside Vorname, and Spanish has Nombre alone."""
     family = _titled(table, FAMILY_NAME) or _titled(table, FULL_NAME)
     return family[:1] + _titled(table, GIVEN_NAME)[:1]
 
 
-def _has_both_titles(table: Table) -> bool:
+def _has_both_titles(table: Spreadsheet) -> bool:
     return bool(_titled(table, ID) and _titled_names(table))
 
 
-def _has_a_title(table: Table) -> bool:
+def _has_a_title(table: Spreadsheet) -> bool:
     return bool(_titled(table, ID) or _titled_names(table))
 
 
-def _stands_above_ids(table: Table) -> bool:
+def _stands_above_ids(table: Spreadsheet) -> bool:
     header = table.rows[0]
     has_data = any(re.search(r"@|^\W*\w*\d{4}\w*$", title) for title in header[:2])
     return (
@@ -122,11 +122,11 @@ def _stands_above_ids(table: Table) -> bool:
     )
 
 
-def _cells(table: Table, at: int) -> list[str]:
+def _cells(table: Spreadsheet, at: int) -> list[str]:
     return [text for row in table.rows[1:] if (text := cell(row, at))]
 
 
-def _varied(table: Table, pattern: str | re.Pattern[str], share: float) -> list[int]:
+def _varied(table: Spreadsheet, pattern: str | re.Pattern[str], share: float) -> list[int]:
     """The columns in which over this share of the rows have a cell of their own that fits."""
     return [
         at
@@ -136,18 +136,18 @@ def _varied(table: Table, pattern: str | re.Pattern[str], share: float) -> list[
     ]
 
 
-def _like_ids(table: Table) -> list[int]:
+def _like_ids(table: Spreadsheet) -> list[int]:
     return _varied(table, LIKE_AN_ID, 0.6)
 
 
-def _id_columns(table: Table) -> tuple[int, ...]:
+def _id_columns(table: Spreadsheet) -> tuple[int, ...]:
     """Numbers come before email addresses. Short numbers count only if there is nothing else."""
     found = [*dict.fromkeys(_titled(table, ID) + _like_ids(table))]
     found = found or [at for at in _varied(table, r"\w*\d\w*", 0.9) if at == 0]
     return tuple(sorted(found, key=lambda at: "@" in "".join(_cells(table, at))))
 
 
-def _name_columns(table: Table, ids: tuple[int, ...]) -> tuple[int, ...]:
+def _name_columns(table: Spreadsheet, ids: tuple[int, ...]) -> tuple[int, ...]:
     if titled := _titled_names(table):
         return tuple(titled)
     words = [at for at in _varied(table, r"[^\d@]+", 0.5) if at not in ids]

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from gradkit.errors import UnusableInput
 from gradkit.teacher.intake import spelling
-from gradkit.teacher.reports.tables import BOM, HEADER_ROWS, MAX_BYTES, Table, as_text
+from gradkit.teacher.spreadsheets.cells import BOM, HEADER_ROWS, MAX_BYTES, Spreadsheet, as_text
 
 SEPARATORS = ",;\t|"
 
 
 @dataclass
-class ExportedTable(Table):
+class CsvFile(Spreadsheet):
     """`rows` starts at the header, and has no empty row."""
 
     text: str = ""
@@ -23,7 +23,7 @@ class ExportedTable(Table):
     edits: dict[tuple[int, int], str] = field(default_factory=dict)  # by the span they replace
 
     @classmethod
-    def readings(cls, path: Path, encoding: str | None) -> Iterator["ExportedTable"]:
+    def readings(cls, path: Path, encoding: str | None) -> Iterator["CsvFile"]:
         """For each separator, and each of the first rows that may be the header."""
         if path.stat().st_size > MAX_BYTES:
             raise UnusableInput(f"{path} is over {MAX_BYTES // 10**6} MB, too large for a class.")

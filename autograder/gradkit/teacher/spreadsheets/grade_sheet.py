@@ -8,21 +8,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gradkit.errors import UnusableInput
-from gradkit.teacher import roster
+from gradkit.teacher import matching
 from gradkit.teacher.intake import spelling
 from gradkit.teacher.intake.submission import Submission
-from gradkit.teacher.reports import columns, delays, rosters
-from gradkit.teacher.reports.columns import Columns, cell
-from gradkit.teacher.reports.exported import ExportedTable
+from gradkit.teacher.matching import Person
 from gradkit.teacher.reports.grades import figure
-from gradkit.teacher.reports.tables import key, number
-from gradkit.teacher.roster import Person
+from gradkit.teacher.spreadsheets import moodle_lateness, platform_columns, roster_columns
+from gradkit.teacher.spreadsheets.cells import key, number
+from gradkit.teacher.spreadsheets.csv_file import CsvFile
+from gradkit.teacher.spreadsheets.platform_columns import Columns, cell
 from gradkit.teacher.standing import Standing
 
 if TYPE_CHECKING:
-    from gradkit.teacher.reports.workbook import WorkbookTable
+    from gradkit.teacher.spreadsheets.workbook import WorkbookFile
 
-    Fillable = ExportedTable | WorkbookTable
+    Fillable = CsvFile | WorkbookFile
 
 PLATFORM_ID = re.compile(r"(\D*)(\d+)(?:[.,]0*)?")
 DECIMAL = re.compile(r"-?[\d.,\s]*\d([.,])(?:\d\d?|\d{4,})%?")  # 1,000 tells nothing
@@ -57,13 +57,17 @@ class ClassList:
 
     def _person(self, at: int) -> Person | None:
         row, known = self.table.rows[at], self._columns
-        if isinstance(self.table, ExportedTable) and self._is_too_long(row):
+        if isinstance(self.table, CsvFile) and self._is_too_long(row):
             first = spelling.shown(row[0])
             raise UnusableInput(f"{self.path}: the row of {first!r} has more cells than columns.")
         name = ", ".join(filter(None, (cell(row, column) for column in known.names)))
         logins = tuple(filter(None, (cell(row, column) for column in known.logins)))
         if not self.platform:
-            return Person(str(at), name, "", logins) if rosters.is_a_person(row, known) else None
+            return (
+                Person(str(at), name, "", logins)
+                if roster_columns.is_a_person(row, known)
+                else None
+            )
         found = PLATFORM_ID.fullmatch(cell(row, known.id))
         if key(name) == "points possible" or not (found or logins):
             return None
@@ -108,7 +112,7 @@ class GradeSheet(ClassList):
 
     def match(self, submissions: Sequence[Submission]) -> None:
         """Also marks the submissions that the sheet says are late."""
-        self.matched = roster.match_with_groups(submissions, self.people)
+        self.matched = matching.match_with_groups(submissions, self.people)
         for submission in submissions:
             for person in self.matched.get(submission.student, [])[:1]:
                 self._note_lateness(submission, person)
@@ -122,7 +126,7 @@ class GradeSheet(ClassList):
             one.student
             for one in submissions
             if one.platform == "canvas" and one.name and one.student in self.matched
-            if self.platform and not roster.names_agree(one, self.matched[one.student][0])
+            if self.platform and not matching.names_agree(one, self.matched[one.student][0])
         }
 
     def fill(self, standing: Standing) -> None:
@@ -161,20 +165,20 @@ class GradeSheet(ClassList):
 
     def _with_grade_column(self, wanted: str | None) -> Columns:
         if self.platform == "canvas":
-            grade = columns.assignment_column(self.table.rows[0], wanted)
+            grade = platform_columns.assignment_column(self.table.rows[0], wanted)
             points = (row for row in self.table.rows if key(row[0]) == "points possible")
             return replace(self._columns, grade=grade, out_of=cell(next(points, []), grade))
         if self.platform:
             return self._columns
-        return rosters.with_grade_column(self.table, self._columns, wanted)
+        return roster_columns.with_grade_column(self.table, self._columns, wanted)
 
     def _note_lateness(self, submission: Submission, person: Person) -> None:
         """Work that did not come through Moodle has the status "overdue", which runs on."""
         cells = [self._cell(self._rows[person], at) for at in self._columns.statuses]
         for status in cells:
-            is_ours = submission.platform == "moodle" or delays.LATE.search(status)
-            if is_ours and not roster.is_named_after(submission, status) and not submission.late:
-                submission.late, submission.delay = delays.lateness(status)
+            is_ours = submission.platform == "moodle" or moodle_lateness.LATE.search(status)
+            if is_ours and not matching.is_named_after(submission, status) and not submission.late:
+                submission.late, submission.delay = moodle_lateness.lateness(status)
 
     def _maximum(self, at: int) -> float | None:
         return number(self._cell(at, self._columns.maximum) or self._columns.out_of)
@@ -207,23 +211,26 @@ def _is_a_workbook(path: Path) -> bool:
 
 def _readings(path: Path, encoding: str | None) -> list["Fillable"]:
     if not _is_a_workbook(path):
-        return [*ExportedTable.readings(path, encoding)]
+        return [*CsvFile.readings(path, encoding)]
 
-    from gradkit.teacher.reports.workbook import WorkbookTable  # slow to import
+    from gradkit.teacher.spreadsheets.workbook import WorkbookFile  # slow to import
 
-    return [*WorkbookTable.readings(path)]
+    return [*WorkbookFile.readings(path)]
 
 
 def _read(path: Path, wanted: str | None, encoding: str | None) -> tuple["Fillable", Columns]:
     tables = _readings(path, encoding)
     try:
-        for find in (columns.by_header, lambda table: columns.by_order(table, wanted)):
+        for find in (
+            platform_columns.by_header,
+            lambda table: platform_columns.by_order(table, wanted),
+        ):
             for table in tables:
                 if found := find(table):
                     return table, found
     except UnusableInput as error:
         raise UnusableInput(f"{path}: {error}") from error
-    if own := rosters.find_roster(tables):
+    if own := roster_columns.find_roster(tables):
         return own
     raise UnusableInput(
         f"{path} has no header above its students, such as id,name,score. Add one, "

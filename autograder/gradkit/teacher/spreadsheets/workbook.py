@@ -12,14 +12,14 @@ import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from gradkit.errors import UnusableInput
-from gradkit.teacher.reports.tables import HEADER_ROWS, MAX_BYTES, Table, number
+from gradkit.teacher.spreadsheets.cells import HEADER_ROWS, MAX_BYTES, Spreadsheet, number
 
 Place = tuple[str, int]  # a worksheet's title, and a row's number in it
 Rows = dict[Place, list[str]]
 
 
 @dataclass
-class WorkbookTable(Table):
+class WorkbookFile(Spreadsheet):
     """`rows` starts at the header, and has no empty row."""
 
     book: Any = None
@@ -27,7 +27,7 @@ class WorkbookTable(Table):
     other_headers: list[Place] = field(default_factory=list)
 
     @classmethod
-    def readings(cls, path: Path) -> Iterator["WorkbookTable"]:
+    def readings(cls, path: Path) -> Iterator["WorkbookFile"]:
         """For each worksheet, from the open one on, and each row that may be the header."""
         book, values = _opened(path, data_only=False), _opened(path, data_only=True)
         shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]

@@ -12,8 +12,8 @@ from nbgrader.converters.base import NbGraderException
 from gradkit.errors import CannotStart, UnusableInput
 from gradkit.result import FunctionResult, Result
 from gradkit.teacher.course.assignment import Assignment
-from gradkit.teacher.intake.reading import File, Files
 from gradkit.teacher.intake.submission import Submission, Upload
+from gradkit.teacher.intake.unpacking import File, Files
 from gradkit.teacher.notebooks import folders
 from gradkit.teacher.notebooks.finding import NOTEBOOK, Found, find
 from gradkit.teacher.notebooks.marked import Marked
@@ -28,7 +28,7 @@ Named = TypeVar("Named", File, Upload)
 
 
 @dataclass(frozen=True)
-class Marker:
+class NotebookMarker:
     assignment: Assignment
     masters: Sequence[Master]
     handout: folders.Handout
@@ -59,12 +59,12 @@ class Marker:
         if not submission.uploads:
             self._give_no_grade(submission, record)
             return marked
-        desk = self._desk(submission, files, found)
+        folder = self._folder_of(submission, files, found)
         if len(self.masters) == len(self.assignment.masters):
-            folders.delete(desk.folder)
-        record.problems += desk.lay()
+            folders.delete(folder.path)
+        record.problems += folder.lay()
         for master in self.masters:
-            self._mark_notebook(master, found, desk, marked)
+            self._mark_notebook(master, found, folder, marked)
         self.assignment.converter.set_permissions(self.assignment.name, submission.student)
         if not found.notebooks and not self.assignment.source:
             self._give_no_grade(submission, record)
@@ -73,12 +73,12 @@ class Marker:
         return marked
 
     def _mark_notebook(
-        self, master: Master, found: Found, desk: folders.Desk, marked: Marked
+        self, master: Master, found: Found, folder: folders.StudentFolder, marked: Marked
     ) -> None:
         record = marked.record
         if handed := found.notebooks.get(master.name):
             try:
-                mark(self.runner.run(master, handed, desk), marked)
+                mark(self.runner.run(master, handed, folder), marked)
                 return
             except (UnusableInput, NbGraderException) as error:
                 why = error if isinstance(error, UnusableInput) else "nbgrader could not run it"
@@ -93,9 +93,13 @@ class Marker:
             record.problems += [f"{master.file} was not handed in."] * bool(master.parts)
             return
         _leave_open(master, record)
-        desk.put(master.file, json.dumps(master.notebook(mend([], master).cells)))  # for formgrader
+        folder.put(
+            master.file, json.dumps(master.notebook(mend([], master).cells))
+        )  # for formgrader
 
-    def _desk(self, submission: Submission, files: Files, found: Found) -> folders.Desk:
+    def _folder_of(
+        self, submission: Submission, files: Files, found: Found
+    ) -> folders.StudentFolder:
         """What lies beside a notebook in a folder or a zip is also put beside it here."""
         homes = {posixpath.dirname(one.file.name) + "/" for one in found.notebooks.values()}
         uploads = sorted(submission.uploads, key=lambda upload: upload.attempt)
@@ -103,8 +107,8 @@ class Marker:
         for home in sorted(homes - {"/"}):
             uploads += _moved_out(uploads, home)
             beside += _moved_out(files.files, home)
-        folder = self.assignment.folder("autograded", submission.student)
-        return folders.Desk(submission.student, folder, self.handout, uploads, beside)
+        path = self.assignment.folder("autograded", submission.student)
+        return folders.StudentFolder(submission.student, path, self.handout, uploads, beside)
 
     def _found(self, submission: Submission) -> tuple[Files, Found]:
         """Zips are opened only if a notebook is lacking: they are mostly the course's data."""

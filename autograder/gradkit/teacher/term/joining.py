@@ -6,20 +6,20 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gradkit.errors import UnusableInput
-from gradkit.teacher import roster
+from gradkit.teacher import matching
 from gradkit.teacher.course.creating import is_a_course
 from gradkit.teacher.course.opening import needing_nbgrader
 from gradkit.teacher.intake.submission import Submission
+from gradkit.teacher.matching import Person
 from gradkit.teacher.reports.grades import figure
-from gradkit.teacher.reports.tables import Table, as_text
-from gradkit.teacher.roster import Person
+from gradkit.teacher.spreadsheets.cells import Spreadsheet, as_text
 from gradkit.teacher.term.marks import Marks, in_order, marks_in, results_in
 
 Cell = str | float | None
 
 
 @dataclass
-class Row:
+class TermRow:
     student: str
     person: Person
     is_listed: bool = False  # on the roster
@@ -39,7 +39,7 @@ class Term:
     def __init__(self, assignments: Sequence[Marks], listed: Sequence[Person]) -> None:
         self.assignments, self._has_a_roster = assignments, bool(listed)
         self.rows = [
-            Row(_id_of(person), _lasting(person, at), is_listed=True)
+            TermRow(_id_of(person), _lasting(person, at), is_listed=True)
             for at, person in enumerate(listed)
         ]
         for marks in assignments:
@@ -49,7 +49,7 @@ class Term:
         )
         self._mark_namesakes()
 
-    def look(self, row: Row) -> str:
+    def look(self, row: TermRow) -> str:
         remarks = {
             f"No final grade in {', '.join(row.awaited)}.": bool(row.awaited),
             "Fits no single row of the roster.": self._has_a_roster and not row.is_listed,
@@ -66,11 +66,11 @@ class Term:
             for row in self.rows
         ]
         if suffix.lower() == ".xlsx":
-            from gradkit.teacher.reports.workbook import new_workbook  # slow to import
+            from gradkit.teacher.spreadsheets.workbook import new_workbook  # slow to import
 
             return new_workbook(rows)
         texts = ((one if isinstance(one, str) else figure(one) for one in row) for row in rows)
-        return Table([*map(as_text, texts)]).to_bytes()
+        return Spreadsheet([*map(as_text, texts)]).to_bytes()
 
     def _join(self, marks: Marks) -> None:
         """Each person is looked for on the roster, and then among the others so far."""
@@ -78,12 +78,12 @@ class Term:
         for is_listed in (True, False):
             rows = {row.person: row for row in self.rows if row.is_listed == is_listed}
             numbered = [replace(one, student=at) for at, one in waiting.items()]
-            for at, person in roster.match_roster(numbered, [*rows], in_part=is_listed).items():
+            for at, person in matching.match_roster(numbered, [*rows], in_part=is_listed).items():
                 _enter(rows[person], waiting.pop(at), marks)
         for one in waiting.values():
             if one.student or not self._has_a_roster:
                 person = Person(str(len(self.rows)), one.name)
-                self.rows.append(Row(_id_of(one) or one.student, person))
+                self.rows.append(TermRow(_id_of(one) or one.student, person))
                 _enter(self.rows[-1], one, marks)
 
     def _mark_namesakes(self) -> None:
@@ -108,11 +108,11 @@ def _read(folder: Path) -> list[Marks]:
     if not is_a_course(folder):
         return [*map(marks_in, results_in(folder))]
     with needing_nbgrader(folder):
-        from gradkit.teacher.term.gradebook import marks_in_course
+        from gradkit.teacher.term.from_course import marks_in_course
     return marks_in_course(folder.resolve())
 
 
-def _enter(row: Row, one: Submission, marks: Marks) -> None:
+def _enter(row: TermRow, one: Submission, marks: Marks) -> None:
     """The row also learns the ids that this assignment knows."""
     if one.student in marks.scores:
         row.scores[marks.name] = marks.scores[one.student]
@@ -137,5 +137,5 @@ def _id_of(one: Person | Submission) -> str:
     return next(iter(one.logins), "" if one.platform == "moodle" else one.platform_id)
 
 
-def _name(row: Row) -> str:
+def _name(row: TermRow) -> str:
     return "" if row.person.name == row.student else row.person.name

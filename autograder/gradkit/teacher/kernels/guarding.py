@@ -14,8 +14,8 @@ from nbclient import NotebookClient
 
 from gradkit.run.kernel import landlock_version
 from gradkit.seeds import SEED_VARIABLE
-from gradkit.teacher.course import kernel_hook, kernel_start
 from gradkit.teacher.course.configuration import changed
+from gradkit.teacher.kernels import hook, start
 from gradkit.teacher.shell.rights import DEVICES, without
 
 TERMINALS = ("/dev/ptmx", "/dev/pts", "/dev/tty")  # a kernel runs shell lines in one
@@ -42,9 +42,9 @@ def guarded_kernels(private: set[Path]) -> Iterator[None]:
 def _guard(manager: Any, private: set[Path], own: Path, scratch: Path) -> None:
     hooks = scratch / "hooks"
     hooks.mkdir()
-    shutil.copy(kernel_hook.__file__, hooks / "sitecustomize.py")
+    shutil.copy(hook.__file__, hooks / "sitecustomize.py")
     rules = {"private": [*map(str, private)], "own": [str(own), str(scratch)]}
-    (hooks / kernel_hook.RULES).write_text(json.dumps(rules), "utf-8")
+    (hooks / hook.RULES).write_text(json.dumps(rules), "utf-8")
     env = manager.kernel_spec.env
     searched = env.get("PYTHONPATH", os.environ.get("PYTHONPATH"))
     env["PYTHONPATH"] = os.pathsep.join(filter(None, (str(hooks), searched)))
@@ -55,6 +55,8 @@ def _guard(manager: Any, private: set[Path], own: Path, scratch: Path) -> None:
         writable = [own, scratch, *DEVICES, *TERMINALS]
         rights = [[*map(str, paths)] for paths in (without(Path("/"), private), writable)]
         (hooks / RIGHTS).write_text(json.dumps(rights), "utf-8")
-        start = [sys.executable, "-P", "-m", kernel_start.__name__, str(hooks / RIGHTS)]
+        confining = [sys.executable, "-P", "-m", start.__name__, str(hooks / RIGHTS)]
         command = manager.format_kernel_cmd
-        manager.format_kernel_cmd = lambda extra_arguments=None: start + command(extra_arguments)
+        manager.format_kernel_cmd = lambda extra_arguments=None: (
+            confining + command(extra_arguments)
+        )

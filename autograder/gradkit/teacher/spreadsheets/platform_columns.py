@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from gradkit.errors import UnusableInput
-from gradkit.teacher.reports.tables import Table, key, number
+from gradkit.teacher.spreadsheets.cells import Spreadsheet, key, number
 
 ASSIGNMENT = re.compile(r"(.*\S) *\((\d+)\)")
 LOGINS = ("sis login id", "sis user id", "integration id", "email address", "id number", "username")
@@ -26,7 +26,7 @@ class Columns:
     out_of: str = ""  # the maximum, if that title states it
 
 
-def by_header(table: Table) -> Columns | None:
+def by_header(table: Spreadsheet) -> Columns | None:
     """Canvas's header is always in English, and Moodle's may be."""
 
     def found(*names: str) -> tuple[int, ...]:
@@ -52,7 +52,7 @@ def by_header(table: Table) -> Columns | None:
     return None
 
 
-def by_order(table: Table, wanted: str | None) -> Columns | None:
+def by_order(table: Spreadsheet, wanted: str | None) -> Columns | None:
     """Moodle's worksheet in any language, if just one column can be the grade.
 
     Its order is: identifier, name and other details unless marking is blind, status, group and

@@ -3,8 +3,8 @@
 from gradkit.handcalc.personal import SheetGrade, grade_sheet, sheet_name
 from gradkit.kit import Kit
 from gradkit.load.work import MAX_FILE_BYTES, decode
-from gradkit.teacher.intake.reading import File
-from gradkit.teacher.intake.students import Submission
+from gradkit.teacher.intake.submission import Submission
+from gradkit.teacher.intake.unpacking import File
 from gradkit.teacher.recovery.scripts import is_code
 from gradkit.teacher.rubric import Rubric
 

@@ -23,7 +23,7 @@ FORMULA = re.compile(r"\s*(?![-+]?[\d.,]*$)[-=+@]")
 
 
 @dataclass
-class Table:
+class Spreadsheet:
     """Every row of a file. Bytes that are not UTF-8 pass through unchanged."""
 
     rows: list[list[str]]  # the header first
@@ -40,7 +40,7 @@ class Table:
         is_header: Callable[[set[str]], bool],
         wanted: str,
         encoding: str | None = None,
-    ) -> "Table":
+    ) -> "Spreadsheet":
         if path.stat().st_size > MAX_BYTES:
             raise UnusableInput(f"{path} is over {MAX_BYTES // 10**6} MB, too large for a class.")
         text, encoding = _decoded(path, encoding)

@@ -1,0 +1,1 @@
+"""Confine the Jupyter kernels of students' notebooks, where nbgrader itself runs them."""

@@ -1,0 +1,1 @@
+"""Read and fill in CSV files and workbooks: rosters, and the grade sheets of platforms."""
