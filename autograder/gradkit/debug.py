@@ -103,9 +103,10 @@ class Rerun:
             if event == "return" and frame.f_code.co_filename in modules.sources:
                 returned[:] = [(frame, frame.f_lineno)]
 
-        path = modules.of(self.probe.standard.task).path
+        module = modules.of(self.probe.standard.task)
+        follower = Follower(module.namespace, module.path, LINES_OF_AN_ENDLESS_LOOP)
         is_endless = self.fault in ("timeout", "MemoryError")
-        limit = Follower(path, LINES_OF_AN_ENDLESS_LOOP) if is_endless else contextlib.nullcontext()
+        limit = follower if is_endless else contextlib.nullcontext()
         profile = sys.getprofile()
         sys.setprofile(on_return)
         try:

@@ -59,7 +59,6 @@ class Grader:
     ) -> None:
         self.seed, self.tasks = seed, list(tasks)
         self._launcher = launcher or Launcher(self.tasks)
-        self._is_starting = True
 
     def __enter__(self) -> "Grader":
         return self
@@ -79,9 +78,7 @@ class Grader:
 
     @contextmanager
     def session(self, work: Work) -> Iterator[Session]:
-        if self._is_starting:
-            self._prepare_suites(work)
-        self._is_starting = False
+        self._prepare_suites(work)
         session = Session(self._launcher, work, self.tasks)
         try:
             yield session
@@ -93,7 +90,8 @@ class Grader:
         tasks = random.Random().sample(self.tasks, len(self.tasks)) if self.seed else self.tasks
         for task in tasks:
             if task.exercise in work and source.may_be_started(work[task.exercise], task):
-                suites_of(task, self.seed)
+                visible = suites_of(task, self.seed)[0]
+                self._launcher.stock(p.call for p in visible.probes if not p.style.limits)
 
     def check(self, session: Session, task: Task) -> FunctionResult:
         result, failed = self._scored(session, task)

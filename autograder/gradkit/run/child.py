@@ -11,8 +11,8 @@ from gradkit.messages import catalogue
 from gradkit.run import wire
 from gradkit.run.confine import Confinement
 from gradkit.run.limits import limit_resources
-from gradkit.run.rules import unpickle
 from gradkit.run.server import Server
+from gradkit.run.stock import Stock
 from gradkit.run.surroundings import replacements, seed_generators
 from gradkit.values.kinds import Table
 from gradkit.values.live import live
@@ -27,12 +27,12 @@ def rehearse() -> None:
         live(Table(one=np.ones(2), two=np.arange(2)), {}).drop(columns="one").to_numpy(float)
 
 
-def serve(read_from: int, write_to: int, confinement: Confinement) -> None:
+def serve(read_from: int, write_to: int, confinement: Confinement, stock: Stock) -> None:
     requests, replies = os.fdopen(read_from, "rb"), os.fdopen(write_to, "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     limit_resources()
     confinement.enter()  # before the clock starts its thread, which inherits it
-    server = Server(replies)
+    server = Server(replies, stock)
     for stream in range(3):
         os.dup2(nowhere, stream)
     for names, name, value in replacements(server.prints):
@@ -41,5 +41,4 @@ def serve(read_from: int, write_to: int, confinement: Confinement) -> None:
     seed_generators()
     with contextlib.suppress(EOFError):
         while True:
-            request, arguments = unpickle(wire.receive(requests)[0])
-            getattr(server, request)(**arguments)
+            server.answer(wire.receive(requests)[0])

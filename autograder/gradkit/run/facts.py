@@ -52,9 +52,10 @@ def _is_a_print(statement: ast.stmt) -> bool:
 
 
 def _loops(module: Module, function: ast.FunctionDef) -> int:
-    body = without_docstring(function)
-    lines = module.lines[body[0].lineno - 1 : function.end_lineno] if body else []
-    return _depth(function) if any(map(MAY_LOOP.search, lines)) else 0
+    def may_loop(statement: ast.stmt) -> bool:
+        return any(map(MAY_LOOP.search, module.lines[statement.lineno - 1 : statement.end_lineno]))
+
+    return max(map(_depth, filter(may_loop, without_docstring(function))), default=0)
 
 
 def _depth(node: ast.AST) -> int:

@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
@@ -21,7 +21,9 @@ import numpy as np
 from gradkit.run import experiment, rules, wire
 from gradkit.run.limits import SLEEP_SECONDS
 from gradkit.run.server import Server
+from gradkit.run.stock import Stock
 from gradkit.run.surroundings import replacements, seed_generators
+from gradkit.values.kinds import Call
 
 SLOWER = 2.5  # how much longer code may take in a browser
 TOOL = 4  # a number of sys.monitoring's that no debugger uses
@@ -103,7 +105,7 @@ class Guest:
         self._changes: list[rules.Change] = [(vars(sys), "meta_path", [*sys.meta_path])]
         seed_generators()
         with self._in_force():
-            self._server = Server(self.reader, self._new_clock)
+            self._server = Server(self.reader, Stock(), self._new_clock)
         self._changes += [
             *replacements(self._server.prints),
             (vars(time), "sleep", self.clock.sleep),
@@ -119,10 +121,10 @@ class Guest:
 
     def _answer(self) -> None:
         with self._in_force():
-            request, arguments = rules.unpickle(wire.receive(self.writer)[0])
             with contextlib.suppress(_Stopped):
-                getattr(self._server, request)(**arguments)
-            self._changes += self._server.unguarded if request == "load" else []
+                self._server.answer(wire.receive(self.writer)[0])
+            self._changes += self._server.unguarded
+            self._server.unguarded = []
 
     @contextlib.contextmanager
     def _in_force(self) -> Iterator[None]:
@@ -160,10 +162,14 @@ class GuestLauncher:
     def __init__(self, folder: os.PathLike[str]) -> None:
         self._watched = os.fspath(folder), experiment.NAME
         self._guest: Guest | None = None
+        self.stocked: dict[Call, int] = {}
         self._monitoring: Any = vars(sys)["monitoring"]  # which only Python 3.12 and later have
         self._monitoring.use_tool_id(TOOL, "gradkit")
         self._monitoring.register_callback(TOOL, self._monitoring.events.JUMP, self._at_a_jump)
         signal.signal(signal.Signals["SIGALRM"], self._at_a_tick)
+
+    def stock(self, calls: Iterable[Call]) -> None:
+        """No guest is a copy of another, so each gets its calls whole."""
 
     def child(self, with_pandas: bool = False) -> Guest:
         self._monitoring.set_events(TOOL, 0)

@@ -4,15 +4,16 @@ import atexit
 import contextlib
 import functools
 import os
+import pickle
 import shutil
 import socket
 import struct
 import subprocess
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from gradkit import paths
 from gradkit.errors import CannotStart
@@ -21,8 +22,11 @@ from gradkit.run.limits import MEMORY_VARIABLE, memory_bytes
 from gradkit.run.processes import Interpreter
 from gradkit.run.watch import Watch
 
+if TYPE_CHECKING:  # a launcher is started before NumPy is imported
+    from gradkit.values.kinds import Call
+
 CAN_FORK = hasattr(os, "fork") and hasattr(socket, "send_fds")
-NUMBER = struct.Struct("<i")  # a new child's id, or an ended one's exit status
+NUMBER = struct.Struct("<i")  # a size, a new child's id, or an ended one's exit status
 START_SECONDS = 120
 LOOKS_A_SECOND = 25
 WITH_PANDAS = b"p"
@@ -96,7 +100,14 @@ class Launcher:
         self._scratch = Path(tempfile.mkdtemp(prefix="gradkit-")).resolve()
         self._next: Interpreter | None = None
         self._control: socket.socket | None = None
+        self.stocked: dict[Call, int] = {}  # each with its number
+        self._delivered = 0  # how many of them the interpreter has
         self._start()
+
+    def stock(self, calls: Iterable["Call"]) -> None:
+        """Every later child will start with these calls, so give no hidden one: see stock.py."""
+        for call in calls if CAN_FORK else ():
+            self.stocked.setdefault(call, len(self.stocked))
 
     def child(self, with_pandas: bool = False) -> Child:
         self._empty_scratch()
@@ -113,7 +124,7 @@ class Launcher:
             self._control.close()
         if self._next:
             self._next.close()
-        self._control = self._next = None
+        self._control, self._next, self._delivered = None, None, 0
 
     def _start(self) -> None:
         self._stop()
@@ -149,11 +160,17 @@ class Launcher:
         with ours, theirs:  # macOS can lose a socket that is closed before it has arrived
             try:
                 socket.send_fds(control, [request], [theirs.fileno()])
+                self._deliver_the_stock(control)
                 pid = _receive_number(control)
             except (OSError, struct.error) as error:
                 self._stop()
                 raise CannotStart("The process that runs the exercises did not start.") from error
             return Child(ours.makefile("rb"), ours.makefile("wb"), pid, kill)
+
+    def _deliver_the_stock(self, control: socket.socket) -> None:
+        new, self._delivered = [*self.stocked][self._delivered :], len(self.stocked)
+        packed = pickle.dumps(new, protocol=5)
+        control.sendall(NUMBER.pack(len(packed)) + packed)
 
     def _spawned(self) -> Child:
         interpreter, self._next = self._next, None

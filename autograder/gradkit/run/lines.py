@@ -13,11 +13,12 @@ class OutOfLines(BaseException):
 
 
 class Follower:
-    def __init__(self, path: str, most: int) -> None:
+    def __init__(self, namespace: dict[str, Any], path: str, most: int) -> None:
         self.lines: set[int] = set()
         self.recent: deque[int] = deque(maxlen=RECENT)
         self.error: BaseException | None = None  # the last that arose, whether caught or not
-        self._path, self._most, self.count = path, most, 0
+        self._namespace, self._path = namespace, path
+        self._most, self.count = most, 0
 
     def __enter__(self) -> Self:
         sys.settrace(self._on_call)
@@ -27,7 +28,9 @@ class Follower:
         sys.settrace(None)
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        return self._on_event if frame.f_code.co_filename == self._path else None
+        """The globals are tested first, since each look at `f_code` calls the audit hook."""
+        is_theirs = frame.f_globals is self._namespace and frame.f_code.co_filename == self._path
+        return self._on_event if is_theirs else None
 
     def _on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
         if event == "line":

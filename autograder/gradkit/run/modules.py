@@ -119,9 +119,9 @@ class Modules:
             for name in self._modules.keys() - self._exercises
             if not self._modules[name].started
         }
-        texts = {
-            module.source.text for module in self._modules.values() if module.started and waiting
-        }
+        if not waiting:
+            return
+        texts = {module.source.text for module in self.all if module.started}
         for name in sorted(waiting & imported_names(texts)):
             for statement in parse(self._modules[name].source.text):
                 if isinstance(statement, Broken):

@@ -17,10 +17,15 @@ NEVER_CHANGE = {int, float, np.float64, str}
 
 
 class Observer:
-    """Makes the calls of one batch."""
+    """Makes the calls of one batch. Arguments that are `ready` are taken from there, once."""
 
-    def __init__(self, names: Names, watches_arguments: bool) -> None:
-        self._names, self._watches_arguments = names, watches_arguments
+    def __init__(
+        self,
+        names: Names,
+        watches_arguments: bool,
+        ready: dict[Call, tuple[Value, ...]] | None = None,
+    ) -> None:
+        self._names, self._watches_arguments, self._ready = names, watches_arguments, ready or {}
         self._returned: Sequence[Value] = ()
         self._as_returned: list[Any] = []
         self._reusable: Sequence[Value] = ()
@@ -42,7 +47,7 @@ class Observer:
         return about, result
 
     def _arguments(self, call: Call) -> tuple[Value, ...]:
-        args: tuple[Value, ...] = live(call.args, self._names)
+        args: tuple[Value, ...] = self._ready.pop(call, ()) or live(call.args, self._names)
         if call.handling:
             args = handed_over(args, call.handling, self._reusable)
             self._returned, self._as_returned = (), []  # a view of an argument has just changed

@@ -32,9 +32,10 @@ from gradkit.run.lines import Follower, OutOfLines
 from gradkit.run.modules import Modules
 from gradkit.run.observer import Observer
 from gradkit.run.performing import Function, perform
-from gradkit.run.rules import guard_calls, unpickle
+from gradkit.run.rules import Change, guard_calls, unpickle
 from gradkit.run.sites import SEEN, Sites
 from gradkit.run.stand_ins import Waits
+from gradkit.run.stock import Stock
 from gradkit.run.suspects import suspects
 from gradkit.run.tracer import Reporting, Substitute, Tracer, Variety
 from gradkit.values.live import live
@@ -45,11 +46,14 @@ SECONDS_OF_EDITS = 3  # counts end the search sooner, unless each call is very s
 
 
 class Server:
-    """Each public method is a request."""
+    """Each public method after `answer` is a request."""
 
-    def __init__(self, replies: IO[bytes], clock: Callable[..., Timer] = Clock) -> None:
+    def __init__(
+        self, replies: IO[bytes], stock: Stock, clock: Callable[..., Timer] = Clock
+    ) -> None:
         self.prints = Prints()
-        self._replies = replies
+        self.unguarded: list[Change] = []  # what would undo the guards on banned calls
+        self._replies, self._stock = replies, stock
         self._reply_lock = threading.Lock()
         self._main_thread = threading.get_ident()
         self._clock = clock(self._last_words)
@@ -58,6 +62,13 @@ class Server:
         self._reply_so_far = wire.Draft()
         self._editors: dict[tuple[str, tuple[Spot, ...]], Editor] = {}
         self._reportings: dict[str, Reporting] = {}
+
+    def answer(self, message: bytes) -> None:
+        """A request comes with its target, unless that is the same as before."""
+        request, target, arguments = unpickle(message)
+        if target:
+            self._aim(target)
+        getattr(self, request)(**arguments)
 
     def load(
         self,
@@ -92,17 +103,10 @@ class Server:
         faults = [*map(asdict, self._modules.faults)]
         self._reply({"facts": facts, "faults": faults, "prints": self.prints.take()})
 
-    def aim(self, target: Target) -> None:
-        """The requests that follow are about this function. There is no reply."""
-        self._target, self._slot = target, self._slots[target.name]
-        self._module = self._modules.of(self._slot)
-        self._path = self._module.path
-        self._modules.stand_in(target.stand_ins)
-
     def call(self, calls: bytes, trap: str) -> None:
         with self._checking() as observer, _trapping(trap):
             function = self._modules.function(self._slot)
-            for call in unpickle(calls):
+            for call in self._stock.unpacked(calls):
                 self._clock.start(self._slot.seconds * call.patience)
                 self._attempt(observer, function, call)
         self._reply({})
@@ -113,9 +117,9 @@ class Server:
             if edits:
                 undo.enter_context(self._editor(likely).applied(edits))
             function = self._modules.function(self._slot)
-            for call in unpickle(calls):
+            for call in self._stock.unpacked(calls):
                 self._clock.start(self._slot.seconds * call.patience)
-                with Follower(self._path, LINES_A_CALL * call.patience) as follower:
+                with self._following(LINES_A_CALL * call.patience) as follower:
                     about = self._attempt(observer, function, call)
                 is_endless = about.get("fault", {}).get("kind") == "timeout"
                 about["lines"] = sorted(follower.recent if is_endless else follower.lines)
@@ -129,14 +133,14 @@ class Server:
         self, call: bytes, start: int, stop: int, edits: list[int], likely: tuple[Spot, ...]
     ) -> None:
         """Make one call under each edit of a range as well, and report those that finish."""
-        (given,) = unpickle(call)
+        (given,) = self._stock.unpacked(call)
         with self._checking() as observer:
             editor, finished, began = self._editor(likely), [], time.process_time()
             most = self._lines_for(observer, given) if editor.may_loop else 0
             for number, edit in editor.edits(start, stop):
                 with self._trying(), editor.applied([*edits, number]):
                     function = self._modules.function(self._slot)
-                    with Follower(self._path, most) if most else contextlib.nullcontext():
+                    with self._following(most) if most else contextlib.nullcontext():
                         self._reply_so_far.add(*observer.observe(function, given))
                     finished.append([number, edit.spots, edit.kind, edit.what])
         editor.seconds += time.process_time() - began
@@ -150,14 +154,14 @@ class Server:
         self._module.namespace[SEEN] = variety
         with self._checking() as observer, self._editor(likely).applied(edits, sites):
             function = self._modules.function(self._slot)
-            for call in unpickle(calls):
-                with self._trying(), Follower(self._path, LINES_A_CALL):
+            for call in self._stock.unpacked(calls):
+                with self._trying(), self._following(LINES_A_CALL):
                     observer.observe(function, call)
         self._reply({"counts": [(s.spot, variety.counts[at]) for at, s in enumerate(sites.all)]})
 
     def trace(self, call: bytes) -> None:
         """Report the values that the function computes on its way."""
-        reporting, (given,) = self._reporting(), unpickle(call)
+        reporting, (given,) = self._reporting(), self._stock.unpacked(call)
         tracer = Tracer(reporting.sites)
         with self._checking() as observer, self._trying(), reporting.in_force():
             reporting.use(tracer)
@@ -171,11 +175,11 @@ class Server:
 
     def substitute(self, call: bytes, swaps: list[tuple[int, list[np.ndarray]]]) -> None:
         """Make one call with each site given other values, and report those that finish."""
-        reporting, (given,), finished = self._reporting(), unpickle(call), []
+        reporting, (given,), finished = self._reporting(), self._stock.unpacked(call), []
         with self._checking() as observer, self._trying(), reporting.in_force():
             most = self._lines_for(observer, given)
             for number, swap in enumerate(swaps):
-                with self._trying(), Follower(self._path, most):
+                with self._trying(), self._following(most):
                     reporting.use(Substitute(*swap))
                     function = self._modules.function(self._slot)
                     self._reply_so_far.add(*observer.observe(function, given))
@@ -193,7 +197,7 @@ class Server:
         slowdown = 0.0
         with self._checking(), contextlib.suppress(Exception, Waits):
             self._clock.start(self._slot.seconds)
-            function, (given,) = self._modules.function(self._slot), unpickle(call)
+            function, (given,) = self._modules.function(self._slot), self._stock.unpacked(call)
             one_pass = min(self._time(_one_pass, given) for _ in range(3))
             slowdown = min(self._time(function, given) for _ in range(2)) / one_pass
         self._reply({"slowdown": slowdown})
@@ -215,6 +219,12 @@ class Server:
         self._reply_so_far.add({**about, "prints": self.prints.take()}, None)
         self._reply({})
 
+    def _aim(self, target: Target) -> None:
+        self._target, self._slot = target, self._slots[target.name]
+        self._module = self._modules.of(self._slot)
+        self._path = self._module.path
+        self._modules.stand_in(target.stand_ins)
+
     def _announce(self, file: str, line: int, column: int, names: list[str]) -> None:
         """Say which statement is next, in case it is the last."""
         self._reply({"running": {"file": file, "line": line, "names": names}, "column": column})
@@ -230,7 +240,11 @@ class Server:
         self._libraries.blank.take_was_read()
         self._libraries.originals.restore_settings()
         with np.errstate(all="ignore"):
-            yield Observer(self._module.namespace, self._target.keeps_arguments)
+            ready = self._stock.unused_arguments
+            yield Observer(self._module.namespace, self._target.keeps_arguments, ready)
+
+    def _following(self, most_lines: int) -> Follower:
+        return Follower(self._module.namespace, self._path, most_lines)
 
     @contextlib.contextmanager
     def _trying(self) -> Iterator[None]:
@@ -241,7 +255,7 @@ class Server:
 
     def _lines_for(self, observer: Observer, call: Call) -> int:
         """Enough for changed code to make the call, going by what the code as it is needs."""
-        with self._trying(), Follower(self._path, LINES_A_CALL) as follower:
+        with self._trying(), self._following(LINES_A_CALL) as follower:
             observer.observe(self._modules.function(self._slot), call)
         return SPARE_LINES + 4 * follower.count
 

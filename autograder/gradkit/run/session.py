@@ -20,7 +20,6 @@ from gradkit.run import wire
 from gradkit.run.calls import Call, Facts, Fault, Outcome, Spot, Target
 from gradkit.run.launcher import Child, Launcher
 from gradkit.run.tracer import Event
-from gradkit.run.wire import packed
 from gradkit.values.form import Form
 
 PATIENCE_SECONDS = 120  # on the wall clock, for a child that has stopped its own
@@ -113,7 +112,7 @@ class Session:
     def call(self, target: Target, calls: Sequence[Call], trap: str = "") -> Sequence[Outcome]:
         """An outcome for each call. A `trap` is "not-finite", "over" or "under": see server.py."""
         try:
-            with self._request("call", target, calls=packed(*calls), trap=trap):
+            with self._request("call", target, calls=self._packed(*calls), trap=trap):
                 outcomes = self._reply()[1]
                 if len(outcomes) != len(calls):
                     raise ValueError
@@ -129,14 +128,17 @@ class Session:
         finished: list[Outcome] = []
         with suppress(Died):
             for call in calls:
-                with self._request("call", target, calls=packed(call), trap=trap):
+                with self._request("call", target, calls=self._packed(call), trap=trap):
                     finished.append(self._reply()[1][0])
         return finished
 
     def follow(self, target: Target, edits: Edits, calls: Sequence[Call]) -> Sequence[Outcome]:
         """Outcomes with their lines. A call that runs too many is the last to be made."""
         outcomes: Sequence[Outcome] = ()
-        with suppress(Died), self._request("follow", target, calls=packed(*calls), **edits.request):
+        with (
+            suppress(Died),
+            self._request("follow", target, calls=self._packed(*calls), **edits.request),
+        ):
             outcomes = self._reply()[1]
         return [*outcomes, *[Outcome(fault=Fault("timeout"))] * len(calls)][: len(calls)]
 
@@ -144,7 +146,7 @@ class Session:
         self, target: Target, edits: Edits, call: Call, start: int, stop: int
     ) -> tuple[list[tuple[Edit, Outcome]], bool]:
         """The outcome of one call with each further edit of a range, and whether there are more."""
-        asked = {"call": packed(call), "start": start, "stop": stop, **edits.request}
+        asked = {"call": self._packed(call), "start": start, "stop": stop, **edits.request}
         with suppress(Died), self._request("try_edits", target, **asked):
             report, outcomes = self._reply()
             tried = [
@@ -159,13 +161,13 @@ class Session:
         """How many values each expression has in these calls: 0, 1, or 2 for more."""
         with (
             suppress(Died),
-            self._request("variety", target, calls=packed(*calls), **edits.request),
+            self._request("variety", target, calls=self._packed(*calls), **edits.request),
         ):
             return {_spot(spot): int(count) for spot, count in self._reply()[0]["counts"]}
         return {}
 
     def trace(self, target: Target, call: Call) -> Trace:
-        with suppress(Died), self._request("trace", target, call=packed(call)):
+        with suppress(Died), self._request("trace", target, call=self._packed(call)):
             report, (outcome,) = self._reply()
             sites = [(_spot(spot), str(kind)) for spot, kind in report["sites"]]
             return Trace(sites, [*_events(report["events"], outcome.value)])
@@ -175,7 +177,10 @@ class Session:
         self, target: Target, call: Call, swaps: Sequence[tuple[int, list[np.ndarray]]]
     ) -> dict[int, Outcome]:
         """The outcome for each swap, of a site's values for others, with which the call ends."""
-        with suppress(Died), self._request("substitute", target, call=packed(call), swaps=swaps):
+        with (
+            suppress(Died),
+            self._request("substitute", target, call=self._packed(call), swaps=swaps),
+        ):
             report, outcomes = self._reply()
             return dict(zip(map(int, report["finished"]), outcomes, strict=True))
         return {}
@@ -193,7 +198,7 @@ class Session:
         return []
 
     def slowdown(self, target: Target, call: Call) -> float:
-        with suppress(Died), self._request("race", target, call=packed(call)):
+        with suppress(Died), self._request("race", target, call=self._packed(call)):
             return float(self._reply()[0]["slowdown"])
         return 0.0
 
@@ -206,6 +211,9 @@ class Session:
                 return self._reply()[1][0]
         except Died as death:
             return death.outcome
+
+    def _packed(self, *calls: Call) -> bytes:
+        return wire.packed(*(self._launcher.stocked.get(call, call) for call in calls))
 
     def _load(self) -> None:
         while not self._try_to_load():
@@ -254,11 +262,10 @@ class Session:
         assert child
         child.patience = min(PATIENCE_SECONDS, self._time_left())
         try:
-            if target and target is not self._target:
-                self._target = target
-                self._told.update(target.stand_ins.solved)
-                wire.send(child.writer, pickle.dumps(("aim", {"target": target}), protocol=5))
-            wire.send(child.writer, pickle.dumps((request, arguments), protocol=5))
+            if new_target := target if target is not self._target else None:
+                self._target = new_target
+                self._told.update(new_target.stand_ins.solved)
+            wire.send(child.writer, pickle.dumps((request, new_target, arguments), protocol=5))
             yield
         except Died:
             self.close()

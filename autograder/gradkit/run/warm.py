@@ -10,8 +10,10 @@ import traceback
 from gradkit.errors import CannotStart
 from gradkit.run import child, kernel
 from gradkit.run.confine import Confinement
+from gradkit.run.garbage import collect_seldom
 from gradkit.run.launcher import NUMBER, WITH_PANDAS
-from gradkit.run.rules import hide_the_grader
+from gradkit.run.rules import hide_the_grader, unpickle
+from gradkit.run.stock import Stock
 
 SIGKILL = 9
 
@@ -33,23 +35,29 @@ def _serve(mode: str, *preload: str) -> None:
     hide_the_grader()
     gc.freeze()
     gc.enable()
+    collect_seldom()
     if mode == "fork":
         _fork_on_request(socket.socket(fileno=os.dup(0)), confinement)
     else:
-        child.serve(os.dup(0), os.dup(1), confinement)
+        child.serve(os.dup(0), os.dup(1), confinement, Stock())
 
 
 def _fork_on_request(control: socket.socket, confinement: Confinement) -> None:
+    stock = Stock()
     while True:
         request, pipes = socket.recv_fds(control, 1, 1)[:2]
         if not pipes:
             return
         if request == WITH_PANDAS:
             importlib.import_module("pandas")
+        with control.makefile("rb") as pipe:
+            (size,) = NUMBER.unpack(pipe.read(NUMBER.size))
+            stock.add(unpickle(pipe.read(size)))
+        gc.freeze()  # a child that looked through these objects would have to copy them
         pid = os.fork()
         if pid == 0:
             control.close()
-            _be_the_child(pipes[0], confinement)
+            _be_the_child(pipes[0], confinement, stock)
         os.close(pipes[0])
         try:
             control.sendall(NUMBER.pack(pid))
@@ -61,9 +69,9 @@ def _fork_on_request(control: socket.socket, confinement: Confinement) -> None:
             control.sendall(NUMBER.pack(status))
 
 
-def _be_the_child(pipe: int, confinement: Confinement) -> None:
+def _be_the_child(pipe: int, confinement: Confinement, stock: Stock) -> None:
     try:
-        child.serve(pipe, os.dup(pipe), confinement)
+        child.serve(pipe, os.dup(pipe), confinement, stock)
     except CannotStart as error:
         print(error, file=sys.stderr, flush=True)
     except BaseException:

@@ -59,7 +59,8 @@ class Draft:
 
 
 @functools.lru_cache(maxsize=256)
-def packed(*calls: Call) -> bytes:
+def packed(*calls: Call | int) -> bytes:
+    """A number stands for a call that the child has in stock."""
     return pickle.dumps(calls, protocol=5)
 
 
