@@ -18,6 +18,7 @@ from regression.inputs import HARSH
 
 LIMIT = 7
 MANY = {1: 3000, 3: 1200, 400: 100}  # how many calls for each n_in
+FEWER = {1: 300, 3: 120, 400: 100}  # in a hidden check, which only has to catch memorised draws
 ONCE = (Style(1, 1),)
 RARE_SEED = 4388065  # one of its first 100 normal draws is over 5 standard deviations out
 CUT_TAIL = "cuts off the largest draws (a clipped or truncated normal)", "clipped-draws"
@@ -62,13 +63,14 @@ def keeps_the_tail(draws: np.ndarray) -> None:
 
 def sampled(draw: Draw, judge: Callable[[list[Sample]], None]) -> Case:
     rngs = {n_in: draw.rng() for n_in in MANY}
+    repeats = FEWER if draw.hidden else MANY
 
     def exactly(*results: np.ndarray) -> Case | None:
         samples = [
             known_exactly(*pair, got) for pair, got in zip(rngs.items(), results, strict=True)
         ]
         if None in samples:
-            return Case([Call(pair, MANY[pair[0]]) for pair in rngs.items()], by_chance)
+            return Case([Call(pair, repeats[pair[0]]) for pair in rngs.items()], by_chance)
         judge(list(filter(None, samples)))
         return None
 
@@ -115,9 +117,10 @@ def are_independent(draws: np.ndarray) -> None:
 
 def is_normal(sample: Sample) -> None:
     z = np.sort((sample.draws.ravel() - sample.mean) / sample.spread)
-    tails = float(np.mean(z**4))
+    tails = float(np.mean(np.square(z * z)))
     expect(
-        len(np.unique(z)) > 0.9 * len(z) and (sample.draws != sample.draws.round(8)).any(),
+        np.count_nonzero(np.diff(z)) >= 0.9 * len(z)
+        and (sample.draws != sample.draws.round(8)).any(),
         "rounds its draws, or picks from a few values, but they must be continuous",
         "rounded-draws",
     )

@@ -173,13 +173,14 @@ def is_fair(draw: Draw) -> Case:
     X, y = numbered(draw, ROWS, 1)
     X_four, y_four = numbered(draw, 4, 1)
     rng = draw.rng()
-    many = (
-        Call((X_four, y_four, 0.5, draw.rng()), REPEATS),
-        Call((X, y, 0.5, rng), MANY_REPEATS, patience=10),
-    )
+    four = Call((X_four, y_four, 0.5, draw.rng()), REPEATS)
+    many = Call((X, y, 0.5, rng), MANY_REPEATS, patience=10)
 
-    def by_chance(of_four: Value, of_many: Value) -> None:
+    def is_fair_with_four(of_four: Value) -> None:
         check_choices(X_four[:, 0], of_four[2].reshape(REPEATS, -1))
+
+    def is_fair_with_both(of_four: Value, of_many: Value) -> None:
+        is_fair_with_four(of_four)
         counts = (of_many[2].reshape(MANY_REPEATS, -1, 1) == X[:, 0]).sum(axis=(0, 1))
         surprise = np.sum((counts - MANY_REPEATS / 2) ** 2) / (MANY_REPEATS / 4)
         expect(surprise < 3.2 * ROWS, *UNFAIR)  # by chance, once in a billion
@@ -187,7 +188,9 @@ def is_fair(draw: Draw) -> Case:
     def verify(parts: Value) -> Case | None:
         if is_numpys_shuffle(X[:, 0], parts[2].reshape(3, -1), rng):
             return None
-        return Case(many, by_chance)
+        if draw.hidden:  # it only has to catch memorised splits
+            return Case([four], is_fair_with_four)
+        return Case([four, many], is_fair_with_both)
 
     return Case([Call((X, y, 0.5, rng), 3)], verify)
 

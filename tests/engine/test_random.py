@@ -24,6 +24,11 @@ def by_sorting_keys(X, y, share, rng):
     return X[~test], y[~test], X[test], y[test]
 
 
+def never_the_first_row(X, y, share, rng):
+    test = np.r_[len(y), rng.permutation(len(y) - 1)] < round(len(y) * share)
+    return X[~test], y[~test], X[test], y[test]
+
+
 @pytest.mark.parametrize(
     ("name", "function", "seeds"),
     [
@@ -51,3 +56,26 @@ def test_checks_that_follow_up_alike_share_the_draws():
 
     assert not Examination(visible_suite(standard), run).failed
     assert sorted(repeats) == [100, 1200, 3000]
+
+
+@pytest.mark.parametrize(
+    ("name", "fair", "unfair"),
+    [
+        ("xavier_init", box_muller, lambda n, rng: 1.1 * box_muller(n, rng)),
+        ("split", by_sorting_keys, never_the_first_row),
+    ],
+)
+def test_the_hidden_checks_judge_chance_on_fewer_calls(name, fair, unfair):
+    """What is memorised passes the visible checks, so only these can catch it."""
+    standard, repeats = standard_of(TASKS[name]), []
+
+    def failed(function):
+        def run(calls):
+            repeats.extend(call.repeat for call in calls)
+            return reference_of(KIT).outcomes(standard.task, standard.form, calls, function)
+
+        return [check.title for check in Examination(hidden_suite(standard, "1"), run).failed]
+
+    assert not failed(fair)
+    assert max(repeats) <= 300
+    assert any("deviation" in title or "equally likely" in title for title in failed(unfair))

@@ -48,9 +48,12 @@ class Originals:
 
 
 def _may_assign(code: CodeType) -> Iterator[str]:
-    """The attributes that this code may set or delete, and some more."""
-    if SETS_AN_ATTRIBUTE.intersection(code.co_code[::2]):
-        yield from (name for name in code.co_names if not name.startswith("_"))
+    """The public attributes that this code may set or delete."""
+    if SETS_AN_ATTRIBUTE.intersection(code.co_code[::2]):  # much quicker than to disassemble it
+        names = (
+            one.argval for one in dis.get_instructions(code) if one.opcode in SETS_AN_ATTRIBUTE
+        )
+        yield from (name for name in names if not name.startswith("_"))
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _may_assign(constant)

@@ -254,8 +254,8 @@ class Session:
 
     @contextmanager
     def _request(self, request: str, target: Target | None, **arguments: Any) -> Iterator[None]:
-        if target and target.name in self._told:  # no function may meet its own solution
-            self.close()
+        if target and target.name in self._told and not self.passing.get(target.name):
+            self.close()  # until it has passed, no function may meet its own solution
         if self._child is None:
             self._load()
         child = self._child
