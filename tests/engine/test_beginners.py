@@ -72,7 +72,6 @@ def test_what_is_said(check, title):
     signature, body, said, unsaid = CASES[title]
     name = signature.partition("(")[0]
     message = check(name, f"def {signature}:\n{textwrap.indent(body, '    ')}").message(name)
-    print(message)
     assert said in message
     assert not unsaid or unsaid not in message
 

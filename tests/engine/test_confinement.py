@@ -9,10 +9,12 @@ from contextlib import nullcontext
 
 import pytest
 
-from corpus import KIT, TASKS, with_function
+from corpus import KIT, SOLVED, TASKS, with_function
 from gradkit.engine import Grader
 from gradkit.errors import CannotStart
 from gradkit.run import kernel
+from gradkit.run.launcher import CAN_FORK, Launcher
+from gradkit.standards import suites_of
 
 in_the_kernel = pytest.mark.skipif(not kernel.is_enforced(), reason="needs Landlock and seccomp")
 
@@ -22,6 +24,15 @@ def bystander():
     line = [sys.executable, "-c", "import sys; sys.stdin.read()"]
     with subprocess.Popen(line, stdin=subprocess.PIPE) as process:
         yield process
+
+
+@pytest.fixture
+def start_python_with(tmp_path, monkeypatch):
+    def start_with(code):
+        (tmp_path / "sitecustomize.py").write_text(code)
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+
+    return start_with
 
 
 def predict_after(statements):
@@ -77,6 +88,30 @@ def test_the_child_holds_no_secret(monkeypatch):
     code = predict_after("import sys\nassert 'sesame' not in str([os.environ, sys.argv])")
     with Grader("sesame", [TASKS["predict"]]) as grader:
         assert grader.grade(with_function("predict", code)).passed
+
+
+def test_no_hidden_call_is_in_a_child_before_it_is_made():
+    task = TASKS["predict"]
+    visible, hidden = ({p.call for p in suite.probes} for suite in suites_of(task, "sesame"))
+    launcher = Launcher([task])
+    with Grader("sesame", [task], launcher) as grader:
+        assert grader.grade(SOLVED).passed
+    assert {*launcher.stocked} == (visible if CAN_FORK else set())
+    assert hidden.isdisjoint(visible)
+
+
+@pytest.mark.parametrize(
+    ("body", "children"),
+    [("return X @ w", 2), ("return [row @ w + b for row in X]", 1)],
+    ids=["to diagnose", "to time for a tip"],
+)
+def test_only_a_function_that_has_passed_may_meet_its_solution(monkeypatch, body, children):
+    """The solution of predict enters the child when loss is checked."""
+    started, start = [], Launcher.child
+    monkeypatch.setattr(Launcher, "child", lambda *args: started.append(1) or start(*args))
+    with Grader(None, KIT.select(["ex02"])) as grader:
+        grader.grade(with_function("predict", f"def predict(X, w, b):\n    {body}"))
+    assert len(started) == children
 
 
 def test_forged_replies_earn_nothing_and_cost_one_function(grader):
@@ -208,10 +243,9 @@ def test_an_old_landlock_lets_no_signal_be_aimed(tmp_path, bystander, statement)
         pytest.param("syscalls.program = lambda *_: bytes(8)", id="a filter that is rejected"),
     ],
 )
-def test_a_kernel_that_refuses_gives_no_score(tmp_path, monkeypatch, capfd, refusal):
+def test_a_kernel_that_refuses_gives_no_score(start_python_with, capfd, refusal):
     start = f"import struct\nfrom gradkit.run import kernel, syscalls\n{refusal}"
-    (tmp_path / "sitecustomize.py").write_text(start)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    start_python_with(start)
     with Grader(None, [TASKS["predict"]]) as grader, pytest.raises(CannotStart):
         grader.grade(with_function("predict", predict_after("pass")))
     assert "The kernel refused" in capfd.readouterr().err
@@ -220,9 +254,8 @@ def test_a_kernel_that_refuses_gives_no_score(tmp_path, monkeypatch, capfd, refu
 @pytest.mark.parametrize(
     ("start", "starts"), [("vars(os).pop('O_PATH', None)", True), ("os._exit(1)", False)]
 )
-def test_an_unusual_python_grades_or_gives_no_score(tmp_path, monkeypatch, start, starts):
-    (tmp_path / "sitecustomize.py").write_text(f"import os\n{start}")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+def test_an_unusual_python_grades_or_gives_no_score(start_python_with, start, starts):
+    start_python_with(f"import os\n{start}")
     outcome = nullcontext() if starts else pytest.raises(CannotStart)
     with Grader(None, [TASKS["predict"]]) as grader, outcome:
         assert grader.grade(with_function("predict", predict_after("pass"))).passed

@@ -108,7 +108,7 @@ def test_a_console_that_is_not_utf_8(solved, words):
     assert "\\n" not in done.stdout
 
 
-def test_without_fork_resource_or_signals(solved, tmp_path):
+def test_without_fork_resource_or_signals(solved, tmp_path, monkeypatch):
     (tmp_path / "site").mkdir()
     (tmp_path / "site" / "sitecustomize.py").write_text(LIKE_WINDOWS)
     write(solved, "loss", "def loss(X, y, w, b):\n    while True: pass")
@@ -119,9 +119,8 @@ def test_without_fork_resource_or_signals(solved, tmp_path):
         "def he_init(n, rng):\n    import os; assert not hasattr(os, "
         "'fork')\n    return rng.normal(0, (2 / n) ** 0.5, n)",
     )
-    done = run(
-        "gradkit", "check", "--hidden", "--json", cwd=solved, PYTHONPATH=str(tmp_path / "site")
-    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
+    done = run("gradkit", "check", "--hidden", "--json", cwd=solved)
     functions = json.loads(done.stdout)["functions"]
     failed = {name: f["mistakes"] for name, f in functions.items() if f["status"] != "passed"}
     assert failed == {"loss": ["never-finishes"], "residuals": ["kills-process"]}

@@ -1,4 +1,6 @@
 import json
+import textwrap
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -32,26 +34,20 @@ def test_unwritten_work_scores_0(grader, work):
 
 @pytest.mark.parametrize("value", [0, 1])
 @pytest.mark.parametrize("name", TASKS)
-def test_a_constant_of_the_right_shape_earns_nothing(check, name, value):
-    shapes = {
-        "predict": ["len(a[0])"],
-        "gradient": ["len(a[2])", "()"],
-        "line_gradient": ["()", "()"],
-        "fit_line": ["()", "()"],
-        "numerical_gradient": ["len(a[1])"],
-        "gradient_descent": ["len(a[2])", "()", "a[6]"],
-        "unscale": ["len(a[0])", "()"],
-        "floor_bands": ["(len(a[0]), 3)"],
-        "normal_equation": ["a[0].shape[1]", "()"],
-        "fit_medians": ["a[0].shape[1]"],
-        **{name: ["a[0].shape[1]"] * 2 for name in ("fit_minmax", "fit_zscore")},
-        **{name: ["a[0]"] for name in ("xavier_init", "he_init")},
-        **{name: ["a[0].shape"] for name in ("l2_gradient", "fill_missing", "apply_scale")},
-        **{name: ["a[0].shape"] for name in ("residuals", "iqr_inliers", "drift_alarm")},
-    }.get(name, ["()"])
-    parts = ", ".join(f"np.full({shape}, {value})" for shape in shapes)
-    result = check(name, f"def {name}(*a):\n    return {parts}")
-    assert (result.status, result.score) == ("failed", 0)
+def test_a_constant_of_the_right_shape_earns_nothing(grader, name, value):
+    code = f"""
+        def constant(result):
+            is_several = isinstance(result, tuple)
+            return (*map(constant, result),) if is_several else np.full(np.shape(result), {value})
+
+        {name} = lambda *args, right={name}: constant(right(*args))
+    """
+    exercise = TASKS[name].exercise
+    text = SOLVED[exercise].text + textwrap.dedent(code)
+    with grader.session(SOLVED | {exercise: replace(SOLVED[exercise], text=text)}) as session:
+        attempt = grader.attempt(session, TASKS[name])
+    assert not any(outcome.fault for outcome in attempt.failures)
+    assert attempt.share == 0
 
 
 @pytest.mark.parametrize("name", ["loss", "gradient", "decayed_rate", "gradient_descent"])

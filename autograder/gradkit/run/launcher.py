@@ -159,8 +159,8 @@ class Launcher:
         ours, theirs = socket.socketpair()
         with ours, theirs:  # macOS can lose a socket that is closed before it has arrived
             try:
-                socket.send_fds(control, [request], [theirs.fileno()])
                 self._deliver_the_stock(control)
+                socket.send_fds(control, [request], [theirs.fileno()])
                 pid = _receive_number(control)
             except (OSError, struct.error) as error:
                 self._stop()

@@ -43,16 +43,15 @@ def _serve(mode: str, *preload: str) -> None:
 
 
 def _fork_on_request(control: socket.socket, confinement: Confinement) -> None:
+    """Each request brings the calls that are new to the stock, and then the child's pipe."""
     stock = Stock()
-    while True:
+    while size := control.recv(NUMBER.size, socket.MSG_WAITALL):
+        stock.add(unpickle(control.recv(NUMBER.unpack(size)[0], socket.MSG_WAITALL)))
         request, pipes = socket.recv_fds(control, 1, 1)[:2]
         if not pipes:
             return
         if request == WITH_PANDAS:
             importlib.import_module("pandas")
-        with control.makefile("rb") as pipe:
-            (size,) = NUMBER.unpack(pipe.read(NUMBER.size))
-            stock.add(unpickle(pipe.read(size)))
         gc.freeze()  # a child that looked through these objects would have to copy them
         pid = os.fork()
         if pid == 0:
