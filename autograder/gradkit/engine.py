@@ -14,8 +14,8 @@ from gradkit.diagnose.pointing import places_of, underlined
 from gradkit.diagnose.prints import easy_to_read, with_prints
 from gradkit.diagnose.trouble import trouble_with
 from gradkit.judge.answers import Waiting
+from gradkit.judge.examination import Examination, MakeCalls
 from gradkit.judge.spec import Check
-from gradkit.judge.suite import Examination, Run
 from gradkit.kit import Task
 from gradkit.load.work import Work
 from gradkit.messages import readable, say
@@ -86,7 +86,10 @@ class Grader:
             session.close()
 
     def _prepare_suites(self, work: Work) -> None:
-        """While the first child starts. Workers go in different orders, and so share the work."""
+        """Open or record the checks now, while the interpreter of the children is starting.
+
+        Each worker of a class takes them in another order, so they share the recording.
+        """
         tasks = random.Random().sample(self.tasks, len(self.tasks)) if self.seed else self.tasks
         for task in tasks:
             if task.exercise in work and source.may_be_started(work[task.exercise], task):
@@ -198,7 +201,7 @@ class Grader:
         failed = {*taken[0].failed}
         for suite in (visible.harsh, *hidden):
             if (left := suite.without(frozenset(failed))).trials:
-                taken.append(Examination(left, run, own, goes_on=bool(failed)))
+                taken.append(Examination(left, run, own, has_failed_before=bool(failed)))
                 failed |= taken[-1].failed
         shown = taken[0]
         if not shown.failed and visible.harsh.trials and taken[1].failed:
@@ -232,7 +235,7 @@ def _with_solutions(task: Task) -> Target:
     return _target(task, standard_of(task).answers.stand_ins() or StandIns())
 
 
-def _replaying(taken: list[Examination]) -> Run:
+def _replaying(taken: list[Examination]) -> MakeCalls:
     """Makes no call again whose outcome is known."""
     known = {probe.call: outcome for one in taken for probe, outcome in one.outcomes.items()}
 
@@ -289,6 +292,6 @@ def _failed(result: FunctionResult, causes: list[Cause]) -> FunctionResult:
 
 
 def _is_mended_by(own: Target, evidence: Evidence) -> bool:
-    """Whether a failing call goes differently with the learner's own prerequisites."""
+    """Whether the first failing call is right with the learner's own prerequisites."""
     probe = evidence.failing[0]
     return probe.flaw(evidence.session.call(own, [probe.call])[0]) is None

@@ -40,19 +40,19 @@ def _standard(kit: Kit, name: str) -> Standard:
     if kit.is_learners_copy:
         return Standard(task, Answers(_read(task, "checks"), lambda: _read(task, "mistakes")))
     try:
-        from gradkit.record.cache import cached
+        from gradkit.record.keeping import cached
     except ModuleNotFoundError as error:
         raise UnusableInput(
             f"{kit.root} is a teacher's kit, and needs the whole of gradkit."
         ) from error
-    from gradkit.record.live import LiveAnswers
+    from gradkit.record.on_demand import AnswersOnDemand
 
     def made() -> Store:
-        from gradkit.record.making import make
+        from gradkit.record.visible import make
 
         return make(task)
 
-    return LiveAnswers(task, cached(kit, name, made)).standard
+    return AnswersOnDemand(task, cached(kit, name, made)).standard
 
 
 def _read(task: Task, what: str) -> Store:

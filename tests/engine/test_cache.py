@@ -7,7 +7,7 @@ from gradkit.judge.store import digest
 from gradkit.judge.suite import visible_suite
 from gradkit.kit import find_kit, finding, open_kit
 from gradkit.record.hidden import hidden_suite
-from gradkit.record.live import LiveAnswers
+from gradkit.record.on_demand import AnswersOnDemand
 from gradkit.seeds import OneOff
 from gradkit.standards import standard_of
 
@@ -74,7 +74,7 @@ def test_what_mistakes_give_is_the_same_in_the_next_run(monkeypatch, request):
     monkeypatch.setattr("atexit.register", at_exit.append)
 
     def one_run():
-        answers = LiveAnswers(standard.task, standard.answers.store)
+        answers = AnswersOnDemand(standard.task, standard.answers.store)
         results = [answers.with_mistakes(probe, (known,)) for known in answers.known]
         return digest([results, answers.working(probe)]), "maker" in vars(answers)
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from corpus import KIT, TASKS
-from gradkit.judge.suite import Examination, visible_suite
+from gradkit.judge.examination import Examination
+from gradkit.judge.suite import visible_suite
 from gradkit.record.hidden import hidden_suite
 from gradkit.reference.calling import reference_of
 from gradkit.standards import standard_of

@@ -3,7 +3,7 @@ import marshal
 import pytest
 
 from corpus import KIT
-from gradkit.record.supplies import stand_ins_for
+from gradkit.record.prerequisites import stand_ins_for
 
 
 @pytest.mark.parametrize(

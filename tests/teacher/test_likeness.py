@@ -8,7 +8,7 @@ import pytest
 from corpus import ANSWERS, KIT
 from gradkit.kit.stubs import stub_files
 from gradkit.teacher.likeness.pairs import SOLUTION, Likeness
-from gradkit.teacher.likeness.reading import read_code
+from gradkit.teacher.likeness.patterns import read_code
 from gradkit.teacher.reports.similar_work import Material
 from submissions import GRADIENT, LOSS, PREDICT
 

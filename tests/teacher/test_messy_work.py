@@ -11,7 +11,7 @@ from gradkit.teacher.intake import unpacking
 from gradkit.teacher.intake.options import IntakeOptions
 from gradkit.teacher.intake.students import find_students, one_student
 from gradkit.teacher.intake.unpacking import Files
-from gradkit.teacher.marking import Marker
+from gradkit.teacher.marker import Marker
 from gradkit.teacher.rubric import Rubric
 from submissions import (
     GRADIENT,

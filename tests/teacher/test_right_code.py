@@ -18,8 +18,8 @@ from gradkit.load.work import Source
 from gradkit.run import session
 from gradkit.teacher.intake.students import one_student
 from gradkit.teacher.intake.unpacking import Files
-from gradkit.teacher.marking import Marker
-from gradkit.teacher.recovery import grading
+from gradkit.teacher.marker import Marker
+from gradkit.teacher.recovery import recovering
 from gradkit.teacher.rubric import Rubric
 from submissions import LOSS, NUMPY, PREDICT, WRONG_LOSS, notebook, script, write
 
@@ -264,7 +264,7 @@ def test_trouble_that_a_wrong_answer_does_not_need_leaves_it_wrong(mark, above, 
     ("limit", "cells"),
     [
         ((session, "MAX_LOAD_DEATHS"), [f"HALF = {DIES}"] * 5 + ["HALF = 0.5", HALVED]),
-        ((grading, "MAX_OTHER_VERSIONS"), [LOSS, *(f"{WRONG_LOSS} / {n}" for n in range(3, 9))]),
+        ((recovering, "MAX_OTHER_VERSIONS"), [LOSS, *(f"{WRONG_LOSS} / {n}" for n in range(3, 9))]),
     ],
 )
 def test_a_limit_on_recovery_gives_no_score(mark, monkeypatch, limit, cells):

@@ -27,7 +27,7 @@ from gradkit.kit.code import module_at
 from gradkit.kit.manifest import OUTLINE, outline_of
 from gradkit.kit.solutions import parameters_of
 from gradkit.kit.stubs import STUBS, stubs_for
-from gradkit.record.cache import cached_bytes
+from gradkit.record.keeping import cached_bytes
 from gradkit.reference.calling import reference_of
 from gradkit.run.performing import Function
 from gradkit.run.workers import cores, pool_of

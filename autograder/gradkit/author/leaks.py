@@ -16,12 +16,13 @@ from types import CodeType, FunctionType, ModuleType
 import numpy as np
 
 from gradkit.judge.difference import leaves
+from gradkit.judge.examination import as_verified
 from gradkit.judge.mistakes import most_telling
 from gradkit.judge.probe import Probe
 from gradkit.judge.spec import Solved
 from gradkit.judge.standard import Standard
 from gradkit.judge.store import digest
-from gradkit.judge.suite import as_verified, visible_suite
+from gradkit.judge.suite import visible_suite
 from gradkit.reference.calling import quietly
 from gradkit.run.calls import NO_VALUE, Outcome
 from gradkit.run.performing import Function

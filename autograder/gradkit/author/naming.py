@@ -8,12 +8,13 @@ from gradkit.diagnose import show
 from gradkit.diagnose.slips import Search
 from gradkit.formulas.choice import ChosenSlip
 from gradkit.judge.answers import Known
+from gradkit.judge.examination import Examination
 from gradkit.judge.mistakes import more_probes, slips_of
 from gradkit.judge.standard import Standard, spec_of
 from gradkit.judge.store import digest
-from gradkit.judge.suite import Examination, visible_suite
-from gradkit.record.live import LiveAnswers
-from gradkit.record.slips import MistakeMaker
+from gradkit.judge.suite import visible_suite
+from gradkit.record.on_demand import AnswersOnDemand
+from gradkit.record.wrong_results import MistakeMaker
 from gradkit.run.calls import Call, Fault, Outcome
 from gradkit.standards import standard_of
 from gradkit.values.show import value
@@ -51,7 +52,7 @@ def _home(standard: Standard) -> str:
 
 
 def _maker(standard: Standard) -> MistakeMaker:
-    assert isinstance(standard.answers, LiveAnswers)
+    assert isinstance(standard.answers, AnswersOnDemand)
     return standard.answers.maker
 
 

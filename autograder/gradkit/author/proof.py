@@ -25,7 +25,7 @@ from gradkit.kit.lessons import lessons_of
 from gradkit.kit.stubs import solutions_of, stub_files
 from gradkit.load.work import Source, read_folder
 from gradkit.record.auditing import audit
-from gradkit.record.cache import cached_bytes
+from gradkit.record.keeping import cached_bytes
 from gradkit.reference.calling import Reference
 from gradkit.result import FunctionResult
 from gradkit.seeds import new_seed

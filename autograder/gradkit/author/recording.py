@@ -6,13 +6,14 @@ from typing import Any
 
 from gradkit.infer.examples import by_position
 from gradkit.judge import mistakes
-from gradkit.judge.answers import SAME, Mistakes, mistake_key
+from gradkit.judge.answers import SAME, Mistakes, mistake_key, working_key, wrong_values_key
+from gradkit.judge.examination import Examination
 from gradkit.judge.probe import Probe
 from gradkit.judge.standard import Standard
 from gradkit.judge.store import Store
-from gradkit.judge.suite import Examination, visible_suite
+from gradkit.judge.suite import visible_suite
 from gradkit.kit import Task
-from gradkit.record.live import LiveAnswers
+from gradkit.record.on_demand import AnswersOnDemand
 from gradkit.reference.calling import reference_of
 from gradkit.standards import standard_of
 from gradkit.values.codec import plain
@@ -28,8 +29,7 @@ def record(task: Task) -> dict[str, Store]:
     store.update(standard_of(task).answers.store)
     for key in [key for key in store if key.startswith("calls ")]:
         store[key] = dict(store[key])
-    answers = LiveAnswers(task, store)
-    answers.keeping = True
+    answers = AnswersOnDemand(task, store, is_recording=True)
     probes = _all_probes(answers.standard)
     _record_prerequisites(answers, probes)
     others = [run for probe in probes for run in mistakes.shorter_runs(probe)]
@@ -38,7 +38,7 @@ def record(task: Task) -> dict[str, Store]:
         probe.expected_value  # noqa: B018
     wrong = Store()
     wrong.update(_wrong_results(answers, [probe for probe in probes if probe.is_exact]))
-    wrong.update({f"working {probe.key}": answers.working(probe) for probe in probes})
+    wrong.update({working_key(probe.key): answers.working(probe) for probe in probes})
     for key in TEACHERS_ONLY:
         del store[key]
     return {"checks": store, "mistakes": wrong}
@@ -51,7 +51,7 @@ def _all_probes(standard: Standard) -> list[Probe]:
     return [*Examination(visible_suite(standard), run).outcomes, *mistakes.more_probes(standard)]
 
 
-def _record_prerequisites(answers: LiveAnswers, probes: Sequence[Probe]) -> None:
+def _record_prerequisites(answers: AnswersOnDemand, probes: Sequence[Probe]) -> None:
     """A right answer mostly calls them as the solution does, and then need not wait on them."""
     task = answers.task
     reference = reference_of(task.kit)
@@ -85,7 +85,7 @@ def _is_data(args: tuple[Value, ...]) -> bool:
     return not any(isinstance(arg, str) and " at 0x" in arg for arg in args)
 
 
-def _wrong_results(answers: LiveAnswers, probes: list[Probe]) -> Iterator[tuple[str, Value]]:
+def _wrong_results(answers: AnswersOnDemand, probes: list[Probe]) -> Iterator[tuple[str, Value]]:
     standard = answers.standard
     yield "known", [tuple(vars(known).values()) for known in answers.known]
     singles: list[Mistakes] = [(known,) for known in answers.known]
@@ -104,4 +104,4 @@ def _wrong_results(answers: LiveAnswers, probes: list[Probe]) -> Iterator[tuple[
     for slip in mistakes.slips_of(standard):
         for probe in mistakes.origin_probes(standard, slip):
             if values := answers.wrong_values(probe, slip):
-                yield f"way {mistake_key(probe.key, (slip,))}", values
+                yield wrong_values_key(probe.key, slip), values

@@ -12,9 +12,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from gradkit.judge.examination import Examination
 from gradkit.judge.mistakes import most_telling
 from gradkit.judge.standard import Standard
-from gradkit.judge.suite import Examination, visible_suite
+from gradkit.judge.suite import visible_suite
 from gradkit.kit import Task
 from gradkit.kit.solutions import Definition
 from gradkit.kit.stubs import solutions_of

@@ -12,7 +12,7 @@ from gradkit.seeds import SEED_VARIABLE
 from gradkit.teacher.intake.options import LAYOUTS
 
 if TYPE_CHECKING:
-    from gradkit.teacher.grading import Grading, Settings
+    from gradkit.teacher.grading import GradeOptions, Grading
 
 MOST_LISTED = 20
 
@@ -65,15 +65,15 @@ def _penalty(context: click.Context, option: click.Parameter, text: str | None) 
 @click.option("--force", is_flag=True, help="Regrade even what has not changed.")
 def command(**given: Any) -> None:
     """Grade a course, a folder of students, or a zip from a learning platform."""
-    from gradkit.teacher.grading import Settings
+    from gradkit.teacher.grading import GradeOptions
 
-    assignments = Settings(**given).for_each_assignment()
+    assignments = GradeOptions(**given).for_each_assignment()
     if len(assignments) == 1:
         sys.exit(_grade(assignments[0]))
     sys.exit(max(map(_grade_among_others, assignments)))
 
 
-def _grade_among_others(settings: "Settings") -> int:
+def _grade_among_others(settings: "GradeOptions") -> int:
     """An assignment that cannot be graded does not stop the next."""
     click.echo(f"{settings.assignment}:")
     try:
@@ -83,7 +83,7 @@ def _grade_among_others(settings: "Settings") -> int:
         return 2
 
 
-def _grade(settings: "Settings") -> int:
+def _grade(settings: "GradeOptions") -> int:
     """Returns the exit status."""
     from gradkit.run.kernel import is_enforced
     from gradkit.teacher.batch import INTERRUPTED, INTERRUPTIONS

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from gradkit.diagnose.pointing import place_of
+from gradkit.judge.examination import Examination
 from gradkit.judge.probe import Probe
 from gradkit.judge.standard import Standard
-from gradkit.judge.suite import Examination
 from gradkit.messages import say
 from gradkit.run.calls import Facts, Outcome, Spot, Target
 from gradkit.run.session import Edits, Session

@@ -15,9 +15,9 @@ from gradkit.diagnose.evidence import Cause, Evidence
 from gradkit.diagnose.luck import Failures
 from gradkit.judge.answers import Mistakes
 from gradkit.judge.difference import Flaw
+from gradkit.judge.examination import Examination, MakeCalls
 from gradkit.judge.mistakes import more_probes, most_telling, with_mistakes
 from gradkit.judge.probe import Probe
-from gradkit.judge.suite import Examination, Run
 from gradkit.messages import say
 from gradkit.run.calls import Call, Fault, Outcome, Spot
 from gradkit.run.session import Edit, Edits
@@ -160,7 +160,7 @@ class _Step:
     def _smallest(self, mended: Failures, default: Probe) -> Probe:
         return next((probe for probe in self._evidence.failing if probe in dict(mended)), default)
 
-    def _fails_beyond(self, run: Run) -> bool:
+    def _fails_beyond(self, run: MakeCalls) -> bool:
         """A yes or a no is easily right by chance, so it is asked more often than the checks do."""
         standard = self._evidence.standard
         more = [p for p in more_probes(standard) if p.right and standard.settings.yes_or_no]

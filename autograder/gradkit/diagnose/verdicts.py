@@ -3,8 +3,8 @@
 from gradkit.diagnose import habits, layout
 from gradkit.diagnose.evidence import Cause, Evidence, at
 from gradkit.diagnose.findings import Findings
+from gradkit.judge.examination import as_verified
 from gradkit.judge.spec import Run, Wrong
-from gradkit.judge.suite import as_verified
 
 MAY_BE_STATE = ("not-random", "rng-not-advanced")
 

@@ -15,7 +15,7 @@ from gradkit.figures.parts import Definition, Guide, Panel, Slider
 from gradkit.judge.store import Store, digest
 from gradkit.kit import Kit
 from gradkit.kit.code import module_in, running
-from gradkit.record.cache import fingerprint
+from gradkit.record.keeping import fingerprint
 from gradkit.reference.calling import quietly, reference_of
 from gradkit.values.codec import plain
 from gradkit.values.kinds import Call, Value

@@ -14,11 +14,11 @@ from gradkit.infer.shown import Shown
 from gradkit.infer.stated import keeps_arguments
 from gradkit.infer.vetting import try_call
 from gradkit.judge import chance
+from gradkit.judge.cases import Drawn
 from gradkit.judge.difference import leaves
 from gradkit.judge.draw import Style
 from gradkit.judge.spec import Check
 from gradkit.judge.standard import spec_of
-from gradkit.judge.suite import Drawn
 from gradkit.kit import Task
 from gradkit.kit.solutions import parameters_of
 from gradkit.kit.stubs import solutions_of

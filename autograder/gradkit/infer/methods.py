@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gradkit.infer.vetting import try_call
+from gradkit.judge.cases import Drawn
 from gradkit.judge.store import digest
-from gradkit.judge.suite import Drawn
 from gradkit.kit import Task
 from gradkit.values.kinds import Call, Earlier, Value
 

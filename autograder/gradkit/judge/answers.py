@@ -52,9 +52,9 @@ class Answers:
 
     def result(self, call: Call, key: str) -> Value:
         """`key` is the call's digest."""
-        if f"result {key}" not in self.store:
+        if result_key(key) not in self.store:
             raise NotRecorded
-        return self.store[f"result {key}"]
+        return self.store[result_key(key)]
 
     def solved(self, name: str, args: tuple[Value, ...]) -> Value:
         try:
@@ -83,14 +83,26 @@ class Answers:
 
     def wrong_values(self, probe: Any, mistake: Known) -> list[np.ndarray]:
         """What the slipped step gives on the way."""
-        return list(self._mistakes.get(f"way {mistake_key(probe.key, (mistake,))}", ()))
+        return list(self._mistakes.get(wrong_values_key(probe.key, mistake), ()))
 
     def working(self, probe: Any) -> Working:
-        return dict(self._mistakes.get(f"working {probe.key}", {}))
+        return dict(self._mistakes.get(working_key(probe.key), {}))
 
     @functools.cached_property
     def _mistakes(self) -> Store:
         return self._read_mistakes()
+
+
+def result_key(key: str) -> str:
+    return f"result {key}"
+
+
+def working_key(key: str) -> str:
+    return f"working {key}"
+
+
+def wrong_values_key(key: str, mistake: Known) -> str:
+    return f"way {mistake_key(key, (mistake,))}"
 
 
 def mistake_key(key: str, mistakes: Mistakes) -> str:

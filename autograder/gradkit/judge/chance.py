@@ -96,11 +96,8 @@ def _tables(sample: Value) -> Iterator[np.ndarray]:
         for part in sample.values() if isinstance(sample, dict) else sample:
             yield from _tables(part)
     elif isinstance(sample, np.ndarray):
-        yield (
-            np.nan_to_num(sample.reshape(SAMPLE, -1).astype(float))
-            if sample.size
-            else np.zeros((SAMPLE, 1))
-        )
+        table = sample.reshape(SAMPLE, -1) if sample.size else np.zeros((SAMPLE, 1))
+        yield np.nan_to_num(table.astype(float))
     else:  # results of several sizes, or not numbers
         rows = [[n for _, leaf in leaves(result) for n in _as_numbers(leaf)] for result in sample]
         yield np.array(

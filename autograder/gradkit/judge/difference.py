@@ -80,9 +80,8 @@ class Comparer:
         if array is None:
             yield Difference("kind", path, got, expected)
         elif array.shape != expected.shape:
-            yield from [Difference("shape", path, array, expected)] * bool(
-                array.size + expected.size
-            )
+            if array.size or expected.size:  # all empty arrays are alike
+                yield Difference("shape", path, array, expected)
         elif (wrong := self._unequal(array, expected)).any():
             at = tuple(map(int, np.argwhere(wrong)[0]))
             where = (*path, at if len(at) > 1 else at[0]) if at else path

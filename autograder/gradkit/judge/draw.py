@@ -14,10 +14,12 @@ from gradkit.values.kinds import Rng
 class Style:
     """A kind of input. `m` and `n` are its rows and columns.
 
-    Successive arrays and numbers take their types from `kinds` in turn:
+    Each array or number that is drawn takes the next letter of `kinds`, round and round. So
+    with "iid", the first two arguments hold integers and the third holds decimals.
 
-    s is a small integer, i a larger one, d has one decimal, f has all, 1 is 1, 0 is 0.
-    r is one of a few values, 0 among them, and the last row repeats the first.
+    s   integers up to 5            f   floats with all their digits
+    i   integers up to 30           r   a few repeated values, and the last row repeats the first
+    d   numbers with one decimal    0   all zeros, and 1 all ones
     """
 
     m: int
@@ -33,7 +35,7 @@ class Style:
 
 
 SMALL = (Style(1, 1, "s"), Style(2, 1, "s"), Style(3, 2, "s"), Style(2, 2, "d"), Style(3, 2, "d"))
-INTEGERS = (
+INTEGERS = (  # alone, and beside decimals in each way
     Style(7, 3, "i"),
     Style(4, 2, "iiddd"),
     Style(4, 3, "ddiii"),

@@ -14,7 +14,7 @@ from gradkit.judge.suite import visible_suite
 
 MAX_PAIRS = 10_000
 FEW_PAIRS = 1000  # so few can be recorded on more calls
-FOR_A_YES_OR_NO = 60
+FOR_A_YES_OR_NO = 60  # the extra calls on which its pairs are recorded
 MAX_FOLLOWED = 16  # steps of a function that repeats one
 MAX_REMEMBERED = 200_000
 DIFFERENT: Arrays = ()  # in place of a result that is known only not to be the right one
@@ -43,7 +43,8 @@ def pairs_of(standard: Standard) -> list[Mistakes]:
     """The likeliest pairs of slips."""
     slips = slips_of(standard)
     pairs = [(a, b) for a, b in itertools.combinations(slips, 2) if a.step != b.step]
-    return [*sorted(pairs, key=lambda pair: pair[0].rarity + pair[1].rarity)[:MAX_PAIRS]]
+    pairs.sort(key=lambda pair: pair[0].rarity + pair[1].rarity)
+    return [*pairs[:MAX_PAIRS]]
 
 
 @functools.lru_cache(maxsize=256)

@@ -75,10 +75,10 @@ class Probe:
         """How much there is to read in the call."""
         given = [self.call.args, self.call.keywords, *(step.args for step in self.call.then)]
         count = sum(np.size(one) for _, one in leaves(given) if isinstance(one, np.ndarray))
-        count += sum(
-            len(path) > 2 for path, one in leaves(given) if isinstance(one, int | float | str)
-        )
-        return float(count + abs(self.count - 1)) * (5 if self.style.kinds == "f" else 1)
+        scalars = (path for path, one in leaves(given) if isinstance(one, int | float | str))
+        count += sum(len(path) > 2 for path in scalars)  # those inside a list or a dict
+        digits = 5 if self.style.kinds == "f" else 1
+        return float(count + abs(self.count - 1)) * digits
 
     @property
     def count(self) -> int:
@@ -117,9 +117,9 @@ class Probe:
         else:
             flaw = self.flaw_in_parts(outcome)
         shared = outcome.overwrote or (outcome.shared and self.standard.settings.returns_copy)
-        return (
-            Flaw.SHARED if shared and not self.may_overflow and flaw in (None, Flaw.VALUE) else flaw
-        )
+        if shared and not self.may_overflow and flaw in (None, Flaw.VALUE):
+            return Flaw.SHARED
+        return flaw
 
     def flaw_in_parts(self, outcome: Outcome) -> Flaw | None:
         arrays, settings = outcome.arrays, self.standard.settings

@@ -10,8 +10,9 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from gradkit.judge.draw import Draw, Style
+from gradkit.judge.examination import Examination, MakeCalls
 from gradkit.judge.standard import Own, Standard
-from gradkit.judge.suite import Examination, Run, Suite, unrecorded_trial
+from gradkit.judge.suite import Suite, unrecorded_trial
 
 EXAMPLES = 5
 SETTINGS = settings(
@@ -41,7 +42,7 @@ class _ShrinkableDraw(Draw):
         return np.reshape(drawn, shape)
 
 
-def smallest_failure(standard: Standard, run: Run, own: Own) -> Examination | None:
+def smallest_failure(standard: Standard, run: MakeCalls, own: Own) -> Examination | None:
     written = filter(None, map(standard.written_check, standard.checks.values()))
     checks = [check for check in written if check.for_any_input][::-1]  # properties come last
     failures = []

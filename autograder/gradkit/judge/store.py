@@ -28,7 +28,7 @@ class Store(MutableMapping[str, Value]):
         return store
 
     def to_bytes(self, small: bool = True) -> bytes:
-        """If it need not be small, it is quicker to write and to read."""
+        """Unless it must be `small`, it is not compressed, which is quicker."""
         method = zipfile.ZIP_DEFLATED if small else zipfile.ZIP_STORED
         encoder, content = _Thrifty(), io.BytesIO()
         index = json.dumps({key: encoder.encode(self[key]) for key in self}, separators=(",", ":"))

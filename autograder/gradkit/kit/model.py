@@ -98,6 +98,11 @@ class Kit:
     def recorded(self) -> Path:
         return self.root / RECORDED
 
+    def data_files(self) -> dict[str, Path]:
+        """The files in data/, by their names from the kit's root."""
+        found = sorted(filter(Path.is_file, (self.root / "data").rglob("[!.]*")))
+        return {path.relative_to(self.root).as_posix(): path for path in found}
+
     @functools.cached_property
     def is_learners_copy(self) -> bool:
         return self.recorded.is_dir()

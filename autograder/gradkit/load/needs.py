@@ -12,11 +12,11 @@ ANY_NAME = "*"
 BINDS_UNSEEN = {"exec", "globals", "vars", "locals"}
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
-Place = tuple[str, int]  # a statement's file and first line
+Start = tuple[str, int]  # a statement's file and first line
 
 
 @dataclass(frozen=True)
-class Names:
+class NameUse:
     """What one top-level statement does with the file's names."""
 
     binds: frozenset[str] = frozenset()
@@ -25,11 +25,11 @@ class Names:
     is_definition: bool = False
 
 
-def names_in(statement: ast.stmt) -> Names:
+def names_in(statement: ast.stmt) -> NameUse:
     try:
         top = symtable.symtable(ast.unparse(statement), "", "exec")
     except (SyntaxError, ValueError, RecursionError):
-        return Names()
+        return NameUse()
     inner = [symbol for symbol in _inner_symbols(top) if symbol.is_global()]
     binds = {one.get_name() for one in top.get_symbols() if one.is_assigned() or one.is_imported()}
     uses = {one.get_name() for one in (*top.get_symbols(), *inner) if one.is_referenced()}
@@ -42,10 +42,10 @@ def names_in(statement: ast.stmt) -> Names:
     uses |= {_root(node.target) for node in nodes if isinstance(node, ast.AugAssign)} & binds
     changes = {one.get_name() for one in inner if one.is_assigned()}
     changes |= uses.intersection(name for node in nodes for name in _changed_by(node))
-    return Names(frozenset(binds), frozenset(uses), frozenset(changes), defines)
+    return NameUse(frozenset(binds), frozenset(uses), frozenset(changes), defines)
 
 
-def needed(statements: Sequence[Names], wanted: Iterable[str]) -> list[int]:
+def needed(statements: Sequence[NameUse], wanted: Iterable[str]) -> list[int]:
     """The positions of the statements that may have a part in what these names hold."""
     effects = _effects(statements)
     found: set[int] = set()
@@ -57,7 +57,7 @@ def needed(statements: Sequence[Names], wanted: Iterable[str]) -> list[int]:
     return sorted(found)
 
 
-def needed_places(work: Work, wanted: Iterable[str]) -> set[Place]:
+def needed_places(work: Work, wanted: Iterable[str]) -> set[Start]:
     """The same across files. A name stands for its namesakes in the other files too."""
     parsed = ((source.file, one) for source in {*work.values()} for one in parse(source.text))
     statements = [(file, one) for file, one in parsed if not isinstance(one, Broken)]
@@ -66,7 +66,7 @@ def needed_places(work: Work, wanted: Iterable[str]) -> set[Place]:
     return {(statements[at][0], statements[at][1].lineno) for at in found}
 
 
-def _effects(statements: Sequence[Names]) -> dict[str, set[int]]:
+def _effects(statements: Sequence[NameUse]) -> dict[str, set[int]]:
     """For each name, the statements that bind it or may change its value."""
     definitions = {name: one for one in statements if one.is_definition for name in one.binds}
     effects: dict[str, set[int]] = {}
@@ -78,7 +78,7 @@ def _effects(statements: Sequence[Names]) -> dict[str, set[int]]:
     return effects
 
 
-def _with_callees(statement: Names, definitions: dict[str, Names]) -> list[Names]:
+def _with_callees(statement: NameUse, definitions: dict[str, NameUse]) -> list[NameUse]:
     found, seen = [statement], set[str]()
     for one in found:
         found += [definitions[name] for name in one.uses - seen if name in definitions]

@@ -8,7 +8,7 @@ import json
 import re
 import textwrap
 import warnings
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -201,7 +201,12 @@ def _only_definitions(text: str, statements: list[ast.stmt | Broken]) -> str:
     """Blank the prose or the broken scratch work, which would run on into other cells."""
     wanted = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Assign)
     kept = {line for found in statements if isinstance(found, wanted) for line in lines_of(found)}
-    return "\n".join(line * (at in kept) for at, line in enumerate(text.split("\n"), 1))
+    return only_lines(text, kept)
+
+
+def only_lines(text: str, kept: Container[int]) -> str:
+    """The other lines are made blank, so that line numbers hold."""
+    return "\n".join(line if at in kept else "" for at, line in enumerate(text.split("\n"), 1))
 
 
 def lines_of(statement: ast.stmt) -> range:

@@ -131,15 +131,8 @@ class _Salvage:
             self.repairs += 1
             line = min(max(getattr(parsed, "lineno", None) or 0, start + 1), stop)
             if self.repairs > MAX_REPAIRS:
-                return [
-                    *found,
-                    Broken(
-                        line,
-                        _reason(parsed),
-                        function,
-                        say("trouble.too-broken", count=MAX_REPAIRS),
-                    ),
-                ]
+                too_broken = say("trouble.too-broken", count=MAX_REPAIRS)
+                return [*found, Broken(line, _reason(parsed), function, too_broken)]
             cuts = self._cuts(STARTS_STATEMENT, start, stop)
             found += self._longest_prefix(start, [cut for cut in cuts if cut < line])
             trouble = say("trouble.undecoded") if GARBLED.match(self.lines[line - 1]) else ""

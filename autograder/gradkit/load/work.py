@@ -57,9 +57,7 @@ def read_folder(folder: Path, kit: Kit) -> Work:
             raise UnusableInput(
                 f"{folder} holds over {MAX_FILES} Python files: is it the right one?"
             )
-        paths.sort(
-            key=lambda path: path.stem in kit.exercises
-        )  # the exact spelling is last, and wins
+        paths.sort(key=lambda path: path.stem in kit.exercises)  # an exact spelling wins
         work |= {_module_name(p.relative_to(folder), kit): _read(p, folder) for p in paths}
         unread = [path for path in unread if path not in wanted]
         names = imported_names(source.text for source in work.values()) - THE_ANSWERS

@@ -33,7 +33,7 @@ class Pages:
         }
         for name in catalogue.calculations(kit):
             self._makers[f"handcalc/{name}.html"] = partial(self._sheet, name)
-        self._files = {*self._makers, *data_files(kit)}
+        self._files = {*self._makers, *kit.data_files()}
 
     @property
     def paths(self) -> list[str]:
@@ -109,11 +109,6 @@ class Pages:
 
     def _markdown_on(self, path: str) -> Callable[[str], Markup]:
         return partial(prose.html_of, folder=posixpath.dirname(path), files=self._files)
-
-
-def data_files(kit: Kit) -> list[str]:
-    found = filter(lambda path: path.is_file(), (kit.root / "data").rglob("[!.]*"))
-    return sorted(path.relative_to(kit.root).as_posix() for path in found)
 
 
 @functools.cache

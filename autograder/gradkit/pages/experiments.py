@@ -13,9 +13,8 @@ WORDED = ("timeout", "died", "input", "refused")  # kinds of Fault
 
 def data_for(kit: Kit, codes: Sequence[str]) -> dict[str, bytes]:
     """The files of data/ that the code names."""
-    files = filter(lambda path: path.is_file(), (kit.root / "data").rglob("*"))
-    named = (path for path in files if any(path.name in code for code in codes))
-    return {path.relative_to(kit.root).as_posix(): path.read_bytes() for path in named}
+    files = kit.data_files().items()
+    return {name: path.read_bytes() for name, path in files if any(path.name in c for c in codes)}
 
 
 def outcome_of(outcome: Outcome, session: Session) -> dict[str, str]:

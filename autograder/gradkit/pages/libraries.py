@@ -5,9 +5,9 @@ import sys
 
 from gradkit.kit import Task
 from gradkit.kit.stubs import imported_by, stub_files
-from gradkit.run import drawing
+from gradkit.run import blank
 
-IN_A_BROWSER = {"numpy", *drawing.LIBRARIES, *sys.stdlib_module_names}
+IN_A_BROWSER = {"numpy", *blank.LIBRARIES, *sys.stdlib_module_names}
 
 
 @functools.cache

@@ -15,7 +15,7 @@ import flask
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from gradkit.errors import UnusableInput
-from gradkit.pages.building import Pages, data_files, static_files
+from gradkit.pages.building import Pages, static_files
 from gradkit.pages.desk import RUN_CODE, Desk
 from gradkit.pages.downloads import editor_files
 
@@ -82,7 +82,7 @@ class LocalPages:
                 with self._running:  # recording a figure runs the solutions, as a check may
                     self._built[path] = self._pages.page(path)
             return self._built[path]
-        if path in data_files(self._desk.kit):
+        if path in self._desk.kit.data_files():
             return (self._desk.kit.root / path).read_bytes()
         if path.startswith("vendor/"):
             self._downloading.join(EDITOR_SECONDS)

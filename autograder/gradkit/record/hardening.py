@@ -6,18 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from gradkit.judge.cases import Drawn
 from gradkit.judge.probe import Probe
 from gradkit.judge.standard import Standard
-from gradkit.judge.suite import Drawn
 from gradkit.reference.calling import reference_of
 from gradkit.values.handling import COLUMN_MAJOR, READ_ONLY, REUSED, STRIDED
 from gradkit.values.kinds import Call, Value
 
 NUDGE = 1e-13  # about a thousand roundings
-MOST_ROOM = (
-    1e-3  # a result that moves more has crossed a threshold, which the case is there to test
-)
-SMALL = 200
+MOST_ROOM = 1e-3  # a result that moves more has crossed a threshold, which its case must test
+SMALL = 200  # the size of a call that is quick to make again
 
 
 def handled_otherwise(standard: Standard, cases: list[Drawn]) -> Iterator[Drawn]:
@@ -28,8 +26,9 @@ def handled_otherwise(standard: Standard, cases: list[Drawn]) -> Iterator[Drawn]
     probes = {id(case): Probe(standard, case.calls[0], case.style) for case in plain}
     usable = [case for case in plain if _is_usable(probes[id(case)])]
     usable.sort(key=lambda case: -_richness(case.calls[0]))
-    keeps = standard.settings.unchanged_arguments and standard.spec.read_only
-    made = [(usable[:1], handling) for handling in (COLUMN_MAJOR, STRIDED, *[READ_ONLY] * keeps)]
+    made = [(usable[:1], COLUMN_MAJOR), (usable[:1], STRIDED)]
+    if standard.settings.unchanged_arguments and standard.spec.read_only:
+        made.append((usable[:1], READ_ONLY))
     if not any(call.handling == REUSED for case in cases for call in case.calls):
         made.append((_two_alike(usable), REUSED))
     for chosen, handling in made:
@@ -61,7 +60,8 @@ def _matters(handling: str, call: Call) -> bool:
     arrays = [arg for arg in call.args if type(arg) is np.ndarray]
     if handling == REUSED:
         return bool(arrays) or list in map(type, call.args)
-    return any(array.ndim > (handling == COLUMN_MAJOR) for array in arrays)
+    least_axes = 2 if handling == COLUMN_MAJOR else 1
+    return any(array.ndim >= least_axes for array in arrays)
 
 
 def _two_alike(cases: list[Drawn]) -> list[Drawn]:
@@ -73,7 +73,7 @@ def _two_alike(cases: list[Drawn]) -> list[Drawn]:
 
 
 def with_room(standard: Standard, case: Drawn) -> Drawn:
-    """Any sound order of arithmetic gives the result of slightly different inputs."""
+    """Allow for rounding: as much as the result moves when the arguments are nudged."""
     if not case.style.harsh or case.style.limits or not standard.exact:
         return case
     moves = [move for call in case.calls for move in _moves(Probe(standard, call, case.style))]

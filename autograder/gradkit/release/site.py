@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gradkit.files import write_together
 from gradkit.kit import Task, open_kit
-from gradkit.pages.building import Pages, data_files, static_files
+from gradkit.pages.building import Pages, static_files
 from gradkit.pages.downloads import editor_files, python_files
 from gradkit.release.contents import Files, learners_files, under
 from gradkit.release.copies import refuse_unless_free
@@ -35,7 +35,7 @@ def _pages(copy: Files) -> Files:
         kit = open_kit(Path(folder))
         pages = Pages(kit, is_static=True)
         files = {path: pages.page(path).encode() for path in pages.paths}
-        return files | {name: copy[name] for name in data_files(kit)}
+        return files | {name: copy[name] for name in kit.data_files()}
 
 
 def _libraries() -> Files:

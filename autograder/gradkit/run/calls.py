@@ -26,14 +26,10 @@ class Spot(NamedTuple):
     @classmethod
     def of(cls, node: Any) -> "Spot":
         """Of a statement with a block, only the head."""
-        node = (
-            getattr(node, "test", node)
-            if hasattr(node, "orelse") and node.lineno != node.end_lineno
-            else node
-        )
-        return cls(
-            node.lineno, node.col_offset, node.end_col_offset * (node.end_lineno == node.lineno)
-        )
+        if hasattr(node, "orelse") and node.lineno != node.end_lineno:
+            node = getattr(node, "test", node)
+        end = node.end_col_offset if node.end_lineno == node.lineno else 0
+        return cls(node.lineno, node.col_offset, end)
 
 
 @dataclass(frozen=True)

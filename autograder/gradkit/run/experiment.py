@@ -6,7 +6,7 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
-from gradkit.load.needs import Names, names_in
+from gradkit.load.needs import NameUse, names_in
 from gradkit.load.statements import Broken, parse
 
 NAME = "<experiment>"
@@ -36,5 +36,5 @@ def needed_before(code: str, earlier: Sequence[str]) -> list[str]:
     return []
 
 
-def _names(code: str) -> list[Names]:
+def _names(code: str) -> list[NameUse]:
     return [names_in(statement) for statement in parse(code) if not isinstance(statement, Broken)]

@@ -74,7 +74,8 @@ def limits_in(modules: Sequence[Module], own: Module, name: str) -> list[float]:
     values = [v for one in (own, *others) for v in one.namespace.values()]
     values += [node.value for node in nodes if isinstance(node, ast.Constant)]
     values += map(_as_a_power, nodes)
-    values += [RECURSION] * any(_calls_itself(n) for n in nodes if isinstance(n, ast.FunctionDef))
+    if any(_calls_itself(node) for node in nodes if isinstance(node, ast.FunctionDef)):
+        values.append(RECURSION)
     return sorted({value for value in values if type(value) in (int, float) and 1 < value < 1e9})
 
 

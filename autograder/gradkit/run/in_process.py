@@ -102,7 +102,7 @@ class Guest:
         self.reader, self.writer = _Pipe(), _Pipe(self._answer)
         self._scratch = tempfile.TemporaryDirectory()
         self._modules: dict[str, Any] = {}
-        self._changes: list[rules.Change] = [(vars(sys), "meta_path", [*sys.meta_path])]
+        self._changes: list[rules.Replacement] = [(vars(sys), "meta_path", [*sys.meta_path])]
         seed_generators()
         with self._in_force():
             self._server = Server(self.reader, Stock(), self._new_clock)

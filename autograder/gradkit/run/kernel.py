@@ -57,9 +57,8 @@ def file_rules(
     version = landlock_version()
     if not version:
         return None
-    handled = (1 << {1: 13, 2: 14}.get(version, 15)) - 1
-    scope = SCOPE_SOCKETS_AND_SIGNALS if version >= 6 else 0
-    rules = _must("syscall", CREATE_RULESET, struct.pack("QQQ", handled, 0, scope), 24, 0)
+    handled = _known_rights(version)
+    rules = _new_rules(handled, version)
     grants = ((readable, READ_FILE | READ_DIR), (listable, READ_DIR), (writable, ON_SCRATCH))
     for paths, access in grants:
         for path in paths:
@@ -93,10 +92,9 @@ def keep_to(readable: Iterable[Path], writable: Iterable[Path], offline: bool) -
         return
     rules, version = None, landlock_version()
     if version:
-        handled = ((1 << {1: 13, 2: 14}.get(version, 15)) - 1) & ~(EXECUTE | READ_DIR)
+        handled = _known_rights(version) & ~(EXECUTE | READ_DIR)
         handled |= REACH_SOCKET if version >= 9 else 0
-        scope = SCOPE_SOCKETS_AND_SIGNALS if version >= 6 else 0
-        rules = _must("syscall", CREATE_RULESET, struct.pack("QQQ", handled, 0, scope), 24, 0)
+        rules = _new_rules(handled, version)
         own = ON_SCRATCH | MAKE_SOCKET | MOVE | REACH_SOCKET
         for paths, access in ((readable, READ_FILE), (writable, own & handled)):
             for path in paths:
@@ -112,6 +110,17 @@ def prepare() -> None:
     """Build once, before forking, the part of the filter that every child shares."""
     if _libc and _machine:
         syscalls.program(_machine, os.getpid())
+
+
+def _known_rights(version: int) -> int:
+    """A bit for each right on files. Versions 2 and 3 of Landlock each added one."""
+    return (1 << {1: 13, 2: 14}.get(version, 15)) - 1
+
+
+def _new_rules(handled: int, version: int) -> int:
+    """They refuse each of the `handled` rights, except where a rule that is added grants it."""
+    scope = SCOPE_SOCKETS_AND_SIGNALS if version >= 6 else 0
+    return _must("syscall", CREATE_RULESET, struct.pack("QQQ", handled, 0, scope), 24, 0)
 
 
 def _give_up_privileges(machine: syscalls.Machine) -> None:

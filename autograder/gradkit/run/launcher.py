@@ -20,7 +20,7 @@ from gradkit.errors import CannotStart
 from gradkit.kit import Kit, Task
 from gradkit.run.limits import MEMORY_VARIABLE, memory_bytes
 from gradkit.run.processes import Interpreter
-from gradkit.run.watch import Watch
+from gradkit.run.watchdog import Watchdog
 
 if TYPE_CHECKING:  # a launcher is started before NumPy is imported
     from gradkit.values.kinds import Call
@@ -55,9 +55,9 @@ class Child:
         self._status = 0
         self._ended = threading.Event()
         self._lock = threading.Lock()
-        threading.Thread(target=self._wait, args=(Watch(pid),), daemon=True).start()
+        threading.Thread(target=self._wait, args=(Watchdog(pid),), daemon=True).start()
 
-    def _wait(self, watch: Watch) -> None:
+    def _wait(self, watch: Watchdog) -> None:
         looks = 0  # patience counts waking seconds, so a suspended machine is spared
         while not self._ended.wait(1 / LOOKS_A_SECOND):
             looks += 1

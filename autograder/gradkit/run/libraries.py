@@ -10,7 +10,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from gradkit.run import drawing, rules
+from gradkit.run import blank, rules
 from gradkit.run.originals import Originals
 
 PANDAS_PLOTS = "pandas.plotting._matplotlib"
@@ -21,7 +21,7 @@ class Libraries:
     """Imports a library for the learner's code, off the clock, and keeps it as it was."""
 
     def __init__(self, off_the_clock: Callable[[], AbstractContextManager[None]]) -> None:
-        self.blank = drawing.Blank()
+        self.blank = blank.Blank()
         self.originals = Originals()
         self._off_the_clock = off_the_clock
         self.refuse((), ())
@@ -33,7 +33,7 @@ class Libraries:
         self._banned, self._private = banned, private
 
     def import_(self, name: str, namespace: Any, local: Any, names: Any, level: int) -> Any:
-        if not level and name.partition(".")[0] in drawing.LIBRARIES and names != ("*",):
+        if not level and name.partition(".")[0] in blank.LIBRARIES and names != ("*",):
             return self.blank
         if not level and name.partition(".")[0] in self._banned:  # it may be loaded already
             rules.check_import(name.partition(".")[0], self._banned, ())

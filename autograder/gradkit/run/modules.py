@@ -91,8 +91,8 @@ class Modules:
     def of(self, slot: Slot) -> Module:
         module = self._modules[slot.exercise]
         if not module.started:
-            prefix = f"{PACKAGE}." * (_is_library(slot.exercise) or slot.exercise in sys.modules)
-            importlib.import_module(prefix + slot.exercise)
+            is_taken = _is_library(slot.exercise) or slot.exercise in sys.modules
+            importlib.import_module(f"{PACKAGE}.{slot.exercise}" if is_taken else slot.exercise)
         return module
 
     def function(self, slot: Slot) -> Function:

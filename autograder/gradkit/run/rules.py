@@ -12,7 +12,7 @@ from typing import Any
 from gradkit.load.work import THE_ANSWERS
 from gradkit.messages import say
 
-Change = tuple[dict[str, Any], str, Any]  # a namespace, a name in it, and a value for that
+Replacement = tuple[dict[str, Any], str, Any]  # a namespace, a name in it, and a value for that
 PRYING = re.compile(
     r"__globals__|__closure__|__subclasses__|f_back|f_globals|get_objects|get_refer(?:rers|ents)"
 )
@@ -63,14 +63,12 @@ class _Unpickler(pickle.Unpickler):
 
 def unpickle(request: bytes) -> Any:
     """Read what the grader sent, which may refer to its hidden modules."""
-    return (
-        _Unpickler(io.BytesIO(request)).load() if b"gradkit" in request else pickle.loads(request)
-    )
+    return _Unpickler(io.BytesIO(request)).load()
 
 
 def guard_calls(
     names: Iterable[str], is_allowed: Callable[[], bool], own_builtins: dict[str, Any]
-) -> list[Change]:
+) -> list[Replacement]:
     """Refuse these functions, such as `numpy.sort`, under whatever name they are called.
 
     A built-in one is refused in the learner's files only, since libraries rely on it.

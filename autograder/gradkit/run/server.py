@@ -16,7 +16,7 @@ import numpy as np
 
 from gradkit.files import write_together
 from gradkit.kit import Rules, Slot
-from gradkit.load.needs import Place
+from gradkit.load.needs import Start
 from gradkit.load.statements import bound_names, is_harmless
 from gradkit.load.work import Work
 from gradkit.messages import say
@@ -32,7 +32,7 @@ from gradkit.run.lines import Follower, OutOfLines
 from gradkit.run.modules import Modules
 from gradkit.run.observer import Observer
 from gradkit.run.performing import Function, perform
-from gradkit.run.rules import Change, guard_calls, unpickle
+from gradkit.run.rules import Replacement, guard_calls, unpickle
 from gradkit.run.sites import SEEN, Sites
 from gradkit.run.stand_ins import Waits
 from gradkit.run.stock import Stock
@@ -52,7 +52,7 @@ class Server:
         self, replies: IO[bytes], stock: Stock, clock: Callable[..., Timer] = Clock
     ) -> None:
         self.prints = Prints()
-        self.unguarded: list[Change] = []  # what would undo the guards on banned calls
+        self.unguarded: list[Replacement] = []  # what would undo the guards on banned calls
         self._replies, self._stock = replies, stock
         self._reply_lock = threading.Lock()
         self._main_thread = threading.get_ident()
@@ -78,7 +78,7 @@ class Server:
         rules: Rules,
         private: set[str],
         skip: set[tuple[str, int, int]],
-        only: set[Place] | None,
+        only: set[Start] | None,
     ) -> None:
         """Run the files' statements, or `only` some, but none that starts at a place in `skip`."""
 

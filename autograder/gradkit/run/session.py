@@ -13,7 +13,7 @@ import numpy as np
 from gradkit.errors import CannotStart
 from gradkit.kit import Task
 from gradkit.kit.code import own_modules
-from gradkit.load.needs import Place, needed_places
+from gradkit.load.needs import Start, needed_places
 from gradkit.load.work import Work
 from gradkit.messages import say
 from gradkit.run import wire
@@ -26,7 +26,7 @@ PATIENCE_SECONDS = 120  # on the wall clock, for a child that has stopped its ow
 MAX_SKIPPED = 3  # after so many fatal statements, only those that the functions need are run
 MAX_LOAD_DEATHS = 12
 MAX_LOST_BATCHES = 2  # of edits, in one diagnosis
-OUT_OF_PROCESSOR_TIME = -24
+OUT_OF_PROCESSOR_TIME = -24  # the exit status after SIGXCPU
 FROM_OUTSIDE = {-1, -2, -9, -15}  # a hang-up, Ctrl+C, or a kill by a person or for lack of memory
 NONSENSE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
@@ -84,12 +84,12 @@ class Session:
         self.passing: dict[str, bool] = {}  # what is known so far, by function
         self._launcher, self._kit = launcher, tasks[0].kit
         self._tasks = self._kit.with_needs(tasks) if self._kit.is_learners_copy else tasks
-        self._target: Target | None = None  # what the child was last aimed at
-        self._told: set[str] = set()  # the functions whose solutions are in the child
+        self._target: Target | None = None  # of the last request
+        self._solved_in_child: set[str] = set()  # the functions whose solutions it was given
         self.trouble = ""  # why some of the work was not loaded at all
         self._fatal: list[Fault] = []
         self._skip: set[tuple[str, int, int]] = set()  # their files, lines and columns
-        self._only: set[Place] | None = None
+        self._only: set[Start] | None = None
         self._child: Child | None = None
         self._deadline, self._lost_batches = math.inf, 0
         self._load()
@@ -230,7 +230,7 @@ class Session:
     def _try_to_load(self) -> bool:
         own = (self.work.get(task.exercise) for task in self._tasks)
         kit, names = self._kit, [task.name for task in self._tasks]
-        self._target, self._told = None, set()
+        self._target, self._solved_in_child = None, set()
         self._child = self._launcher.child(any("import pandas" in s.text for s in own if s))
         what = {"work": self.work, "names": names, "skip": self._skip, "only": self._only}
         of_the_kit = {"slots": kit.slots, "rules": kit.rules, "private": own_modules(kit)}
@@ -246,7 +246,8 @@ class Session:
             fault = death.outcome.fault
             if running is None or fault is None or not self.work:
                 raise CannotStart("The process that runs the exercises did not start.") from death
-            trouble = fault.trouble or say("trouble.slow-to-load") * (fault.kind == "timeout")
+            is_slow = fault.kind == "timeout" and not fault.trouble
+            trouble = say("trouble.slow-to-load") if is_slow else fault.trouble
             self._fatal.append(replace(running, kind=fault.kind, text=fault.text, trouble=trouble))
             self._skip.add((running.file, running.line or 0, column))
             return False
@@ -254,7 +255,7 @@ class Session:
 
     @contextmanager
     def _request(self, request: str, target: Target | None, **arguments: Any) -> Iterator[None]:
-        if target and target.name in self._told and not self.passing.get(target.name):
+        if target and target.name in self._solved_in_child and not self.passing.get(target.name):
             self.close()  # until it has passed, no function may meet its own solution
         if self._child is None:
             self._load()
@@ -264,7 +265,7 @@ class Session:
         try:
             if new_target := target if target is not self._target else None:
                 self._target = new_target
-                self._told.update(new_target.stand_ins.solved)
+                self._solved_in_child.update(new_target.stand_ins.solved)
             wire.send(child.writer, pickle.dumps((request, new_target, arguments), protocol=5))
             yield
         except Died:
@@ -317,6 +318,7 @@ def _facts(fields: dict[str, Any]) -> Facts:
 def _cause_of_death(child: Child) -> Fault:
     status = child.end()
     if child.ended_for or status == OUT_OF_PROCESSOR_TIME:
-        return Fault(child.ended_for or "timeout", trouble=say("trouble.stalled") * child.gave_up)
+        trouble = say("trouble.stalled") if child.gave_up else ""
+        return Fault(child.ended_for or "timeout", trouble=trouble)
     how = f"signal {-status}" if status < 0 else f"exit status {status}"
-    return Fault("died", how, trouble=say("trouble.interrupted") * (status in FROM_OUTSIDE))
+    return Fault("died", how, trouble=say("trouble.interrupted") if status in FROM_OUTSIDE else "")

@@ -31,6 +31,8 @@ class Waits(BaseException):
 
 
 class Switchboard:
+    """Each of the learner's functions sits behind a switch, which can send calls to a stand-in."""
+
     def __init__(self) -> None:
         self.active: dict[str, Function] = {}
         self.depth = 0  # of calls to stand-ins that are under way
@@ -104,9 +106,8 @@ def _by_position(
         with contextlib.suppress(TypeError, ValueError):
             bound = _signature(function).bind(*args, **kwargs)
             known = _signature(right).parameters
-            return bound.args[: _count(right)], {
-                k: v for k, v in bound.kwargs.items() if k in known
-            }
+            keywords = {name: value for name, value in bound.kwargs.items() if name in known}
+            return bound.args[: _count(right)], keywords
     return args, kwargs
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from gradkit.run.faults import AskedForInput
 from gradkit.run.limits import Prints
-from gradkit.run.rules import Change
+from gradkit.run.rules import Replacement
 
 
 class _NoKeyboard(io.TextIOBase):
@@ -20,10 +20,10 @@ class _NoKeyboard(io.TextIOBase):
     readline = read
 
 
-def replacements(prints: Prints) -> list[Change]:
+def replacements(prints: Prints) -> list[Replacement]:
     of_python = {"stdin": _NoKeyboard(), "stdout": prints, "stderr": prints}
     hooks = {"breakpointhook": lambda *args, **kwargs: None, "dont_write_bytecode": True}
-    changes: list[Change] = [(vars(sys), *pair) for pair in (of_python | hooks).items()]
+    changes: list[Replacement] = [(vars(sys), *pair) for pair in (of_python | hooks).items()]
     return [*changes, (vars(builtins), "input", lambda prompt="": sys.stdin.read())]
 
 

@@ -18,7 +18,7 @@ SIZES = struct.Struct("<II")
 MAX_MESSAGE_BYTES = 64_000_000
 MAX_REMEMBERED_BYTES = 40_000
 
-Message = tuple[bytes, bytes]
+Packet = tuple[bytes, bytes]
 Report = dict[str, Any]
 Reply = tuple[Report, tuple[Outcome, ...]]
 
@@ -28,7 +28,7 @@ def send(pipe: IO[bytes], head: bytes, body: bytes = b"") -> None:
     pipe.flush()
 
 
-def receive(pipe: IO[bytes]) -> Message:
+def receive(pipe: IO[bytes]) -> Packet:
     head_size, body_size = SIZES.unpack(_exactly(pipe, SIZES.size))
     if head_size + body_size > MAX_MESSAGE_BYTES:
         raise EOFError
@@ -54,7 +54,7 @@ class Draft:
         self._calls.append(about)
         return about
 
-    def packed(self, report: Report) -> Message:
+    def packed(self, report: Report) -> Packet:
         return json.dumps(report | {"calls": self._calls}).encode(), bytes(self._encoder.body)
 
 
@@ -65,7 +65,7 @@ def packed(*calls: Call | int) -> bytes:
 
 
 def unpack(head: bytes, body: bytes, form: Form) -> Reply:
-    """Right answers are mostly the same to the bit, and then give the very same outcomes."""
+    """Equal replies give the same objects, by which a Suite knows what has passed before."""
     remember = len(head) + len(body) < MAX_REMEMBERED_BYTES
     return _unpack(head, body, form) if remember else _unpack.__wrapped__(head, body, form)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gradkit.run.workers import cores, pool_of
 from gradkit.teacher.intake.submission import Submission
-from gradkit.teacher.marking import Marker
+from gradkit.teacher.marker import Marker
 from gradkit.teacher.rubric import Rubric
 
 STUDENTS_PER_WORKER = 4  # fewer do not repay a worker's start

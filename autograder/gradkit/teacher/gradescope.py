@@ -17,7 +17,7 @@ from gradkit.kit.stubs import solutions_of
 from gradkit.release import engine_files, kit_files
 from gradkit.teacher.intake.students import one_student
 from gradkit.teacher.intake.unpacking import Files
-from gradkit.teacher.marking import Marker
+from gradkit.teacher.marker import Marker
 from gradkit.teacher.record import Record
 from gradkit.teacher.rubric import FORMAT, Rubric, refuse_ungradable
 from gradkit.teacher.standing import copy_warning

@@ -33,11 +33,11 @@ from gradkit.teacher.spreadsheets.grade_sheet import GradeSheet
 from gradkit.teacher.standing import Standing
 
 if TYPE_CHECKING:
-    from gradkit.teacher.course.grading import CourseBooks
+    from gradkit.teacher.course.books import CourseBooks
 
 
 @dataclass(frozen=True)
-class Settings:
+class GradeOptions:
     """The command's options."""
 
     submissions: Path
@@ -62,9 +62,9 @@ class Settings:
     def course(self) -> Path | None:
         return course_for(self.submissions, self.assignment, self.out, self.kit)
 
-    def for_each_assignment(self) -> list["Settings"]:
+    def for_each_assignment(self) -> list["GradeOptions"]:
         """A whole course, named with no more than that, stands for all that is submitted in it."""
-        whole = Settings(self.submissions, jobs=self.jobs, force=self.force, seed=self.seed)
+        whole = GradeOptions(self.submissions, jobs=self.jobs, force=self.force, seed=self.seed)
         if replace(self, encoding=None) != whole or self.course != self.submissions.resolve():
             return [self]
         names = assignments_in(self.submissions.resolve())
@@ -77,7 +77,7 @@ class Grading:
     Other runs are kept out of the course and the output until `locks` is closed.
     """
 
-    def __init__(self, settings: Settings, locks: contextlib.ExitStack) -> None:
+    def __init__(self, settings: GradeOptions, locks: contextlib.ExitStack) -> None:
         self._settings = settings
         source = settings.submissions.absolute()
         self._books = _course_books(settings, locks)
@@ -244,7 +244,7 @@ class Grading:
         self.edited += filter(None, [write_keeping_edits(self.out / name, table.to_bytes())])
 
 
-def _out_folder(settings: Settings, books: "CourseBooks | None") -> Path:
+def _out_folder(settings: GradeOptions, books: "CourseBooks | None") -> Path:
     out, source = settings.out or (books.out if books else None), settings.submissions.resolve()
     if out is None:
         raise UnusableInput("Name the folder for the results with --out.")
@@ -260,7 +260,7 @@ def _is_work(path: Path) -> bool:
     return path.suffix.lower() in (".py", ".ipynb", ".zip")
 
 
-def _course_books(settings: Settings, locks: contextlib.ExitStack) -> "CourseBooks | None":
+def _course_books(settings: GradeOptions, locks: contextlib.ExitStack) -> "CourseBooks | None":
     root = settings.course
     if root is None:
         if settings.assignment:
@@ -268,7 +268,7 @@ def _course_books(settings: Settings, locks: contextlib.ExitStack) -> "CourseBoo
         return None
     with needing_nbgrader(root):
         from gradkit.teacher.course.assignment import Assignment
-        from gradkit.teacher.course.grading import CourseBooks
+        from gradkit.teacher.course.books import CourseBooks
     locks.enter_context(locked(root))
     assignment = Assignment.open(root, settings.assignment)
     if settings.kit:

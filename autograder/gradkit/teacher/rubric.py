@@ -15,7 +15,7 @@ from gradkit.errors import UnusableInput
 from gradkit.files import write_atomically
 from gradkit.handcalc import catalogue
 from gradkit.kit import Kit, Task
-from gradkit.record.cache import fingerprint
+from gradkit.record.keeping import fingerprint
 from gradkit.seeds import NO_HIDDEN_CHECKS, SEED_FILE, SEED_VARIABLE, new_seed
 from gradkit.standards import standard_of
 from gradkit.teacher.locks import locked

@@ -10,7 +10,7 @@ from gradkit.figures.frames import Figure
 from gradkit.figures.yours import Results, results_of, yours
 from gradkit.kit import Kit, find_kit
 from gradkit.kit.lessons import Picture
-from gradkit.load.live import Kernel, NotYet, running_kernel
+from gradkit.load.running_notebook import Kernel, NotYet, running_kernel
 from gradkit.messages import say
 from gradkit.run.experiment import needed_before, run_experiment
 from gradkit.run.launcher import kept_launcher

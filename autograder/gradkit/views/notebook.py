@@ -15,8 +15,8 @@ from gradkit.diagnose.pointing import places_of, underlined
 from gradkit.engine import Grader
 from gradkit.errors import UnusableInput
 from gradkit.kit import Kit, Task, find_kit, open_kit
-from gradkit.load.live import Kernel, NotRun, NotYet, running_kernel
 from gradkit.load.notebook import InCell
+from gradkit.load.running_notebook import Kernel, NotRun, NotYet, running_kernel
 from gradkit.messages import readable, say
 from gradkit.result import FunctionResult
 from gradkit.run.launcher import kept_launcher

@@ -38,7 +38,7 @@ QUERIES = (
 
 
 @dataclass(frozen=True)
-class Entries:
+class BookEntries:
     grades: list[Any]
     comments: list[Any]
     penalties: list[Any]
@@ -52,12 +52,12 @@ class Entries:
         return any(grade.auto_score is grade.manual_score is None for grade in self.grades)
 
 
-def entries(db: Any, assignment_id: str, student: str) -> Entries:
+def entries(db: Any, assignment_id: str, student: str) -> BookEntries:
     whose = {"assignment": assignment_id, "student": student}
-    return Entries(*(db.execute(query, whose).all() for query in QUERIES))
+    return BookEntries(*(db.execute(query, whose).all() for query in QUERIES))
 
 
-def stamp(entries: Entries, notebook: Path) -> str:
+def stamp(entries: BookEntries, notebook: Path) -> str:
     """The last line of a feedback page, which tells whether the page is still true."""
     digest = hashlib.sha256(repr(entries).encode() + notebook.read_bytes()).hexdigest()
     return f"\n<!-- gradebook {digest} -->"

@@ -10,7 +10,7 @@ from nbgrader.converters import GenerateFeedback
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, NbGraderPreprocessor
 from nbgrader.utils import is_locked, is_task
 
-from gradkit.teacher.course.entries import Entries, entries, stamp
+from gradkit.teacher.course.entries import BookEntries, entries, stamp
 
 TOTAL = re.compile(r"\(Score: [^()<]*\)(?=</h4>)")
 
@@ -34,7 +34,7 @@ class CurrentFeedback(GenerateFeedback):  # type: ignore[misc]
     """It writes again each page that the gradebook has left behind, and shows no hidden test."""
 
     book: Gradebook
-    _entries: Entries | None = None  # of the submission in hand, read before its pages are made
+    _entries: BookEntries | None = None  # of the submission in hand, read before its pages are made
 
     def convert_notebooks(self) -> None:
         self.exporter.register_preprocessor(WithoutHiddenTests, enabled=True)
@@ -74,7 +74,7 @@ class CurrentFeedback(GenerateFeedback):  # type: ignore[misc]
         folder = Path(course.format_path(course.submitted_directory, student, assignment))
         return folder.is_dir() and not any(folder.iterdir())
 
-    def _read(self, assignment: str, student: str) -> Entries | None:
+    def _read(self, assignment: str, student: str) -> BookEntries | None:
         try:
             return entries(self.book.db, self.book.find_assignment(assignment).id, student)
         except MissingEntry:

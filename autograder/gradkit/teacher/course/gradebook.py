@@ -14,7 +14,7 @@ from sqlalchemy import Row, bindparam, select
 
 from gradkit.teacher.course.assignment import Assignment
 from gradkit.teacher.course.configuration import connected, importing_from
-from gradkit.teacher.course.entries import Entries, entries
+from gradkit.teacher.course.entries import BookEntries, entries
 from gradkit.teacher.course.lateness import LateRule
 from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.matching import Person
@@ -58,7 +58,7 @@ class Gradebook:
             yield cls(book, assignment, force)
             book.db.commit()
 
-    def entries(self, student: str) -> Entries:
+    def entries(self, student: str) -> BookEntries:
         return entries(self._db, self._assignment.id, student)
 
     def is_whole(self, parts: Iterable[str]) -> bool:

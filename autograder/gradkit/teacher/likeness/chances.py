@@ -35,7 +35,7 @@ class Tally:
         return max(-math.log2(chance), 0)
 
 
-class Answers:
+class ClassCode:
     """What a class wrote for one function."""
 
     def __init__(self, answers: Sequence[Patterns], solution: Patterns) -> None:

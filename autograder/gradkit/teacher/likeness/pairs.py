@@ -13,8 +13,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from gradkit.teacher.likeness.chances import Answers, Patterns, Tally
-from gradkit.teacher.likeness.reading import read_code, words_of
+from gradkit.teacher.likeness.chances import ClassCode, Patterns, Tally
+from gradkit.teacher.likeness.patterns import read_code, words_of
 
 SOLUTION = ""  # in place of a student
 MARGIN = 12.0  # the bits needed, beyond those that the size of the class explains
@@ -38,8 +38,8 @@ EVERYDAY = words_of(
     "values"
 ).split()
 
-Mistake = tuple[str, str]  # the function, and what it does wrong
-T = TypeVar("T", str, Mistake)
+MistakeIn = tuple[str, str]  # the function, and what it does wrong
+T = TypeVar("T", str, MistakeIn)
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Traits:
     names: set[str] = field(default_factory=set)
     comments: set[str] = field(default_factory=set)
     habits: set[str] = field(default_factory=set)
-    mistakes: set[Mistake] = field(default_factory=set)
+    mistakes: set[MistakeIn] = field(default_factory=set)
 
     def clues(self) -> list[object]:
         whole, names = (*self.answers.values(),), sorted(self.names)
@@ -66,7 +66,7 @@ class Pair:
     functions: list[str]
     names: list[str]
     comments: list[str]
-    mistakes: list[Mistake]
+    mistakes: list[MistakeIn]
 
 
 class Likeness:
@@ -84,7 +84,9 @@ class Likeness:
         self._tally = Tally(WEIGHT)
         self._solution, _ = self._read(solution)
 
-    def add(self, student: str, code: Mapping[str, str], mistakes: Iterable[Mistake] = ()) -> None:
+    def add(
+        self, student: str, code: Mapping[str, str], mistakes: Iterable[MistakeIn] = ()
+    ) -> None:
         traits, docstrings = self._read(code)
         traits.mistakes.update(mistakes)
         if traits.answers:
@@ -99,7 +101,7 @@ class Likeness:
             for name, answer in traits.answers.items():
                 by_function[name].append(answer)
         self._answers = {
-            name: Answers(answers, self._solution.answers.get(name, ()))
+            name: ClassCode(answers, self._solution.answers.get(name, ()))
             for name, answers in by_function.items()
         }
         self._holders = Counter(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gradkit.load.needs import Names, names_in, needed
+from gradkit.load.needs import NameUse, names_in, needed
 from gradkit.load.notebook import as_python, lines_of, statements_of
 from gradkit.load.statements import Broken
 from gradkit.teacher.notebooks.master import Master, name_of
@@ -18,7 +18,7 @@ _parsing = threading.Lock()  # Python 3.11 cannot build two syntax trees at once
 @dataclass(frozen=True, eq=False)
 class CellStatement:
     tree: ast.stmt
-    names: Names
+    names: NameUse
     text: str
     cell: int  # its place in the notebook
     line: int
@@ -67,7 +67,7 @@ def _needed(statements: list[CellStatement], names: Iterable[str]) -> list[CellS
 
 
 @functools.lru_cache(maxsize=4096)
-def _statements(source: str) -> list[tuple[ast.stmt, Names, str]]:
+def _statements(source: str) -> list[tuple[ast.stmt, NameUse, str]]:
     with _parsing:
         text = as_python(source, True)
         trees = statements_of(text)

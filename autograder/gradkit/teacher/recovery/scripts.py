@@ -26,7 +26,7 @@ from gradkit.load.work import MAX_FILE_BYTES, Source, decode, decode_code
 from gradkit.teacher.intake import names
 from gradkit.teacher.intake.unpacking import File
 from gradkit.teacher.intake.vocabulary import vocabulary
-from gradkit.teacher.recovery import given
+from gradkit.teacher.recovery import restoring
 
 Function = ast.FunctionDef | ast.Lambda
 LOOKS_LIKE_A_NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat\w*|worksheets)"')
@@ -137,7 +137,7 @@ def read_script(file: File, kit: Kit) -> Script:
         _limit(
             sum(len(cell.text) for cell in cells if cell.is_code or defines_a_task(cell.text, kit))
         )
-        listing = given.repaired(Listing.of_cells(file.name, cells, kit), kit)
+        listing = restoring.repaired(Listing.of_cells(file.name, cells, kit), kit)
         script = Script(kit, listing, file.attempt, cells)
     else:
         _limit(len(text))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from gradkit.teacher.likeness.reading import DOCSTRING
+from gradkit.teacher.likeness.patterns import DOCSTRING
 
 UNDERLINE = re.compile(r"[\s|│]*[\^~][\^~\s]*")
 SHORT_DOCSTRING = 3  # lines

@@ -12,7 +12,7 @@ from gradkit.kit.solutions import MARKER
 from gradkit.kit.stubs import solutions_of, stubs_for
 from gradkit.load.notebook import DEFINES, lines_of
 from gradkit.teacher.likeness.pairs import SOLUTION, Likeness, Pair
-from gradkit.teacher.likeness.reading import read_code, words_of
+from gradkit.teacher.likeness.patterns import read_code, words_of
 from gradkit.teacher.record import Record
 from gradkit.teacher.reports.code_rows import CodeRow, listing
 

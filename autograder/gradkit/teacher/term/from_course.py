@@ -8,7 +8,7 @@ from sqlalchemy import make_url
 
 from gradkit.errors import UnusableInput
 from gradkit.teacher.course.configuration import configuration, connected, course_in
-from gradkit.teacher.course.entries import Entries, entries
+from gradkit.teacher.course.entries import BookEntries, entries
 from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.term.marks import Marks, in_order
 
@@ -44,7 +44,7 @@ def _marks(book: Any, course: CourseDirectory, assignment: Any, people: list[Sub
     return marks
 
 
-def _score(stored: Entries) -> float:
+def _score(stored: BookEntries) -> float:
     earned = sum(
         (one.auto_score if one.manual_score is None else one.manual_score) + (one.extra_credit or 0)
         for one in stored.grades

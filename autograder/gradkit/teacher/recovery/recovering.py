@@ -7,9 +7,9 @@ from gradkit.kit import Task
 from gradkit.load.work import Work
 from gradkit.messages import say
 from gradkit.result import NOT_CHECKED, FunctionResult, Result
-from gradkit.teacher.recovery.choice import ChosenFiles
 from gradkit.teacher.recovery.rebinding import later_rebindings
 from gradkit.teacher.recovery.scripts import Kind, Script, Version
+from gradkit.teacher.recovery.which_file import ChosenFiles
 
 Grade = Callable[[Work, Sequence[Task]], Result]
 WORTH_TRYING = (Kind.ANSWER, Kind.RETYPED, Kind.ALIAS)

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from gradkit.kit import Kit, Task
 from gradkit.load.work import Source, Work
 from gradkit.teacher.intake import names
-from gradkit.teacher.recovery import given, imports
+from gradkit.teacher.recovery import imports, restoring
 from gradkit.teacher.recovery.scripts import Kind, Script
 
-Attempt = tuple[int, int]
+AttemptOrder = tuple[int, int]
 DATED = 10**13  # an attempt above this is a time, and one below it is Canvas's id of an upload
 
 
@@ -20,7 +20,8 @@ class ChosenFiles:
     kit: Kit
     scripts: list[Script]
     files: dict[str, Script] = field(default_factory=dict)  # by function
-    doubts: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by function
+    # Each doubt is the start of a sentence, with the functions that end it.
+    doubts: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     @classmethod
     def among(cls, scripts: list[Script], tasks: Sequence[Task]) -> "ChosenFiles":
@@ -54,7 +55,7 @@ class ChosenFiles:
                 work[name] = sources[script]
             elif used:
                 work[name] = sources[used[0]]
-        return {**given.missing_files(self.kit, work, script.name if script else ""), **work}
+        return {**restoring.missing_files(self.kit, work, script.name if script else ""), **work}
 
     def _answering(self, task: Task) -> Script | None:
         def rank(script: Script) -> tuple[object, ...]:
@@ -62,9 +63,9 @@ class ChosenFiles:
             at_home = script.exercise == task.exercise
             belongs = at_home or not script.exercise
             answers = kind >= Kind.BROKEN
-            return (
+            return (  # from what matters most
                 answers,
-                kind > 0,
+                kind > Kind.STUB,
                 at_home or script.defines(task.name),
                 belongs,
                 not script.is_spare,
@@ -103,9 +104,9 @@ class ChosenFiles:
         return doubts + [f"{chosen.name} was graded, and {one.name} differs in" for one in rivals]
 
 
-def _attempt(script: Script) -> Attempt:
+def _attempt(script: Script) -> AttemptOrder:
     """The ids of Canvas's uploads do not count: each file of one attempt has its own."""
-    return script.attempt * (script.attempt > DATED), names.attempt_number(script.name)
+    return script.attempt if script.attempt > DATED else 0, names.attempt_number(script.name)
 
 
 def _recency(script: Script) -> tuple[object, ...]:
@@ -124,10 +125,10 @@ def _without_replaced(scripts: list[Script]) -> list[Script]:
         sent_as = names.bare_stem(upload.lower().removesuffix(".zip")) if on_canvas else ""
         return sent_as, script.exercise or names.bare_stem(script.name).lower()
 
-    def order(script: Script) -> Attempt:
+    def order(script: Script) -> AttemptOrder:
         return script.attempt, names.attempt_number(script.name)
 
-    latest: dict[tuple[str, str], Attempt] = defaultdict(lambda: (0, 0))
+    latest: dict[tuple[str, str], AttemptOrder] = defaultdict(lambda: (0, 0))
     for script in scripts:
         if not script.is_spare:
             latest[key(script)] = max(order(script), latest[key(script)])

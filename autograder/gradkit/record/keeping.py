@@ -47,8 +47,8 @@ class Notes:
 @functools.lru_cache(maxsize=16)
 def fingerprint(kit: Kit) -> str:
     """Changes with anything in the kit, or in how kits are recorded, that could change a check."""
-    data = sorted(filter(Path.is_file, (kit.root / "data").rglob("*.*")))
-    stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in data]
+    stats = {name: path.stat() for name, path in kit.data_files().items()}
+    stamps = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in stats.items()]
     return version_of(_sources(kit), sys.version, np.__version__, stamps)
 
 

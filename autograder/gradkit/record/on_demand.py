@@ -8,39 +8,49 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gradkit.errors import UnusableInput
-from gradkit.judge.answers import Answers, Known, Mistakes, NotRecorded, Working, mistake_key
+from gradkit.judge.answers import (
+    Answers,
+    Known,
+    Mistakes,
+    NotRecorded,
+    Working,
+    mistake_key,
+    result_key,
+    working_key,
+    wrong_values_key,
+)
 from gradkit.judge.probe import Probe
 from gradkit.judge.standard import Standard
 from gradkit.judge.store import Store
 from gradkit.kit import Task
-from gradkit.record.cache import Notes
+from gradkit.record.keeping import Notes
 from gradkit.reference.calling import reference_of
 from gradkit.run.calls import StandIns
 from gradkit.values.kinds import Call, Value
 
 if TYPE_CHECKING:
-    from gradkit.record.slips import MistakeMaker
-    from gradkit.record.working import WorkingMaker
+    from gradkit.record.solution_values import WorkingMaker
+    from gradkit.record.wrong_results import MistakeMaker
 
 
-class LiveAnswers(Answers):
-    """While `keeping`, what it works out goes into its store."""
+class AnswersOnDemand(Answers):
+    """If it `is_recording`, what it works out goes into its store."""
 
-    def __init__(self, task: Task, store: Store) -> None:
+    def __init__(self, task: Task, store: Store, is_recording: bool = False) -> None:
         super().__init__(store, Store)
-        self.task, self.keeping = task, False
+        self.task, self._is_recording = task, is_recording
 
     def result(self, call: Call, key: str) -> Value:
-        if f"result {key}" in self.store:
-            return self.store[f"result {key}"]
+        if result_key(key) in self.store:
+            return self.store[result_key(key)]
         try:
             value = reference_of(self.task.kit).result(self.task, call)
         except UnusableInput:
             raise
         except Exception as error:
             raise NotRecorded from error
-        if self.keeping:
-            self.store[f"result {key}"] = value
+        if self._is_recording:
+            self.store[result_key(key)] = value
         return value
 
     def solved(self, name: str, args: tuple[Value, ...]) -> Value:
@@ -53,7 +63,7 @@ class LiveAnswers(Answers):
             return super().solved(name, args)
         except NotRecorded:
             value = reference_of(kit).result(kit.tasks[name], Call(args))
-        if self.keeping:
+        if self._is_recording:
             self.replay(name).add(args, value)
         return value
 
@@ -66,7 +76,7 @@ class LiveAnswers(Answers):
 
     @functools.cached_property
     def maker(self) -> "MistakeMaker":
-        from gradkit.record.slips import MistakeMaker  # only a wrong answer needs it
+        from gradkit.record.wrong_results import MistakeMaker  # only a wrong answer needs it
 
         return MistakeMaker(self.standard)
 
@@ -80,15 +90,16 @@ class LiveAnswers(Answers):
         return self._noted(key, lambda: self.maker.result(probe, mistakes))
 
     def wrong_values(self, probe: Probe, mistake: Known) -> list[np.ndarray]:
-        key = f"way {mistake_key(probe.key, (mistake,))}"
+        key = wrong_values_key(probe.key, mistake)
         return list(self._noted(key, lambda: self.maker.on_the_way(probe, mistake)))
 
     def working(self, probe: Probe) -> Working:
-        return dict(self._noted(f"working {probe.key}", lambda: self._working_maker.working(probe)))
+        key = working_key(probe.key)
+        return dict(self._noted(key, lambda: self._working_maker.working(probe)))
 
     def _noted(self, key: str, work_out: Callable[[], Value]) -> Value:
-        """A recording has its own store, and would only fill the notes."""
-        return work_out() if self.keeping else self._notes.get(key, work_out)
+        """A recording stores these values itself, so it needs no notes."""
+        return work_out() if self._is_recording else self._notes.get(key, work_out)
 
     @functools.cached_property
     def _notes(self) -> Notes:
@@ -96,6 +107,6 @@ class LiveAnswers(Answers):
 
     @functools.cached_property
     def _working_maker(self) -> "WorkingMaker":
-        from gradkit.record.working import WorkingMaker
+        from gradkit.record.solution_values import WorkingMaker
 
         return WorkingMaker(self.task)

@@ -20,8 +20,16 @@ from typing import Any
 
 from gradkit.errors import UnusableInput
 from gradkit.kit import Kit
-from gradkit.load.needs import Names, names_in, needed
-from gradkit.load.notebook import WRITES_A_MODULE, Cell, Listing, as_python, lines_of, statements_of
+from gradkit.load.needs import NameUse, names_in, needed
+from gradkit.load.notebook import (
+    WRITES_A_MODULE,
+    Cell,
+    Listing,
+    as_python,
+    lines_of,
+    only_lines,
+    statements_of,
+)
 from gradkit.load.statements import Broken
 from gradkit.load.work import Source, decode_code
 
@@ -32,7 +40,7 @@ HEADER = (
 )
 
 
-class Run(int):
+class Prompt(int):
     """A cell's number in Jupyter's margin. A plain "cell 6" always counts cells from the top."""
 
     def __format__(self, style: str) -> str:
@@ -40,10 +48,10 @@ class Run(int):
 
 
 @dataclass(frozen=True)
-class Statement:
+class Executed:
     cell: int
     tree: ast.stmt
-    names: Names
+    names: NameUse
 
 
 @dataclass(frozen=True)
@@ -91,7 +99,7 @@ class Kernel:
                 kept.add(statement)
                 names += sorted(statement.names.uses.difference(names))
         cells = [self._cell(at, kept) for at in sorted({statement.cell for statement in kept})]
-        listing = Listing.of_cells("notebook", [Cell(Run(0), "\n".join(given)), *cells], kit)
+        listing = Listing.of_cells("notebook", [Cell(Prompt(0), "\n".join(given)), *cells], kit)
         return replace(listing, modules=_own_modules()), names
 
     def not_run(self, name: str) -> NotRun | None:
@@ -102,11 +110,11 @@ class Kernel:
                 continue
             written = [one for one in self._statements(at) if name in one.names.binds]
             if (written or header.search(self._history[at])) and (error := self._error(at)):
-                return NotRun(name, Run(at), error)
+                return NotRun(name, Prompt(at), error)
             if written:
                 live = self._definition(name)
                 is_older = live and live.cell < at and isinstance(written[-1].tree, ast.FunctionDef)
-                return NotRun(name, Run(at), None) if is_older else None
+                return NotRun(name, Prompt(at), None) if is_older else None
         return None
 
     def _error(self, at: int) -> SyntaxError | None:
@@ -119,16 +127,16 @@ class Kernel:
             return error
         return None
 
-    def _statements(self, at: int) -> list[Statement]:
+    def _statements(self, at: int) -> list[Executed]:
         text = self._history[at]
         trees = [] if WRITES_A_MODULE.match(text) else statements_of(as_python(text, is_code=True))
-        return [Statement(at, one, names_in(one)) for one in trees if not isinstance(one, Broken)]
+        return [Executed(at, one, names_in(one)) for one in trees if not isinstance(one, Broken)]
 
-    def _mentions(self, name: str) -> list[Statement]:
+    def _mentions(self, name: str) -> list[Executed]:
         cells = (at for at, text in enumerate(self._history) if name in text)
         return [statement for at in cells for statement in self._statements(at)]
 
-    def _definition(self, name: str) -> Statement | None:
+    def _definition(self, name: str) -> Executed | None:
         """The `def` that made the function which the name holds."""
         with contextlib.suppress(OSError, TypeError, SyntaxError, KeyError, IndexError):
             source = textwrap.dedent(inspect.getsource(self.values[name]))
@@ -139,7 +147,7 @@ class Kernel:
             return next((one for one in same if name in one.names.binds), None)
         return None
 
-    def _makers(self, name: str) -> list[Statement]:
+    def _makers(self, name: str) -> list[Executed]:
         """The statements to run again: the last that binds the name, with what that builds on."""
         if definition := self._definition(name):
             return [definition]
@@ -163,11 +171,9 @@ class Kernel:
                 return f"{name} = __import__('pickle').loads({stored!r})"
         return ""
 
-    def _cell(self, at: int, statements: set[Statement]) -> Cell:
-        """The cell with its other lines blank, so that line numbers hold."""
+    def _cell(self, at: int, statements: set[Executed]) -> Cell:
         kept = {line for one in statements if one.cell == at for line in lines_of(one.tree)}
-        lines = as_python(self._history[at], is_code=True).split("\n")
-        return Cell(Run(at), "\n".join(line * (n in kept) for n, line in enumerate(lines, 1)))
+        return Cell(Prompt(at), only_lines(as_python(self._history[at], is_code=True), kept))
 
 
 def running_kernel() -> Kernel:

@@ -43,18 +43,21 @@ def _imported(kit: Kit, texts: set[str]) -> set[str]:
 
 
 def repaired(listing: Listing, kit: Kit) -> Listing:
-    """Undo what deleted, reordered and scratch cells do to the names that answers rely on."""
+    """Undo what deleted, reordered and scratch cells do to the names that answers rely on.
+
+    A new first cell has the given code that is used, and the imports that could hide an answer.
+    A new last cell deletes the variables that hide a built-in function.
+    """
     text = listing.source.text
     shadowing = [found[0] for found in FROM_IMPORT.finditer(text) if _shadows(found, kit)]
     first = [*_lost_code(text, kit), *shadowing]
     hidden = dict.fromkeys(name for name in HIDES_A_BUILTIN.findall(text) if f"{name}(" in text)
     last = [f"del {name}" for name in hidden if name not in kit.tasks]
-    cells = [
-        replace(
-            cell, text=FROM_IMPORT.sub(lambda line: line[0] * (line[0] not in shadowing), cell.text)
-        )
-        for cell in listing.cells
-    ]
+
+    def unless_moved(line: re.Match[str]) -> str:
+        return "" if line[0] in shadowing else line[0]
+
+    cells = [replace(cell, text=FROM_IMPORT.sub(unless_moved, cell.text)) for cell in listing.cells]
     cells = [Cell(0, "\n".join(first)), *cells, Cell(0, "\n".join(last))]
     return replace(Listing.of_cells(listing.source.file, cells, kit), modules=listing.modules)
 

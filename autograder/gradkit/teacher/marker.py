@@ -16,7 +16,7 @@ from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.intake.unpacking import File, Files
 from gradkit.teacher.intake.vocabulary import vocabulary
 from gradkit.teacher.record import Record, by_kind, stored_fingerprint
-from gradkit.teacher.recovery.grading import Recovery
+from gradkit.teacher.recovery.recovering import Recovery
 from gradkit.teacher.recovery.scripts import Script, is_code, read_script
 from gradkit.teacher.rubric import SHEET_ID, Rubric
 

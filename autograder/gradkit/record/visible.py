@@ -10,19 +10,21 @@ from gradkit.infer.capturing import Capturer
 from gradkit.infer.checks import Inferred, inferred_for
 from gradkit.infer.results import counting_parameter, labels_in, part_names
 from gradkit.judge import draw as styles
+from gradkit.judge.cases import Drawn, store_cases
 from gradkit.judge.draw import Draw, Style
+from gradkit.judge.examination import Examination
 from gradkit.judge.spec import Check, Spec, inexact
 from gradkit.judge.standard import Settings, Standard, solving, spec_of
 from gradkit.judge.store import Store, digest
-from gradkit.judge.suite import Drawn, Examination, Suite, store_cases
+from gradkit.judge.suite import Suite
 from gradkit.kit import Task
 from gradkit.kit.code import running
 from gradkit.kit.solutions import parameters_of
 from gradkit.kit.stubs import solutions_of
 from gradkit.record.auditing import audit, audit_checks
 from gradkit.record.hardening import handled_otherwise, with_room
-from gradkit.record.live import LiveAnswers
-from gradkit.record.supplies import stand_ins_for
+from gradkit.record.on_demand import AnswersOnDemand
+from gradkit.record.prerequisites import stand_ins_for
 from gradkit.reference.calling import reference_of
 from gradkit.values import show
 from gradkit.values.form import Form
@@ -37,8 +39,8 @@ def make(task: Task) -> Store:
     audit(task.kit)
     audit_checks(task.kit, task.exercise)
     spec, store = spec_of(task), Store()
-    answers = LiveAnswers(task, store)
-    answers.keeping, problems = True, list[str]()
+    answers = AnswersOnDemand(task, store, is_recording=True)
+    problems: list[str] = []
     inferred = inferred_for(task) if spec.uses_examples else None
     checks = all_checks(spec, inferred)
     with running(task.kit), solving(answers, parameters(task), None):
@@ -95,11 +97,11 @@ def _as_data(case: Drawn) -> Drawn:
 def _draws(name: str, at: int, check: Check, seed: str | None) -> list[Draw]:
     if seed is not None:
         secret = f"hidden {seed} {name}"
-        luck = random.Random(f"{secret} {at}")
+        luck = random.Random(f"{secret} {at}")  # it picks one of the gentle styles
         gentle = [style for style in check.styles if not style.harsh]
-        chosen = sorted(gentle, key=lambda _: luck.random())[:1]  # the seed says which
+        chosen = sorted(gentle, key=lambda _: luck.random())[:1]
         return [Draw(style, f"{secret} {style}", hidden=True) for style in chosen]
-    keys = (
+    keys = (  # checks that name the same style get the same numbers, and so share a call
         f"{name} {style} {check.styles[:n].count(style)}" for n, style in enumerate(check.styles)
     )
     return [*map(Draw, check.styles, keys)]
@@ -132,7 +134,9 @@ def parameters(task: Task) -> dict[str, list[str]]:
     return {each.name: parameters_of(each.stub) for each in task.kit.with_needs(tasks[: last + 1])}
 
 
-def _results(answers: LiveAnswers, cases: list[Drawn], problems: list[str]) -> dict[Call, Value]:
+def _results(
+    answers: AnswersOnDemand, cases: list[Drawn], problems: list[str]
+) -> dict[Call, Value]:
     task, found = answers.task, {}
     for call in (call for case in cases for call in case.calls):
         once = replace(call, repeat=0)
@@ -148,7 +152,8 @@ def _changes_an_argument(task: Task, cases: list[Drawn], problems: list[str]) ->
     quick = (case for case in cases if not case.style.limits)
     calls = [call for case in quick for call in case.calls if not call.repeat]
     changes = any(o.changed for o in reference_of(task.kit).outcomes(task, Form(), calls))
-    problems += ["it changes an argument, which its docstring or the kit's rules forbid"] * changes
+    if changes:
+        problems.append("it changes an argument, which its docstring or the kit's rules forbid")
     return changes
 
 

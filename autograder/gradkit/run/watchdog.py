@@ -9,7 +9,7 @@ if sys.platform == "win32":
     from gradkit.run import windows
 
 
-class Watch:
+class Watchdog:
     def __init__(self, pid: int) -> None:
         self._pid = pid
         self._most_memory = limits.memory_bytes() * 5 // 4  # with room for Python itself

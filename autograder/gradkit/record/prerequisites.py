@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from gradkit.kit import Kit, Task
 from gradkit.kit.solutions import Definition, bare
 from gradkit.kit.stubs import solutions_of
-from gradkit.load.needs import Names, names_in, needed
+from gradkit.load.needs import NameUse, names_in, needed
 from gradkit.load.statements import is_inert, one_import_each
 
 
@@ -19,7 +19,7 @@ from gradkit.load.statements import is_inert, one_import_each
 class Statement:
     module: str
     tree: ast.stmt
-    names: Names
+    names: NameUse
 
 
 def stand_ins_for(task: Task) -> tuple[dict[str, str], dict[str, bytes]]:
