@@ -3,6 +3,7 @@
 import pytest
 
 from gradkit.author import handing_out
+from gradkit.author.recording import record
 from gradkit.judge.store import digest
 from gradkit.judge.suite import visible_suite
 from gradkit.kit import find_kit, finding, open_kit
@@ -10,6 +11,7 @@ from gradkit.record.hidden import hidden_suite
 from gradkit.record.on_demand import AnswersOnDemand
 from gradkit.seeds import OneOff
 from gradkit.standards import standard_of
+from small_kits import kit_of
 
 SOLUTION = """
 def {name}(x):
@@ -81,3 +83,38 @@ def test_what_mistakes_give_is_the_same_in_the_next_run(monkeypatch, request):
     first, was_worked_out = one_run()
     at_exit.pop()()
     assert was_worked_out and one_run() == (first, False)
+
+
+LESSON = '''"""A lesson."""
+
+
+def double(x):
+    """
+    >>> double(2), double(5), double(-1)
+    """
+    ### BEGIN SOLUTION
+    return 2 * x
+    ### END SOLUTION
+'''
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_recorded_again"),
+    [
+        ("A lesson.", "A lesson\n\nof more lines.", False),
+        ("double(5)", "double(7.5)", True),
+        ("2 * x", "x + x", True),
+    ],
+)
+def test_what_learners_get_is_recorded_again_only_for_other_code_or_examples(
+    tmp_path, cache, monkeypatch, old, new, is_recorded_again
+):
+    recorded = []
+    monkeypatch.setattr(handing_out, "record", lambda task: recorded.append(task) or record(task))
+
+    def released(folder, text):
+        kit = kit_of(tmp_path / folder, {"solutions/one.py": text})
+        return handing_out._recordings([], kit.tasks["double"])
+
+    first, second = released("first", LESSON), released("second", LESSON.replace(old, new))
+    assert (len(recorded) == 2) == (first != second) == is_recorded_again

@@ -14,8 +14,9 @@ from pathlib import Path
 
 from gradkit import paths
 from gradkit.author.leaks import answer_in_a_property
-from gradkit.author.recording import record
+from gradkit.author.recording import record, starting_point
 from gradkit.author.redacting import Formulas, Redacted, Redactor
+from gradkit.cache import kept
 from gradkit.errors import UnusableInput
 from gradkit.files import write_together
 from gradkit.judge.mistakes import most_telling
@@ -27,7 +28,7 @@ from gradkit.kit.code import module_at
 from gradkit.kit.manifest import OUTLINE, outline_of
 from gradkit.kit.solutions import parameters_of
 from gradkit.kit.stubs import STUBS, stubs_for
-from gradkit.record.keeping import cached_bytes
+from gradkit.record.keeping import cached_bytes, code_fingerprint
 from gradkit.reference.calling import reference_of
 from gradkit.run.performing import Function
 from gradkit.run.workers import cores, pool_of
@@ -37,7 +38,7 @@ SECONDS_ALONE = 1
 MOST_WORKERS = 8
 TAKES_A_WHILE = (
     "Recording what each known mistake gives, for the learners' copy. "
-    "This can take a minute, and is kept until the kit changes."
+    "This can take a minute, and is kept until the kit's code changes."
 )
 REHEARSAL = """
 import pathlib, sys
@@ -100,8 +101,12 @@ def _recordings(formulas: Formulas, task: Task) -> dict[str, bytes]:
         with _with_solved_for(task.kit, formulas):
             return record(task)
 
+    def while_the_code_is_the_same(what: str) -> bytes:
+        name = f"{file_of(task, what)} {digest(starting_point(task))}"
+        return kept(code_fingerprint(task.kit), name, lambda: stores()[what].to_bytes())
+
     def recorded(what: str) -> bytes:
-        return cached_bytes(task.kit, file_of(task, what), lambda: stores()[what].to_bytes())
+        return cached_bytes(task.kit, file_of(task, what), lambda: while_the_code_is_the_same(what))
 
     return {f"recorded/{file_of(task, what)}": recorded(what) for what in ("checks", "mistakes")}
 

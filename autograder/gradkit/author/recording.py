@@ -44,6 +44,12 @@ def record(task: Task) -> dict[str, Store]:
     return {"checks": store, "mistakes": wrong}
 
 
+def starting_point(task: Task) -> dict[str, Value]:
+    """The checks, from which the kit's code alone decides all else that `record` writes."""
+    store = standard_of(task).answers.store
+    return {key: store[key] for key in store if not key.startswith(("calls ", *TEACHERS_ONLY))}
+
+
 def _all_probes(standard: Standard) -> list[Probe]:
     """Those of the checks, those that they follow up with, and those for diagnosing."""
     task = standard.task

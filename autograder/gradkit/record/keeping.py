@@ -1,10 +1,10 @@
 """Keep each function's checks between runs, until anything that made them changes."""
 
+import ast
 import atexit
 import functools
 import sys
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from gradkit.cache import keep, kept, recalled, version_of
 from gradkit.judge.store import Store
 from gradkit.kit import Kit
 from gradkit.kit.code import own_modules
+from gradkit.kit.manifest import MANIFEST
+from gradkit.kit.solutions import Solution
+from gradkit.kit.stubs import solutions_of
 from gradkit.values.kinds import Value
 
 ENGINE: tuple[str, ...] = ("kit", "values", "formulas", "load", "run", "judge")
@@ -47,14 +50,35 @@ class Notes:
 @functools.lru_cache(maxsize=16)
 def fingerprint(kit: Kit) -> str:
     """Changes with anything in the kit, or in how kits are recorded, that could change a check."""
+    texts = [*sorted(kit.solutions.rglob("*.py")), *kit.code.glob(MANIFEST)]
+    return version_of(texts, _surroundings(kit))
+
+
+@functools.lru_cache(maxsize=16)
+def code_fingerprint(kit: Kit) -> str:
+    """The same, but it outlasts a change to lessons, examples, hints or points."""
+    solutions = {name: _without_docstrings(one) for name, one in solutions_of(kit).items()}
+    packages = sorted(kit.solutions.glob("*/**/*.py"))
+    return version_of(packages, _surroundings(kit), solutions, kit.rules, kit.slots)
+
+
+@functools.lru_cache(maxsize=16)
+def _surroundings(kit: Kit) -> str:
+    """All but the solutions and the manifest: the checks' code, the data and the engine."""
+    folders = [kit.code / name for name in sorted({"checks", *own_modules(kit)})]
+    folders += [paths.PACKAGE / name for name in ENGINE]
+    files = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
+    files += [*sorted(kit.code.glob("*.py")), paths.PACKAGE / "messages.toml"]
+    files += [path for path in sorted(kit.code.glob("*.toml")) if path.name != MANIFEST]
     stats = {name: path.stat() for name, path in kit.data_files().items()}
     stamps = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in stats.items()]
-    return version_of(_sources(kit), sys.version, np.__version__, stamps)
+    return version_of(files, sys.version, np.__version__, stamps)
 
 
-def _sources(kit: Kit) -> Iterator[Path]:
-    folders = [kit.solutions, *(kit.code / name for name in sorted({"checks", *own_modules(kit)}))]
-    for folder in (*folders, *(paths.PACKAGE / name for name in ENGINE)):
-        yield from sorted(folder.rglob("*.py"))
-    yield from sorted([*kit.code.glob("*.py"), *kit.code.glob("*.toml")])
-    yield paths.PACKAGE / "messages.toml"
+def _without_docstrings(solution: Solution) -> tuple[str, list[list[str]]]:
+    """Its syntax tree, and the text of its answers, in which a named mistake may replace some."""
+    tree, lines = ast.parse(solution.text), solution.text.split("\n")
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value.value = ""
+    return ast.dump(tree), [lines[region.first : region.last] for region in solution.regions]
