@@ -93,7 +93,7 @@ def chart(
         if one.name and some:
             parts.append(f'<circle cx="{legend_at + 4}" cy="{TOP - 14}" r="4" fill="{colour}"/>')
             parts.append(words_at(legend_at + 13, TOP - 9, one.name, "start"))
-            legend_at += 28 + width_of(one.name)
+            legend_at += 28 + pixels_for(one.name)
     return _picture(parts, title, x_label, y_label)
 
 
@@ -168,12 +168,12 @@ def short(value: float, digits: int) -> str:
     return f"{value:.{max(digits, 4)}g}"
 
 
-def width_of(words: str) -> float:
+def pixels_for(words: str) -> float:
     return sum(FONT if unicodedata.east_asian_width(one) in "WF" else LETTER for one in words)
 
 
 def _margin(ticks: Ticks) -> float:
-    return FONT + 12 + max((width_of(label) for _, label in ticks), default=0)
+    return FONT + 12 + max((pixels_for(label) for _, label in ticks), default=0)
 
 
 def grid(up: Axis, ticks: Ticks, left: float) -> Iterator[str]:
@@ -190,9 +190,9 @@ def grid(up: Axis, ticks: Ticks, left: float) -> Iterator[str]:
 def underneath(labels: Ticks) -> Iterator[str]:
     """Every label, or every second or third, so that none touches the next or the edge."""
     gap = labels[1][0] - labels[0][0] if len(labels) > 1 else WIDTH
-    every = math.ceil((max((width_of(label) for _, label in labels), default=0) + 6) / gap)
+    every = math.ceil((max((pixels_for(label) for _, label in labels), default=0) + 6) / gap)
     for x, label in labels[::every]:
-        if width_of(label) / 2 <= min(x, WIDTH - x):
+        if pixels_for(label) / 2 <= min(x, WIDTH - x):
             yield words_at(x, BOTTOM + FONT + 4, label)
 
 
@@ -212,10 +212,10 @@ def words_at(x: float, y: float, words: str, anchor: str = "middle") -> str:
 
 
 def _fitted(words: str, room: float) -> str:
-    if width_of(words) <= room:
+    if pixels_for(words) <= room:
         return words
     kept = 0
-    while width_of(words[: kept + 2]) <= room:  # one more letter, and room for the dots
+    while pixels_for(words[: kept + 2]) <= room:  # one more letter, and room for the dots
         kept += 1
     return words[:kept] + "…"
 

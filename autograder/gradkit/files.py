@@ -1,6 +1,7 @@
 """Write files so that a failure or an interruption loses nothing, with errors in plain words."""
 
 import contextlib
+import io
 import os
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
@@ -36,6 +37,21 @@ def write_together(files: Mapping[Path, str | bytes], mode: int = 0o666) -> None
         for left in drafts.values():
             with contextlib.suppress(OSError):
                 left.unlink()
+
+
+def zipped(files: Mapping[str, bytes], comment: bytes = b"") -> bytes:
+    """The same bytes on every day and system. A file that starts with #! may be run."""
+    import zipfile  # which the quick commands have no use for
+
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.comment = comment
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, whose permissions these are
+            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
 
 
 @contextlib.contextmanager

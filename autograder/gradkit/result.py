@@ -7,8 +7,7 @@ from gradkit.messages import say
 
 FORMAT = 1
 NOT_CHECKED = "not-checked"  # in `mistakes`: the fault may be the grader's, so no score is final
-BY_HAND = "graded-by-hand"  # in `mistakes`: an answer that only a person can grade
-Status = Literal["passed", "failed", "not_started"]
+Status = Literal["passed", "failed", "not_started", "answered"]  # the last is graded by hand
 PRINTED_LINES = 12
 
 

@@ -1,20 +1,19 @@
-import shutil
 from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from playwright.sync_api import sync_playwright
 
+from browsing import chromium
 from gradkit.charts import HEIGHT, WIDTH, DotSeries, LineSeries, bar_chart, chart
 
 
 def test_the_report_shows_four_pictures_and_keeps_names_as_text(gradkit, write_table):
     name = "<script>alert(1)</script>"
     gradkit("train", write_table(**{name: range(20), "price": [x * x for x in range(20)]}))
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with chromium() as browser:
+        page = browser.new_page()
         page.goto(Path("model/report.html").resolve().as_uri())
         pictures = page.get_by_role("img").all()
         assert [picture.get_attribute("aria-label") for picture in pictures] == [
@@ -59,8 +58,7 @@ LABEL_BOXES = (
 def test_the_report_fits_a_phone_and_its_labels_can_be_read(gradkit, write_table):
     x = np.arange(1, 60)
     gradkit("train", write_table(**{"a_very_long_name_" * 5: x, "price": 1e5 * x**2 + 3e7}))
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with chromium() as browser:
         page = browser.new_page(viewport={"width": 320, "height": 640})
         page.goto(Path("model/report.html").resolve().as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") == 320

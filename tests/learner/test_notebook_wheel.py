@@ -14,7 +14,7 @@ from jupyter_client import KernelManager
 from nbgrader.preprocessors import ClearSolutions
 
 from corpus import KIT
-from gradkit.release.wheel import write_wheel
+from gradkit.release.wheel import wheel_for
 from gradkit.teacher.course.source_notebook import source_notebook
 from small_kits import ODD_SHAPES, contents, environment, kit_of
 from submissions import GRADIENT, LOSS, PREDICT, WRONG_LOSS, write
@@ -38,7 +38,7 @@ class Assignment:
         self.solved = {cell.id: cell.source for cell in notebook.cells if cell.cell_type == "code"}
         notebook, _ = ClearSolutions().preprocess(notebook, {"kernel_name": "python3"})
         self.cells = {cell.id: cell.source for cell in notebook.cells if cell.cell_type == "code"}
-        self.wheel, self.first = write_wheel(tasks, "Week 2", folder), self.cells["set_up"]
+        self.wheel, self.first = wheel_for(tasks, "Week 2").write_to(folder), self.cells["set_up"]
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,7 @@ from gradkit.errors import UnusableInput
 from gradkit.kit import open_kit
 from gradkit.release import write_learners_copy, write_teachers_copy
 from gradkit.release.contents import when_installed
-from gradkit.release.wheel import write_wheel
+from gradkit.release.wheel import wheel_for
 from small_kits import (
     ODD_SHAPES,
     OLD_STYLE,
@@ -89,7 +89,7 @@ def handed_out(request, kits, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRADKIT_SEED", SEED)
         write_learners_copy(kit.select(), out / "course")
-        return kit, out / "course", write_wheel(kit.select(), "Week 2", out)
+        return kit, out / "course", wheel_for(kit.select(), "Week 2").write_to(out)
 
 
 @pytest.fixture(scope="module")
@@ -161,7 +161,7 @@ def test_the_wheel_holds_what_the_release_does_and_both_are_the_same_each_time(
     assert {name: inside[f"/{package}/{when_installed(name)}"] for name in released} == released
     gradkit(paths.PACKAGE.parent, "release", "again", "--kit", kit.root, cwd=tmp_path)
     assert contents(tmp_path / "again") == contents(copy)
-    assert write_wheel(kit.select(), "Week 2", tmp_path).read_bytes() == wheel.read_bytes()
+    assert wheel_for(kit.select(), "Week 2").write_to(tmp_path).read_bytes() == wheel.read_bytes()
 
 
 def test_the_copy_imports_nothing_that_it_lacks(handed_out):
@@ -232,7 +232,7 @@ def test_a_solution_that_fails_its_example_is_not_handed_out(tmp_path):
     with pytest.raises(UnusableInput, match=r"mae\.py:9"):
         write_learners_copy(tasks, tmp_path / "out")
     with pytest.raises(UnusableInput, match=r"mae\.py:9"):
-        write_wheel(tasks, "week", tmp_path / "out")
+        wheel_for(tasks, "week").write_to(tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
 
@@ -247,9 +247,9 @@ def test_the_manifest_cannot_hand_out_the_answers(tmp_path, listed):
 
 def test_a_new_wheel_replaces_the_assignments_older_one(kits, tmp_path):
     kit = kits["odd shapes"]
-    other = write_wheel(kit.select(), "week 2 b", tmp_path)
-    write_wheel(kit.select(), "week 2", tmp_path)
-    smaller = write_wheel(kit.select(["statistics"]), "week 2", tmp_path)
+    other = wheel_for(kit.select(), "week 2 b").write_to(tmp_path)
+    wheel_for(kit.select(), "week 2").write_to(tmp_path)
+    smaller = wheel_for(kit.select(["statistics"]), "week 2").write_to(tmp_path)
     assert {*tmp_path.iterdir()} == {other, smaller}
 
 

@@ -1,21 +1,9 @@
 import pytest
-from click.testing import CliRunner
 
 from browsing import PATIENCE, chromium
 from corpus import KIT
-from gradkit.cli import gradkit as commands
 from gradkit.kit.stubs import exercise_files
 from submissions import write
-
-
-@pytest.fixture(scope="session")
-def gradkit():
-    def run(*words, status=0):
-        done = CliRunner().invoke(commands, [*map(str, words)], catch_exceptions=False)
-        assert done.exit_code == status, done.output
-        return done.output
-
-    return run
 
 
 @pytest.fixture(scope="module")

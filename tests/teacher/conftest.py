@@ -4,9 +4,7 @@ import sysconfig
 from contextlib import chdir
 
 import pytest
-from click.testing import CliRunner
 
-from gradkit.cli import gradkit as commands
 from submissions import LOSS
 
 
@@ -24,22 +22,12 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture(scope="session")
-def gradkit():
-    def run(*words, status=0):
-        done = CliRunner().invoke(commands, [*map(str, words)], catch_exceptions=False)
-        assert done.exit_code == status, done.output
-        return done.output
-
-    return run
-
-
 @pytest.fixture
 def page():
-    from playwright.sync_api import sync_playwright
+    from browsing import chromium  # here, so that the other tests run without it
 
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with chromium() as browser:
+        yield browser.new_page()
 
 
 @pytest.fixture(scope="session")

@@ -96,6 +96,14 @@ def test_what_cannot_be_graded_stops_each_command_before_it_writes(gradkit, kit)
         assert "lone" in gradkit(*words, "--kit", kit, status=2)
     write(kit, {f"solutions/{FILE}": SOLUTION.replace("'hi###'", "'hi'")})
     assert "hi###" in gradkit("course", "init", "c", "--kit", kit, "--only", "banner", status=2)
+    lacking = {
+        f"solutions/{FILE}": SOLUTION,
+        "autograder/manifest.toml": '[kit]\nhanded_out = ["x"]',
+    }
+    write(kit, lacking)
+    assert "handed_out" in gradkit(
+        "course", "init", "c", "--kit", kit, "--only", "banner", status=2
+    )
     assert {path.name for path in Path().iterdir()} == {"kit", "class"}
 
 

@@ -7,9 +7,11 @@ import pytest
 
 from corpus import ANSWERS, KIT
 from gradkit.kit.stubs import stub_files
+from gradkit.result import FunctionResult, Result
 from gradkit.teacher.likeness.pairs import SOLUTION, Likeness
 from gradkit.teacher.likeness.patterns import read_code
-from gradkit.teacher.reports.similar_work import Material
+from gradkit.teacher.record import Record
+from gradkit.teacher.reports.similar_work import Material, SimilarWork
 from submissions import GRADIENT, LOSS, PREDICT
 
 MATERIAL = Material.of(KIT.select(["ex02", "gradient"]), ())
@@ -56,6 +58,18 @@ def test_a_disguised_copy_of_unusual_code(size):
 def test_a_ring_of_four():
     found = pairs(**{student: {"gradient": ODD} for student in "abcd"})
     assert {student for pair in found for student in pair} == {*"abcd"}
+
+
+def test_a_third_student_with_the_same_function_is_named():
+    similar = SimilarWork(MATERIAL)
+    works = {f"s{at}": USUAL for at in range(20)} | {
+        one: USUAL | {"gradient": ODD} for one in "abc"
+    }
+    for student, code in works.items():
+        results = {name: FunctionResult("passed", 1, 1, "w.py") for name in code}
+        similar.add(Record(student, "", Result(results), code=code))
+    first = similar.pairs()[0]
+    assert sorted([*first.pair.students, *first.also_in["gradient"]]) == ["a", "b", "c"]
 
 
 def test_code_that_most_of_the_class_has_is_not_called_unusual():

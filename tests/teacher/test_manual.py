@@ -105,7 +105,7 @@ def test_a_table_in_doubt_is_refused(text, cause):
         read(text)
 
 
-@pytest.mark.parametrize(("name", "code"), [("张三", "gbk"), ("José", "cp1252"), ("s2", "utf-16")])
+@pytest.mark.parametrize(("name", "code"), [("张三", "gbk"), ("José", "cp1252")])
 def test_another_encoding_needs_the_flag_and_utf_8_works_under_it(name, code):
     text = f"{HEADER}{name},6,{name}"
     with pytest.raises(UnusableInput, match="--encoding"):
@@ -206,3 +206,7 @@ def test_a_functions_points_count_everywhere_and_are_flagged_when_the_work_chang
     assert "keeps" not in gradkit(*GRADE) and float(scores(OUT)["b"]) < 6.5
     write(Path("class"), {"b/ex02_loss.py": RIGHT})
     assert "loss keeps its manual 3.5; it now earns 4 of 4" in gradkit(*GRADE)
+
+
+def test_utf_16_says_what_it_is():
+    assert read(f"{HEADER}张三,6,好".encode("utf-16")) == {"张三": Entry(6, "好")}

@@ -141,6 +141,7 @@ def test_damaged_work_is_recovered(own, gradkit):
     stripped.cells.insert(2, cell("", "print('a trial')"))
     doubled.cells.insert(3, work(mean=None).cells[2])
     del deleted.cells[3], deleted.cells[1]
+    doubled.cells[-3].source = "pass"
     skipping.cells[2].source = WRONG_MEAN
     skipping.cells[3].metadata.tags = ["skip-execution"]
     works = {"stripped": stripped, "doubled": doubled, "deleted": deleted, "skipping": skipping}
@@ -157,6 +158,7 @@ def test_damaged_work_is_recovered(own, gradkit):
         assert points(student) == [2, 1], student
     assert points("skipping") == [0, 1] and points("cut") == points("other") == [None, None]
     assert "without their metadata" in look("stripped") and "mean_test" in look("deleted")
+    assert "in place of tests, which were put back: counter_test" in look("doubled")
     assert "hw-Copy1.ipynb was graded" in look("copied") and "hw.pdf" in look("other")
     assert "So." in Path("autograded/stripped/hw/hw.ipynb").read_text("utf-8")
     hand_in("cut", work())
@@ -280,6 +282,64 @@ def test_the_class_page_names_the_function_and_a_written_answer_is_started(own, 
     assert table.split()[1:3] == ["1", "mean"] and table.count("ann") == 1
     assert "_test" not in table
     why = result("ann", "why")
-    assert (why["status"], why["mistakes"]) == ("failed", ["graded-by-hand"])
+    assert (why["status"], why["mistakes"]) == ("answered", [])
     assert result("bob", "why")["status"] == "not_started"
     assert 'id="why"' not in (OUT / "feedback/ann.html").read_text("utf-8")
+    assert "So." in shown(OUT / "feedback/ann.html")
+    assert "Fix mean, which cost 2 points in the test mean_test" in shown(OUT / "feedback/ann.html")
+    assert "0 graded and 2 partly graded, so far with a mean" in shown(OUT / "class.html")
+
+
+def test_a_manual_grade_is_flagged_when_its_answer_changes(own, gradkit):
+    def give(score):
+        with Gradebook("sqlite:///gradebook.db") as book:
+            book.find_grade("why", "hw", "hw", "ann").manual_score = score
+            book.db.commit()
+
+    def is_flagged():
+        return "the answer is new" in gradkit("grade", ".")
+
+    hand_in("ann", work(why="So."))
+    assert not is_flagged()
+    give(1.5)
+    assert not is_flagged()
+    hand_in("ann", work(why="For another reason."))
+    assert is_flagged() and is_flagged()
+    give(3)
+    assert not is_flagged()
+
+
+def test_a_late_penalty_that_the_teacher_edited_stays(own, gradkit):
+    def penalty_after(*words, edit=None):
+        with Gradebook("sqlite:///gradebook.db") as book:
+            book.update_or_create_assignment("hw", duedate="2027-01-01 12:00:00 UTC")
+            if edit is not None:
+                book.find_submission_notebook("hw", "hw", "ann").late_submission_penalty = edit
+            book.db.commit()
+        gradkit("grade", ".", *words)
+        return entered()["ann"]["hw", "penalty"]
+
+    configure('c.LateSubmissionPlugin.penalty_method = "zero"')
+    hand_in("ann", work())
+    hand_in("ann", "2027-01-02 10:00:00 UTC", "timestamp.txt")
+    assert penalty_after() == 3
+    assert [penalty_after(edit=1), penalty_after(), penalty_after(edit=0)] == [1, 1, 0]
+    assert "was edited, and stays 0" in look("ann")
+    assert penalty_after("--force") == 3 and "changes from 0 to 3" in look("ann")
+
+
+def test_what_the_teacher_added_is_kept_and_a_test_that_was_not_generated_is_named(own, gradkit):
+    hand_in("ann", work())
+    page, kept = Path("feedback/ann/hw/hw.html"), OUT / "replaced/ann"
+    write(Path(), {"autograded/ann/hw/notes.txt": "Ask her", page: "Well done"})
+    said = gradkit("grade", ".")
+    assert str(kept.parent) in said and "older test" not in said
+    assert {path.read_text() for path in kept.iterdir()} == {"Ask her", "Well done"}
+    shutil.rmtree(kept.parent)
+    assert "replaced" not in gradkit("grade", ".", "--force")
+    page.write_bytes(b"See me" + page.read_bytes())
+    source = nbformat.read("source/hw/hw.ipynb", 4)
+    source.cells[3].source += "\nassert mean([1]) == 1"
+    set_notebook(*source.cells)
+    assert "mean_test changed after it was generated" in gradkit("grade", ".")
+    assert (kept / "hw.html").read_bytes().startswith(b"See me")

@@ -140,7 +140,7 @@ def test_no_mistake_is_left_off_the_class_page():
 def test_a_class_that_awaits_manual_grades_shows_its_points_so_far():
     waiting = Standing("ann", "graded", {"code": 3, "essay": None}, 5, [], False, None)
     html = class_page(ClassReport("Week", [waiting]))
-    assert "1 partly graded, with a mean of 3" in " ".join(html.split())
+    assert "1 partly graded, so far with a mean of 3" in " ".join(html.split())
 
 
 def test_a_course_of_the_teachers_own_notebooks(gradkit):

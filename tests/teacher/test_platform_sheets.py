@@ -241,7 +241,7 @@ def test_an_encoding_that_the_zip_needs_leaves_a_utf8_sheet_alone():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (CANVAS.encode("utf-16"), "saved as CSV UTF-8"),
+        (CANVAS.encode("utf-16-le"), "saved as CSV UTF-8"),
         ("2027001,Ann Lee\n2027002,Bob Roe", "has no header"),
         ('ID,Naam,Status,Cijfer,Schaal\nDeelnemer1,Ann,Klaar,,"A\nB"', "has a scale"),
         (IN_DOUBT, "--column, from 'A', 'Cijfer'"),

@@ -33,9 +33,11 @@ def test_other_ways_to_write_a_time(text):
 
 
 def test_due_dates():
-    assert parse_due("2027-03-01") == datetime(2027, 3, 1, 23, 59, 59)
-    assert parse_due("2027-03-01 CET") == datetime(2027, 3, 1, 22, 59, 59)
-    assert parse_due("2027-03-01 09:00 EST") == datetime(2027, 3, 1, 14)
+    assert parse_due("2027-03-01").utc == datetime(2027, 3, 1, 23, 59, 59)
+    assert parse_due("2027-03-01 CET").utc == datetime(2027, 3, 1, 22, 59, 59)
+    assert parse_due("2027-03-01 09:00 EST").utc == datetime(2027, 3, 1, 14)
+    assert parse_due("2027-03-01 23:59").utc == datetime(2027, 3, 1, 23, 59, 59)
+    assert parse_due("2027-03-01T23:59:00+01:00").utc == datetime(2027, 3, 1, 22, 59)
     with pytest.raises(UnusableInput, match="time zone XYZ is unknown"):
         parse_due("2027-03-01 09:00 XYZ")
 
@@ -53,3 +55,14 @@ def test_lateness_is_judged_where_it_can_be_and_the_rest_is_said(gradkit):
     assert [row["late"] for row in table.values()] == ["", "yes", "yes", "", ""]
     assert "zone XYZ" in table["c"]["look"] and "holds no date" in table["d"]["look"]
     assert 'unknown for <a href="feedback/d.html">' in Path("out/class.html").read_text("utf-8")
+
+
+def test_a_platforms_times_are_local_and_only_attempts_with_code_count(gradkit):
+    name = "Week 2_{}_attempt_2027-03-{}".format
+    files = {name("ann", "01-23-30-00_w.py"): RIGHT, name("bob", "02-00-30-00_w.py"): RIGHT}
+    files |= {name("cy", "01-10-00-00_w.py"): RIGHT, name("cy", "05-10-00-00_note.pdf"): "%PDF"}
+    write(Path("class"), files | {name("cy", "05-10-00-00.txt"): "Name: Cy (cy)"})
+    gradkit("grade", "class", "--out", "out", "--only", "ex02", "--due", "2027-03-01 Asia/Tokyo")
+    table = rows(Path("out/grades.csv"))
+    assert [row["late"] for row in table.values()] == ["", "yes", ""]
+    assert "holds no code" in table["cy"]["look"]

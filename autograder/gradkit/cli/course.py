@@ -1,3 +1,4 @@
+import importlib.util
 from pathlib import Path
 
 import click
@@ -57,6 +58,8 @@ def init(
         click.echo(notice)
     flag = " --force" if force else ""
     click.echo(f"Next, in {folder}: nbgrader generate_assignment {quoted(name)}{flag}")
+    if not importlib.util.find_spec("nbgrader"):
+        click.echo("nbgrader is not installed here. First run: pip install 'nbgrader>=0.9.5,<0.10'")
 
 
 @command.command()

@@ -1,6 +1,5 @@
 import contextlib
 import sys
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 MOST_LISTED = 20
 
 
-def _time(context: click.Context, option: click.Parameter, text: str | None) -> datetime | None:
+def _time(context: click.Context, option: click.Parameter, text: str | None) -> object:
     from gradkit.teacher.times import parse_due
 
     return parse_due(text) if text else None
@@ -58,7 +57,10 @@ def _penalty(context: click.Context, option: click.Parameter, text: str | None) 
 @click.option("--replace-grades", is_flag=True, help="Overwrite numbers already in the sheet.")
 @click.option("--due", callback=_time, metavar="TIME", help="Such as '2027-03-01 23:59'.")
 @click.option(
-    "--late-penalty", callback=_penalty, metavar="RULE", help="Such as 2, 10% or 10%/day."
+    "--late-penalty",
+    callback=_penalty,
+    metavar="RULE",
+    help="Such as 2, 10% or 10%/day. Later runs keep it; 0 lifts it.",
 )
 @click.option("--seed", help=f"For this run alone. Default: {SEED_VARIABLE}, or the kept one.")
 @click.option("--jobs", type=click.IntRange(min=1), help="Default: one for each core.")
@@ -93,7 +95,7 @@ def _grade(settings: "GradeOptions") -> int:
         with contextlib.ExitStack() as locks:
             grading = Grading(settings, locks)
             if not is_enforced():
-                note = "Only Python confines submissions here: see docs/submissions.md."
+                note = "Only Python confines submissions here: see docs/systems.md."
                 click.echo(note, err=True)
             graded = _with_progress(grading)
             report = grading.report()
@@ -102,6 +104,8 @@ def _grade(settings: "GradeOptions") -> int:
 
     for standing in report.needing_a_look[:MOST_LISTED]:
         click.echo(f"{standing.student} ({standing.status}): {' '.join(standing.problems[:3])}")
+    for line in report.unmatched[:MOST_LISTED]:
+        click.echo(line)
     counts = {
         "checked now": graded,
         "unchanged": len(grading.submissions) - graded,

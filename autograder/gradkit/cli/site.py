@@ -13,14 +13,13 @@ from gradkit.kit import Kit, Task
 @options.show_answers
 def command(out: Path, kit: Kit, tasks: list[Task]) -> None:
     """Write the course as a static site, which checks work in the browser."""
-    from gradkit.pages.building import Pages
     from gradkit.pages.libraries import lacking_in_a_browser
     from gradkit.release import notices
     from gradkit.release.site import write_site
 
-    size = write_site(tasks, out)
+    size, flaws = write_site(tasks, out)
     click.echo(f"Wrote the site of {kit.title} to {out} ({size / 1e6:.0f} MB).")
-    for flaw in Pages(kit, is_static=True).flaws():
+    for flaw in flaws:
         click.echo(f"Warning: {flaw}")
     for notice in notices(tasks):
         click.echo(notice)

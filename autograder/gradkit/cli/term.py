@@ -34,8 +34,9 @@ def command(
     Each of FOLDERS is an nbgrader course, the --out of a grading, or a folder of those.
     """
     from gradkit.files import refuse_to_overwrite
-    from gradkit.teacher.reports.grades import GRADES_FILE, figure
-    from gradkit.teacher.spreadsheets.cells import write_keeping_edits
+    from gradkit.teacher.reports.grades import GRADES_FILE
+    from gradkit.teacher.seals import write_keeping_edits
+    from gradkit.teacher.spreadsheets.cells import figure
     from gradkit.teacher.spreadsheets.grade_sheet import ClassList
     from gradkit.teacher.term.joining import Term, read_assignments
     from gradkit.teacher.term.marks import are_results
@@ -55,7 +56,7 @@ def command(
 
     for marks in term.assignments:
         click.echo(
-            f"{marks.name}: {len(marks.scores)} handed in, out of {figure(marks.max_score)}."
+            f"{marks.name} ({figure(marks.max_score)} points): {len(marks.scores)} in the table."
         )
     doubtful = [row for row in term.rows if term.look(row)]
     for row in doubtful[:MOST_LISTED]:

@@ -46,7 +46,7 @@ def legend(colours: dict[str, str]) -> str:
     for name, colour in colours.items():
         parts.append(f'<circle cx="{left + 4:g}" cy="{TOP - 14}" r="4" fill="{colour}"/>')
         parts.append(charts.words_at(left + 12, TOP - 9, name, "start"))
-        left += 26 + charts.width_of(name) * 0.9
+        left += 26 + charts.pixels_for(name) * 0.9
     return "".join(parts)
 
 

@@ -1,12 +1,11 @@
 """One zip to hand in: the learner's code, and their sheets under handcalc/."""
 
-import io
 import zipfile
 from pathlib import Path
 
 from gradkit.engine import Grader
 from gradkit.errors import UnusableInput
-from gradkit.files import write_atomically
+from gradkit.files import write_atomically, zipped
 from gradkit.handcalc import report
 from gradkit.handcalc.folder import preferred, read_sheets
 from gradkit.kit import Kit
@@ -30,7 +29,7 @@ def submit(folder: Path, out: Path, grader: Grader) -> list[str]:
             f"{out} already exists, and it is not a submission. Choose another --out."
         )
     files, remarks = files_to_hand_in(folder, work, kit, out)
-    write_atomically(out, zipped(files))
+    write_atomically(out, submission_zip(files))
     sheets = [name for name in files if name.startswith("handcalc/")]
     result = grader.grade(work)
     contents = f"Python files: {len(files) - len(sheets)}"
@@ -112,13 +111,8 @@ def _unfinished(result: Result, kit: Kit) -> list[str]:
     return lines
 
 
-def zipped(files: dict[str, Path]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        archive.comment = STAMP
-        for name, path in files.items():
-            archive.write(path, name)
-    return buffer.getvalue()
+def submission_zip(files: dict[str, Path]) -> bytes:
+    return zipped({name: path.read_bytes() for name, path in files.items()}, STAMP)
 
 
 def _is_a_submission(path: Path) -> bool:

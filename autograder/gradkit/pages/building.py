@@ -42,14 +42,15 @@ class Pages:
     def page(self, path: str) -> str:
         return self._makers[path](path)
 
-    def flaws(self) -> Iterator[str]:
+    def flaws(self, with_links: bool = True) -> Iterator[str]:
         """What an author should fix: links that lead nowhere, and formulas that cannot be read."""
         for lesson in self.lessons:
             markdown = self._markdown_on(lesson.path)
             page = "".join(markdown(one) for one in lesson.blocks if isinstance(one, str))
             for kind, text in re.findall(r'data-(missing|unread)="([^"]*)"', page):
                 flaw = "is not in the kit" if kind == "missing" else "cannot be typeset on a page"
-                yield f"the lesson {lesson.name}: {Markup(text).unescape()} {flaw}"
+                if with_links or kind != "missing":
+                    yield f"the lesson {lesson.name}: {Markup(text).unescape()} {flaw}"
 
     def _render(self, template: str, path: str, **values: object) -> Markup:
         shared = {"kit": self.kit, "is_static": self.is_static, "page_for": prose.page_for}

@@ -14,7 +14,7 @@ from gradkit.kit.lessons import Lesson, lessons_of
 from gradkit.kit.stubs import stub_files
 from gradkit.learner.home import sheets_folder
 from gradkit.learner.state import State
-from gradkit.learner.submit import files_to_hand_in, zipped
+from gradkit.learner.submit import files_to_hand_in, submission_zip
 from gradkit.load.work import Work, read_folder
 from gradkit.messages import say
 from gradkit.pages import editing, sheets
@@ -132,7 +132,7 @@ class Desk:
     def download(self) -> Answer:
         files, remarks = files_to_hand_in(self.folder, self._work(), self.kit)
         said = "\n".join([say("page.downloaded"), *remarks])
-        return {"zip": base64.b64encode(zipped(files)).decode(), "said": said}
+        return {"zip": base64.b64encode(submission_zip(files)).decode(), "said": said}
 
     def load(self, name: str, content: str) -> Answer:
         """Work that this replaces comes back as a zip, so that nothing is lost."""

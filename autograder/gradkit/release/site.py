@@ -5,37 +5,39 @@ from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
-from gradkit.files import write_together
+from gradkit.files import write_together, zipped
 from gradkit.kit import Task, open_kit
 from gradkit.pages.building import Pages, static_files
 from gradkit.pages.downloads import editor_files, python_files
 from gradkit.release.contents import Files, learners_files, under
 from gradkit.release.copies import refuse_unless_free
-from gradkit.release.wheel import zipped
 
 PURE_LIBRARIES = ("click", "jinja2", "markupsafe")
 NOT_FOR_A_BROWSER = ("docs/", "exercises/test_", "exercises/conftest.py", "handcalc/")
 
 
-def write_site(tasks: Sequence[Task], out: Path) -> int:
-    """Returns its size in bytes."""
+def write_site(tasks: Sequence[Task], out: Path) -> tuple[int, list[str]]:
+    """Returns its size in bytes, and the flaws of its pages."""
     refuse_unless_free(out, tasks[0].kit)
     vendor = editor_files() | python_files()
     copy = learners_files(tasks)
     course = {name: copy[name] for name in copy if not name.startswith(NOT_FOR_A_BROWSER)}
-    files = _pages(copy) | static_files() | under("vendor", vendor)
+    pages, flaws = _pages(copy, is_whole=len(tasks) == len(tasks[0].kit.tasks))
+    files = pages | static_files() | under("vendor", vendor)
     files |= {"course.zip": zipped(course | under("libraries", _libraries())), ".nojekyll": b""}
     write_together({out / name: content for name, content in files.items()})
-    return sum(map(len, files.values()))
+    return sum(map(len, files.values())), flaws
 
 
-def _pages(copy: Files) -> Files:
+def _pages(copy: Files, is_whole: bool) -> tuple[Files, list[str]]:
+    """In a part of a course, a link to another part is no flaw."""
     with tempfile.TemporaryDirectory() as folder:
         write_together({Path(folder, name): content for name, content in copy.items()})
         kit = open_kit(Path(folder))
         pages = Pages(kit, is_static=True)
         files = {path: pages.page(path).encode() for path in pages.paths}
-        return files | {name: copy[name] for name in kit.data_files()}
+        files |= {name: copy[name] for name in kit.data_files()}
+        return files, [*pages.flaws(with_links=is_whole)]
 
 
 def _libraries() -> Files:

@@ -10,13 +10,13 @@ import hashlib
 import io
 import json
 import re
-import zipfile
 import zlib
 from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from gradkit.files import write_atomically
+from gradkit.files import write_atomically, zipped
 from gradkit.kit import Task
 from gradkit.release.contents import Files, encoded, learners_files, under, when_installed
 from gradkit.release.project import libraries_of, requirements
@@ -27,22 +27,29 @@ TAG = "py3-none-any"
 HERE = Path(__file__).parent
 
 
-def write_wheel(tasks: Sequence[Task], name: str, folder: Path) -> Path:
-    """It replaces the assignment's older wheel, which may hold other exercises."""
+@dataclass(frozen=True)
+class Wheel:
+    name: str
+    content: bytes
+
+    def write_to(self, folder: Path) -> Path:
+        """It replaces the assignment's older wheel, which may hold other exercises."""
+        write_atomically(path := folder / self.name, self.content)
+        start, any_checksum = self.name.partition("-")[0][:-8], "[0-9a-f]" * 8
+        for older in {*folder.glob(f"{start}{any_checksum}-*-{TAG}.whl")} - {path}:
+            older.unlink()
+        return path
+
+
+def wheel_for(tasks: Sequence[Task], name: str) -> Wheel:
     package = _package(tasks, name)
-    path = folder / wheel_name(tasks, name)
     known = requirements()
     needs = {**libraries_of(tasks), **{one: known[one] for one in FOR_CHECKS_AND_HINTS}}
     own = {place: (HERE / file).read_bytes() for file, place in ONLY_IN_A_WHEEL.items()}
     own |= encoded({"requirements.txt": "".join(f"{line}\n" for line in needs.values())})
     copy = {when_installed(path): content for path, content in learners_files(tasks).items()}
     files = under(package, copy | own)
-    write_atomically(path, zipped(_with_metadata(files, package, [*needs.values()])))
-    any_checksum = "[0-9a-f]" * 8
-    for older in folder.glob(f"{package[:-8]}{any_checksum}-*-{TAG}.whl"):
-        if older != path:
-            older.unlink()
-    return path
+    return Wheel(wheel_name(tasks, name), zipped(_with_metadata(files, package, [*needs.values()])))
 
 
 def wheel_name(tasks: Sequence[Task], name: str) -> str:
@@ -79,14 +86,3 @@ def _with_metadata(files: Files, package: str, needs: Sequence[str]) -> Files:
 def _digest(content: bytes) -> str:
     digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest())
     return f"sha256={digest.decode().rstrip('=')}"
-
-
-def zipped(files: Files) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in files.items():
-            entry = zipfile.ZipInfo(name)  # with a fixed date, so the bytes are always the same
-            entry.create_system = 3  # Unix, on every system
-            entry.external_attr = 0o100644 << 16  # a plain file that all may read
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()

@@ -1,20 +1,19 @@
 """Export a Gradescope autograder, and be that autograder: `python -m` runs this module there."""
 
 import importlib.metadata
-import io
 import json
 import re
 import sys
-import zipfile
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from gradkit import paths
+from gradkit.files import zipped
 from gradkit.kit import Kit, open_kit
 from gradkit.kit.stubs import solutions_of
-from gradkit.release import engine_files, kit_files
+from gradkit.release.contents import encoded, engine_files, kit_files, under
 from gradkit.teacher.intake.students import one_student
 from gradkit.teacher.intake.unpacking import Files
 from gradkit.teacher.marker import Marker
@@ -56,16 +55,6 @@ UNSEEN = {"score": 0, "max_score": 0, "output_format": "text", "visibility": "hi
 
 
 def autograder_zip(rubric: Rubric) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in _contents(rubric).items():
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
-
-
-def _contents(rubric: Rubric) -> dict[str, bytes]:
     """The kit takes the bundled one's place inside the package, which no submission may read."""
     points = {task.name: task.points for task in rubric.tasks}
     pins = [f"{name}<={importlib.metadata.version(name)}\n" for name in _libraries(rubric.kit)]
@@ -75,9 +64,8 @@ def _contents(rubric: Rubric) -> dict[str, bytes]:
         "requirements.txt": "".join(pins),
         "rubric.json": json.dumps({"format": FORMAT, "seed": rubric.seed, "points": points}),
     }
-    files = {name: text.encode() for name, text in texts.items()}
-    files |= {f"gradkit/{name}": data for name, data in engine_files(for_learners=False).items()}
-    return files | {f"gradkit/_kit/{name}": data for name, data in kit_files(rubric.kit).items()}
+    files = encoded(texts) | under("gradkit", engine_files(for_learners=False))
+    return zipped(files | under("gradkit/_kit", kit_files(rubric.kit)))
 
 
 def _libraries(kit: Kit) -> list[str]:

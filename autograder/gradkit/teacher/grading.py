@@ -3,13 +3,12 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gradkit.errors import UnusableInput
 from gradkit.files import refuse_to_overwrite, write_atomically
-from gradkit.kit import Task, find_kit
+from gradkit.kit import Kit, Task, find_kit
 from gradkit.kit.choosing import selected
 from gradkit.seeds import SEED_FILE
 from gradkit.teacher.batch import update_all
@@ -17,6 +16,7 @@ from gradkit.teacher.course.opening import assignments_in, course_for, needing_n
 from gradkit.teacher.intake.options import IntakeOptions
 from gradkit.teacher.intake.students import find_students
 from gradkit.teacher.intake.submission import Submission
+from gradkit.teacher.last_run import LastRun, some
 from gradkit.teacher.locks import locked
 from gradkit.teacher.manual import COLUMNS, MANUAL_FILE, Entries, ManualGrades, has_rows
 from gradkit.teacher.overruled import Overruled
@@ -28,9 +28,11 @@ from gradkit.teacher.reports.grades import GRADES_FILE, grades_table
 from gradkit.teacher.reports.similar_work import Material, SimilarWork
 from gradkit.teacher.reports.student_page import student_page
 from gradkit.teacher.rubric import Rubric, refuse_ungradable, sheet_points, with_points
-from gradkit.teacher.spreadsheets.cells import Spreadsheet, seal, write_keeping_edits
+from gradkit.teacher.seals import seal, write_keeping_edits
+from gradkit.teacher.spreadsheets.csv_file import new_csv
 from gradkit.teacher.spreadsheets.grade_sheet import GradeSheet
 from gradkit.teacher.standing import Standing
+from gradkit.teacher.times import Due, parse_due
 
 if TYPE_CHECKING:
     from gradkit.teacher.course.books import CourseBooks
@@ -50,7 +52,7 @@ class GradeOptions:
     points: Sequence[str] = ()
     handcalc: Sequence[str] = ()
     seed: str | None = None
-    due: datetime | None = None
+    due: Due | None = None
     late_penalty: LatePenalty | None = None
     sheet: Path | None = None
     column: str | None = None
@@ -83,6 +85,8 @@ class Grading:
         self._books = _course_books(settings, locks)
         self.kit = self._books.assignment.kit if self._books else find_kit(settings.kit, source)
         self.out = _out_folder(settings, self._books)
+        self._last = LastRun() if self._books else LastRun.load(self.out)
+        self._settings = settings = _with_the_kept_late_rule(settings, self._last)
         self._sheet = None
         if settings.sheet:
             refuse_to_overwrite([self.out / GRADES_FILE], [settings.sheet])
@@ -101,6 +105,8 @@ class Grading:
         self._refuse_a_penalty_without_lateness()
         locks.enter_context(locked(self.out))
         self._rubric = self._rubric_of(tasks)
+        if not settings.force:
+            self._last.refuse_another_assignment(self._this_run(), self.out)
         entries = self._manual_entries()
         if self._sheet:
             self._sheet.match(self.submissions)
@@ -129,15 +135,20 @@ class Grading:
         self._take_attendance(report)
         report.notes += self._notes(report)
         self._write_table(GRADES_FILE, grades_table(report.standings))
-        listed = (self._sheet.matched, self._sheet.people) if self._sheet else ({}, [])
-        save_people(self.out, self.submissions, *listed)
+        save_people(self.out, self.submissions, self._sheet)
         if not self._books:
             seal(self.out / MANUAL_FILE, self._manual_as_read)
+            self._this_run().save(self.out)
         if self._sheet:
-            self._write_table(self._sheet.upload_name, self._sheet.table)
+            self._write_table(self._sheet.upload_name, self._sheet.table.to_bytes())
         self.written.append(self.out / "class.html")
         write_atomically(self.written[-1], class_page(report).encode(errors="replace"))
         return report
+
+    def _this_run(self) -> LastRun:
+        students, settings = [one.student for one in self.submissions], self._settings
+        late_rule = (one.text if one else "" for one in (settings.due, settings.late_penalty))
+        return LastRun(students, self._rubric.points, *late_rule)
 
     def _own_tasks(self) -> tuple[Task, ...]:
         return with_points(selected(self.kit, self._settings.only), self._settings.points)
@@ -158,7 +169,8 @@ class Grading:
     def _refuse_a_penalty_without_lateness(self) -> None:
         is_told = any(one.platform == "canvas" for one in self.submissions)
         is_told |= bool(self._sheet and self._sheet.platform == "moodle")
-        if self._settings.late_penalty and not self._settings.due and not is_told:
+        rule = self._settings.late_penalty
+        if rule and rule.amount and not self._settings.due and not is_told:
             raise UnusableInput(
                 "--late-penalty must know who is late. Add --due, or Moodle's worksheet as --sheet."
             )
@@ -183,7 +195,7 @@ class Grading:
                 )
             return {}
         if not path.exists():
-            write_atomically(path, Spreadsheet([COLUMNS]).to_bytes())
+            write_atomically(path, new_csv([COLUMNS]))
         people = self._sheet.people if self._sheet else []
         points, encoding = self._rubric.points, self._settings.encoding
         self._manual_as_read = path.read_bytes()
@@ -224,13 +236,18 @@ class Grading:
     def _notes(self, report: ClassReport) -> Iterator[str]:
         if self._sheet:
             yield from self._sheet.notes(max(one.max_score for one in report.standings))
+        yield from self._last.differences(self._this_run())
+        if not self._books and not self._settings.only and (files := _untouched(self.kit, report)):
+            yield f"Nobody has started {some(files)}. If those were not set, use --only."
+        if (rule := self._settings.late_penalty) and rule.amount:
+            yield f"Late work loses {rule.text}, in later runs too. --late-penalty 0 lifts that."
         if report.untimed:
             yield (
                 f"The times of {len(report.untimed)} of {len(report.standings)} submissions are "
                 "unknown, so the due date cannot tell whether those are late."
             )
         if self._books:
-            yield from self._books.notes
+            yield from (*self._books.notes, *self._books.assignment.notes())
         if self._books and self._settings.kit:
             yield f"From now on, {report.title} is graded with the kit in {self.kit.root}."
         if len(self._rubric.sheet_seeds) > 1:
@@ -239,9 +256,23 @@ class Grading:
             if path.name != MANUAL_FILE:
                 yield f"{path.name} is not read. Only {MANUAL_FILE} holds manual grades."
 
-    def _write_table(self, name: str, table: Spreadsheet) -> None:
+    def _write_table(self, name: str, table: bytes) -> None:
         self.written.append(self.out / name)
-        self.edited += filter(None, [write_keeping_edits(self.out / name, table.to_bytes())])
+        self.edited += filter(None, [write_keeping_edits(self.out / name, table)])
+
+
+def _with_the_kept_late_rule(settings: GradeOptions, last: LastRun) -> GradeOptions:
+    if not last.late_penalty:
+        return settings
+    rule = settings.late_penalty or LatePenalty.parse(last.late_penalty)
+    due = settings.due or (parse_due(last.due) if last.due and rule.amount else None)
+    return replace(settings, late_penalty=rule, due=due)
+
+
+def _untouched(kit: Kit, report: ClassReport) -> list[str]:
+    started = {name for name, count in report.statuses.items() if {*count} - {"not_started"}}
+    exercises = kit.exercises.values() if started else ()
+    return [one.file for one in exercises if started.isdisjoint(task.name for task in one.tasks)]
 
 
 def _out_folder(settings: GradeOptions, books: "CourseBooks | None") -> Path:

@@ -11,8 +11,8 @@ from gradkit.errors import UnusableInput
 from gradkit.teacher import matching
 from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.matching import DIGITS, Person, plain_id
-from gradkit.teacher.reports.grades import figure
-from gradkit.teacher.spreadsheets.cells import Spreadsheet, key, number
+from gradkit.teacher.spreadsheets.cells import figure, key, number
+from gradkit.teacher.spreadsheets.csv_file import CsvFile
 
 MANUAL_FILE = "manual.csv"
 COLUMNS = ["student", "score", "comment", "function"]
@@ -67,14 +67,13 @@ class ManualGrades:
         self._spellings = defaultdict(list)
         for submission in submissions:
             self._spellings[plain_id(submission.student)].append(submission.student)
-        for student, (person, *_) in owners.items():
-            for id in () if person.platform else person.logins:  # a roster's ids work too
-                self._spellings.setdefault(plain_id(id), [student])
+        for id, students in _by_the_sheets_ids(owners, self._others).items():
+            self._spellings.setdefault(id, students)
         if path.exists() and path.read_bytes().strip():
             self._read(path, encoding)
 
     def _read(self, path: Path, encoding: str | None) -> None:
-        table = Spreadsheet.read(path, {"student", "score"}.issubset, "student and score", encoding)
+        table = CsvFile.with_titles(path, ("student", "score"), encoding)
         header = [*map(key, table.rows[0])]
         faults = [f"Two columns are called {name}." for name in COLUMNS if header.count(name) > 1]
         faults += [
@@ -82,11 +81,11 @@ class ManualGrades:
             for row in table.above
             if number(table.cell(row, "score")) is not None or self._has_student(table, row)
         ]
-        for line, row in zip(table.lines[1:], table.rows[1:], strict=True):
+        for at, row in enumerate(table.rows[1:], 1):
             try:
                 self._take(table, row)
             except BadRow as fault:
-                faults.append(f"Line {line}, {_shown(table, row)}: {fault}")
+                faults.append(f"Line {table.line_of(at)}, {_shown(table, row)}: {fault}")
             if len(faults) >= MOST_NAMED:
                 break
         if faults:
@@ -94,10 +93,10 @@ class ManualGrades:
                 "\n".join([f"{path} cannot be applied, so nothing was graded.", *faults])
             )
 
-    def _has_student(self, table: Spreadsheet, row: list[str]) -> bool:
+    def _has_student(self, table: CsvFile, row: list[str]) -> bool:
         return plain_id(table.cell(row, "student").removeprefix("'")) in self._spellings
 
-    def _take(self, table: Spreadsheet, row: list[str]) -> None:
+    def _take(self, table: CsvFile, row: list[str]) -> None:
         if UNDECODED.search("".join(row)):
             raise BadRow(
                 f"this is not {table.encoding} text. Save the file as CSV UTF-8, "
@@ -183,7 +182,22 @@ class ManualGrades:
         return name
 
 
-def _check_cells(table: Spreadsheet, row: list[str]) -> None:
+def _by_the_sheets_ids(
+    owners: Mapping[str, list[Person]], absent: Sequence[Person]
+) -> dict[str, list[str]]:
+    """A member's id does not stand for a group, whose grade is the others' too."""
+
+    def ids(person: Person) -> set[str]:
+        return {plain_id(id) for id in (person.platform_id, *person.logins) if id}
+
+    taken, students = {id for person in absent for id in ids(person)}, defaultdict(list)
+    for student, (person, *others) in owners.items():
+        for id in () if others else ids(person) - taken:
+            students[id].append(student)
+    return students
+
+
+def _check_cells(table: CsvFile, row: list[str]) -> None:
     """A comma that was not quoted splits a score or a comment in two."""
     header, at = table.rows[0], table.column("score") or 0
     score, comment = table.cell(row, "score"), table.cell(row, *COMMENT)
@@ -223,5 +237,5 @@ def _points(score: str, max_score: float) -> float:
     return total + extra
 
 
-def _shown(table: Spreadsheet, row: list[str]) -> str:
+def _shown(table: CsvFile, row: list[str]) -> str:
     return repr(UNDECODED.sub("?", table.separator.join(row))[:60])

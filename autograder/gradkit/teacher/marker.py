@@ -19,6 +19,7 @@ from gradkit.teacher.record import Record, by_kind, stored_fingerprint
 from gradkit.teacher.recovery.recovering import Recovery
 from gradkit.teacher.recovery.scripts import Script, is_code, read_script
 from gradkit.teacher.rubric import SHEET_ID, Rubric
+from gradkit.teacher.unread import withhold
 
 OUR_CELLS = ("answer_", "check_", "given", "set_up", "lesson_", "sheet_")
 MAX_LISTED = 5
@@ -75,12 +76,15 @@ class Marker:
         found_a_sheet = self._grade_sheets(record, submission, files.files)
         not_started = record.result.named("not_started")
         if found_a_sheet or len(not_started) < len(self.rubric.tasks):
-            record.unsettled += _in_lost_files(self.rubric.tasks, record, unreadable)
+            withhold(self.rubric.tasks, record, unreadable, files.others)
             record.state = "incomplete" if record.unsettled else "graded"
         elif unreadable or not any(script.versions for script in scripts):
             _give_no_grade(record, files)
         if record.state == "graded" and len(not_started) == len(self.rubric.tasks):
             record.problems.append("No function is started: is this the right file?")
+        failed = [record.result.functions[name] for name in record.result.named("failed")]
+        if failed[1:] and not record.score and all("syntax-error" in f.mistakes for f in failed):
+            record.problems.append("Every answer has a syntax error: was the file damaged?")
         return record
 
     def _blank(self, student: str, fingerprint: str) -> Record:
@@ -177,13 +181,6 @@ def _note_refusals_and_trouble(record: Record) -> None:
             record.problems.append(function.headline(name))
     for cause, functions in troubled.items():
         record.problems.append(f"No score for {', '.join(functions)}: the code {cause}.")
-
-
-def _in_lost_files(tasks: Sequence[Task], record: Record, unreadable: dict[str, str]) -> list[str]:
-    """The functions that a file which cannot be read may have answered better."""
-    lost = {vocabulary(tasks[0].kit).exercise_named(name) for name in unreadable}
-    settled = {*record.result.named("passed"), *record.unsettled}
-    return [t.name for t in tasks if t.name not in settled and lost & {None, t.exercise}]
 
 
 def _give_no_grade(record: Record, files: Files) -> None:

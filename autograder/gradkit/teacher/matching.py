@@ -94,7 +94,7 @@ def match_with_groups(
         one
         for one in submissions
         if one.platform in ("moodle", "")
-        if not (one.platform_id in by_id and _is_named(one, by_id[one.platform_id]))
+        if not (one.platform_id in by_id and is_named(one, by_id[one.platform_id]))
     ]
     columns = range(max((len(person.groups) for person in people), default=0))
     teams = max((_teams(unknown, people, at) for at in columns), key=len, default={})
@@ -162,7 +162,7 @@ def _with_ids_of_another_kind(
     return misfits if 2 * len(misfits) >= len(pairs) else set()
 
 
-def _is_named(submission: Submission, person: Person) -> bool:
+def is_named(submission: Submission, person: Person) -> bool:
     return _letters(submission.name) in _spellings(person)
 
 

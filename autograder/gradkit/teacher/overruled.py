@@ -10,8 +10,8 @@ from gradkit.files import write_atomically
 from gradkit.teacher.manual import LATE_PENALTY, MANUAL_FILE, TOTAL, Entries, Entry
 from gradkit.teacher.penalty import LatePenalty
 from gradkit.teacher.record import Record
-from gradkit.teacher.reports.grades import figure
-from gradkit.teacher.standing import Standing
+from gradkit.teacher.spreadsheets.cells import figure
+from gradkit.teacher.standing import Standing, copy_warning
 
 DAMAGED = (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError)
 
@@ -44,6 +44,8 @@ class Overruled:
         standing.comments |= {part: one.comment for part, one in entries.items() if one.comment}
         scores = {part: one.score for part, one in entries.items() if one.score is not None}
         penalty = scores.pop(LATE_PENALTY, None)
+        if TOTAL in scores and record.state != "graded":  # the teacher has seen to it
+            standing.problems = copy_warning(record)
         for part, score in scores.items():
             if part == TOTAL:
                 standing.manual_total = score

@@ -14,6 +14,7 @@ PERIODS = {"day": timedelta(days=1), "hour": timedelta(hours=1)}
 
 @dataclass(frozen=True)
 class LatePenalty:
+    text: str
     amount: float
     is_percent: bool  # of the maximum
     period: str  # it is charged for each one that has begun, or once if this is empty
@@ -22,10 +23,11 @@ class LatePenalty:
     def parse(cls, text: str) -> "LatePenalty":
         if (found := RULE.fullmatch(text.strip())) is None:
             raise UnusableInput(f"--late-penalty {text!r} is not like 2, 10%, 10%/day or 1/hour.")
-        return cls(float(found[1].replace(",", ".")), bool(found[2]), (found[3] or "").lower())
+        amount = float(found[1].replace(",", "."))
+        return cls(text.strip(), amount, bool(found[2]), (found[3] or "").lower())
 
     def charge(self, standing: Standing) -> None:
-        if not standing.late or not standing.earned:
+        if not self.amount or not standing.late or not standing.earned:
             return
         times = 1
         if self.period and standing.delay:

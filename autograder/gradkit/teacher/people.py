@@ -1,7 +1,7 @@
 """Who is behind each student of a folder of results, so that assignments can be joined."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,25 +11,25 @@ from gradkit.teacher.intake import spelling
 from gradkit.teacher.intake.readers import moodle
 from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.matching import Person
+from gradkit.teacher.spreadsheets.grade_sheet import GradeSheet
 
 PEOPLE_FILE = ".people.json"
 LASTING_IDS = ("canvas", "brightspace")  # Moodle numbers its participants anew in each assignment
 
 
-def save_people(
-    out: Path,
-    submissions: Sequence[Submission],
-    matched: Mapping[str, list[Person]],
-    listed: Sequence[Person],
-) -> None:
+def save_people(out: Path, submissions: Sequence[Submission], sheet: GradeSheet | None) -> None:
     """A group is there once for each member. One who handed in nothing has no `student`."""
+    matched, listed, excused = (
+        (sheet.matched, sheet.people, sheet.excused) if sheet else ({}, [], set())
+    )
     present = {person for members in matched.values() for person in members}
-    people = [
-        _entry(submission, person)
+    pairs = [
+        (submission, person)
         for submission in submissions
         for person in matched.get(submission.student) or [Person("")]
     ]
-    people += [_entry(Submission(""), person) for person in listed if person not in present]
+    pairs += [(Submission(""), person) for person in listed if person not in present]
+    people = [_entry(one, person) | {"is_excused": person in excused} for one, person in pairs]
     write_atomically(out / PEOPLE_FILE, json.dumps({"format": 1, "people": people}))
 
 

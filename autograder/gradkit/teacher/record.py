@@ -8,10 +8,12 @@ from typing import Any, Literal
 from gradkit.files import write_atomically
 from gradkit.load.notebook import InCell
 from gradkit.messages import Message
-from gradkit.result import Result
+from gradkit.result import FunctionResult, Result
 from gradkit.teacher.rubric import SHEET_ID
 
 State = Literal["graded", "incomplete", "unreadable", "missing"]
+TEST_IN_DOUBT = "test-in-doubt"  # in `mistakes`: the teacher's own solution fails this test too
+BY_PART = ("code", "faulty_lines", "written", "pictures", "alike", "subjects")
 
 
 @dataclass
@@ -31,7 +33,21 @@ class Record:
     written: dict[str, str] = field(default_factory=dict)  # a teacher's own questions, by cell id
     copied: list[str] = field(default_factory=list)  # the answers that have a solution's markers
     alike: dict[str, dict[str, str]] = field(default_factory=dict)  # each function's `by_kind`
-    subjects: dict[str, str] = field(default_factory=dict)  # by test: the function at fault
+    subjects: dict[str, str] = field(default_factory=dict)  # by test: the function that it tests
+    pictures: dict[str, list[str]] = field(default_factory=dict)  # by part: its plots, in base64
+
+    @classmethod
+    def of_parts(cls, results: dict[str, FunctionResult], **fields: Any) -> "Record":
+        """A piece, to `add` to a student's record."""
+        return cls("", "", Result(results), **fields)
+
+    def add(self, other: "Record") -> None:
+        self.result.functions |= other.result.functions
+        for name in BY_PART:
+            getattr(self, name).update(getattr(other, name))
+        for name in ("problems", "unsettled", "copied"):
+            ours = getattr(self, name)
+            ours += [one for one in getattr(other, name) if one not in ours]
 
     @property
     def scores(self) -> dict[str, float | None]:
@@ -41,11 +57,11 @@ class Record:
         return {name: None if name in self.unsettled else scores[name] for name in scores}
 
     def is_written(self, name: str) -> bool:
-        """The status of a part that is left to the teacher says nothing."""
+        """A part without a score may be written, whatever its status."""
         return self.result.functions[name].status != "not_started" or name in self.unsettled
 
     def subject(self, part: str) -> str:
-        """What a part's mistakes are about: for a test cell, the function that it found wrong."""
+        """What a part is about: for a test cell, the function that it tests."""
         return self.subjects.get(part, part)
 
     @property

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.record import Record
 from gradkit.teacher.rubric import Rubric
+from gradkit.teacher.times import Due
 
 
 @dataclass
@@ -27,11 +28,9 @@ class Standing:
 
     @classmethod
     def of(
-        cls, submission: Submission, record: Record, rubric: Rubric, due: datetime | None
+        cls, submission: Submission, record: Record, rubric: Rubric, due: Due | None
     ) -> "Standing":
-        delay = submission.delay
-        if due and submission.time and submission.time > due:
-            delay = submission.time - due
+        delay = (due.delay_of(submission) if due else None) or submission.delay
         return cls(
             record.student,
             record.state,

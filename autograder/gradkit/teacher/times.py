@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
 import dateutil.parser
@@ -14,12 +15,25 @@ from gradkit.teacher.intake.unpacking import open_upload
 TIMESTAMP = "timestamp.txt"
 # A name, or an offset in seconds as nbgrader allows. dateutil reads +0100 and +01:00 by itself.
 ZONE = re.compile(r"(?i)(?<=[\dm]) +(?![ap]m$)([a-z][\w/+:-]*|[-+]?\d{5}|\d{4})$")
+LOCAL_TIMES = ("blackboard", "brightspace")
 TWO_DAYS = (datetime(2000, 1, 1), datetime(2004, 3, 3))  # to see whether a text gives its own
 
 
 class UnknownZone(ValueError):
     def __init__(self, name: str, time: datetime) -> None:
         self.name, self.time = name, time
+
+
+@dataclass(frozen=True)
+class Due:
+    text: str
+    utc: datetime
+    local: datetime  # on the clock of its own zone
+
+    def delay_of(self, submission: Submission) -> timedelta | None:
+        """A platform writes local times into names, and does not say of which zone."""
+        due = self.local if submission.platform in LOCAL_TIMES else self.utc
+        return submission.time - due if submission.time and submission.time > due else None
 
 
 def parse_time(text: str) -> datetime:
@@ -54,12 +68,15 @@ def _zone(name: str) -> tzinfo | None:
     return UTC if name.upper() in ("Z", "UTC", "GMT") else dateutil.tz.gettz(name)
 
 
-def parse_due(text: str) -> datetime:
-    """A date without a time means the end of that day."""
+def parse_due(text: str) -> Due:
+    """A date without a time means the end of that day, and 23:59 the end of that minute."""
     if re.match(r"\d{4}-\d\d?-\d\d?(?!\d)", text := text.strip()):
         with contextlib.suppress(ValueError, OverflowError):
             try:
-                return parse_time(re.sub(r"^[\d-]+(?=$| +[A-Za-z+-])", r"\g<0> 23:59:59", text))
+                whole = re.sub(r"^[\d-]+(?=$| +[A-Za-z+-])", r"\g<0> 23:59", text)
+                whole = re.sub(r"(?<=[ T])\d\d?:59(?!:)", r"\g<0>:59", whole)
+                local = _time_and_zone(whole)[0].replace(tzinfo=None)
+                return Due(text, parse_time(whole), local)
             except UnknownZone as zone:
                 raise UnusableInput(
                     f"--due: the time zone {zone.name} is unknown. "

@@ -1,12 +1,10 @@
 """Verdicts and figures as HTML, for pages and notebooks alike."""
 
-import functools
 import itertools
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-import jinja2
 from markupsafe import Markup
 
 from gradkit import charts, paths
@@ -15,13 +13,15 @@ from gradkit.figures.frames import Figure
 from gradkit.figures.yours import Yours
 from gradkit.messages import Message, say
 from gradkit.result import FunctionResult
+from gradkit.views.templating import environment_for
 
 STATIC = paths.PACKAGE / "pages" / "static"
+TEMPLATES = environment_for(STATIC.with_name("templates"))
 UNDERLINE = re.compile(r"( *)(\^+)")
 
 
 def render(template: str, /, **values: object) -> Markup:
-    return Markup(_environment().get_template(template).render(**values))
+    return Markup(TEMPLATES.get_template(template).render(**values))
 
 
 def verdict(name: str, result: FunctionResult, answer: str = "") -> Markup:
@@ -93,15 +93,3 @@ def _marked(code: str, left: int, right: int) -> Markup:
         sum(width_of(code[: n + 1]) <= at for n in range(len(code))) for at in (left, right)
     )
     return Markup("{}<mark>{}</mark>{}").format(code[:start], code[start:end], code[end:])
-
-
-@functools.cache
-def _environment() -> jinja2.Environment:
-    return jinja2.Environment(
-        loader=jinja2.FileSystemLoader(STATIC.with_name("templates"), "utf-8"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )

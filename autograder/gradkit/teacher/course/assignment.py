@@ -6,7 +6,7 @@ import functools
 import glob
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from gradkit.errors import UnusableInput
 from gradkit.files import write_together
 from gradkit.handcalc.catalogue import calculations
 from gradkit.kit import Exercise, Kit, Task, open_kit
-from gradkit.teacher.course import kits
+from gradkit.teacher.course import kits, replaced
 from gradkit.teacher.course.autograded import autograded_notebook, marks_of
 from gradkit.teacher.course.configuration import QUIET, changed, configuration, connected, course_in
 from gradkit.teacher.course.creating import is_our_notebook
@@ -44,6 +44,8 @@ class Assignment:
         course: CourseDirectory = converter.coursedir
         self.converter, self.course, self.name = converter, course, name
         self.root = Path(course.root)
+        self.out = self.root / "graded" / name  # unless --out names another
+        self.replaced = self.out / replaced.FOLDER
         self.ignored = [*course.ignore, "gradkit_*.whl"]  # or each student would get a copy
         self._generate_again = (
             f"Run nbgrader generate_assignment {kits.quoted(name)} --force, and grade again."
@@ -97,6 +99,19 @@ class Assignment:
             )
             kit.exercises[name] = Exercise(name, master.name, tuple(tasks))
         return kit
+
+    def notes(self) -> Iterator[str]:
+        for master in self.masters:
+            if edited := [cell.name for cell in master.cells if cell.is_edited_since]:
+                yield (
+                    f"In {master.file}, {', '.join(edited)} changed after it was generated, so the "
+                    f"older test was used. {self._generate_again}"
+                )
+        if self.replaced.is_dir():
+            yield (
+                f"Files that gradkit replaced, but had not written, are in {self.replaced}. "
+                "Delete that folder once you have any notes of yours from it."
+            )
 
     def take_from(self, kit: Kit) -> None:
         """For good, so that nbgrader's own commands give the same grades."""
@@ -163,7 +178,12 @@ class Assignment:
         """What `nbgrader release_feedback` sends: a page for each autograded notebook."""
         names = [one.file for one in self.masters] + ([self.source.name] if self.source else [])
         paths = (self.folder("autograded", submission.student) / name for name in names)
-        pages = {f"{path.stem}.html": page(path) for path in paths if path.is_file()}
+        pages = {
+            f"{path.stem}.html": replaced.sealed(page(path)) for path in paths if path.is_file()
+        }
+        folder = self.folder("feedback", submission.student)
+        for name in pages:
+            replaced.keep_unless_sealed(folder / name, self.replaced / submission.student)
         self._write("feedback", submission, pages)
 
     def _write(self, step: str, submission: Submission, files: dict[str, bytes]) -> None:

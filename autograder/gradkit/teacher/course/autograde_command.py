@@ -6,7 +6,7 @@ from typing import Any
 from gradkit.errors import UnusableInput
 from gradkit.teacher.course.assignment import Assignment, all_assignments, is_submitted
 from gradkit.teacher.course.books import autograde
-from gradkit.teacher.reports.grades import figure
+from gradkit.teacher.spreadsheets.cells import figure
 from gradkit.teacher.standing import Standing
 
 

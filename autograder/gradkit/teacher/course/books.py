@@ -29,7 +29,7 @@ class CourseBooks:
 
     def __init__(self, assignment: Assignment, force: bool) -> None:
         self.assignment, self._force = assignment, force
-        self.out = assignment.root / "graded" / assignment.name
+        self.out = assignment.out
         self.masters, self.with_the_kit = assignment.masters, bool(assignment.source)
         self.notes: list[str] = []  # about the run as a whole
         with Gradebook.open(assignment) as gradebook:
@@ -81,12 +81,11 @@ class CourseBooks:
             self.masters = []
         graded: set[str] = set()
         if self.masters:
-            batch = NotebookBatch(
-                assignment, self.masters, self._stored_in, {out, self._source}, self.notes
-            )
+            batch = NotebookBatch(assignment, self.masters, self._stored_in, {out, self._source})
             for student, is_graded in batch.update(submissions, jobs, self._force):
                 graded.update([student] * is_graded)
                 yield from [] if self.with_the_kit else [is_graded]
+            self.notes = batch.notes()
         if self.with_the_kit:
             changed = [one for one in submissions if one.student in graded]
             others = [one for one in submissions if one.student not in graded]
@@ -115,7 +114,7 @@ class CourseBooks:
                 _add(marked.record, record, standing)
             standing.problems += marked.for_the_teacher
             is_blank = marked.is_blank
-        self._gradebook.enter(submission, standing, is_blank)
+        self._gradebook.enter(submission, standing, is_blank, record.written)
 
     def write_feedback(self, submission: Submission, rubric: Rubric, page: bytes) -> None:
         """A page for a part of the assignment gets no stamp, so generate_feedback replaces it."""
@@ -134,13 +133,8 @@ class CourseBooks:
 
 
 def _add(own: Record, record: Record, standing: Standing) -> None:
-    record.result.functions |= own.result.functions
-    for field in ("code", "faulty_lines", "alike", "subjects"):
-        getattr(record, field).update(getattr(own, field))
-    record.unsettled += own.unsettled
-    problems = [problem for problem in own.problems if problem not in record.problems]
-    record.problems += problems
-    standing.problems += problems
+    standing.problems += [problem for problem in own.problems if problem not in record.problems]
+    record.add(own)
     standing.scores |= own.scores
     standing.max_score += own.result.max_score
 
@@ -157,7 +151,7 @@ def autograde(assignment: Assignment) -> list[Standing]:
     books.refuse_ungradable(rubric.tasks)
     graded = sum(books.update(submissions, rubric, books.out, None))
     log.info("gradkit graded %d, and %d had not changed", graded, len(submissions) - graded)
-    for note in books.notes:
+    for note in (*books.notes, *assignment.notes()):
         log.warning("%s", note)
     with books.open():
         return [books.standing(submission, rubric) for submission in submissions]

@@ -11,7 +11,7 @@ from pathlib import Path
 from gradkit.errors import UnusableInput
 from gradkit.files import write_atomically, writing
 from gradkit.kit import Kit, Task
-from gradkit.release.wheel import write_wheel
+from gradkit.release.wheel import wheel_for
 from gradkit.seeds import SEED_FILE
 from gradkit.teacher.course import kits
 from gradkit.teacher.course.source_notebook import IMPORT, source_notebook
@@ -62,14 +62,15 @@ def add_assignment(
     refuse_unless_sound(tasks)
     notebook = source_notebook(name, tasks, sheets)
     kits.stamp(notebook, tasks[0].kit)
-    with locked(root):
+    wheel = wheel_for(tasks, name)
+    with locked(root):  # nothing is written before this, so a refusal leaves nothing behind
         _refuse_to_replace(path, force)
+        kits.remember(root, notebook, name, tasks[0].kit)
         kept_seed(root)
         with writing(root / "submitted"):
             (root / "submitted").mkdir(exist_ok=True)
         changes = _configure(root)
-        wheel = write_wheel(tasks, name, path.parent)
-        kits.remember(root, notebook, name, tasks[0].kit)
+        wheel.write_to(path.parent)
         write_atomically(path, json.dumps(notebook, indent=1))  # last, so a rerun mends a failure
     total = sum(task.points for task in tasks) + sum(sheets.values())
     return [

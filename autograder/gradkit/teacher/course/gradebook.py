@@ -15,6 +15,7 @@ from sqlalchemy import Row, bindparam, select
 from gradkit.teacher.course.assignment import Assignment
 from gradkit.teacher.course.configuration import connected, importing_from
 from gradkit.teacher.course.entries import BookEntries, entries
+from gradkit.teacher.course.last_entered import LastEntered
 from gradkit.teacher.course.lateness import LateRule
 from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.matching import Person
@@ -48,15 +49,17 @@ class Gradebook:
         self._parts = {id: assignment.part(c.notebook.name, c.name) for id, c in cells}
         self._shown_at = {id: assignment.shown_at(c.notebook.name, c.name) for id, c in cells}
         self._in_rubric = set(assignment.rubric().points)
-        self._late_rule = LateRule(assignment.converter, force)
+        self._late_rule, self._force = LateRule(assignment.converter, force), force
+        self._last = LastEntered(assignment.out)
 
     @classmethod
     @contextlib.contextmanager
     def open(cls, assignment: Assignment, force: bool = False) -> Iterator["Gradebook"]:
         """Commits when the block ends without an error."""
         with importing_from(assignment.root), connected(assignment.course) as book:
-            yield cls(book, assignment, force)
+            yield (gradebook := cls(book, assignment, force))
             book.db.commit()
+        gradebook._last.save()
 
     def entries(self, student: str) -> BookEntries:
         return entries(self._db, self._assignment.id, student)
@@ -76,14 +79,19 @@ class Gradebook:
         ]
 
     def enter(
-        self, submission: Submission, standing: Standing, is_blank: Mapping[str, bool]
+        self,
+        submission: Submission,
+        standing: Standing,
+        is_blank: Mapping[str, bool],
+        written: Mapping[str, str],
     ) -> None:
         """Store the automatic scores, and bring the teacher's own entries into the standing."""
-        row = self._submission(submission)
+        row, is_resubmitted = self._submission(submission)
         notebooks = self._rows(NOTEBOOKS, assignment_id=row.id, notebook_id=self._notebook_ids)
         ids = [notebook.id for notebook in notebooks]
         grades = self._rows(GRADES, notebook_id=ids, cell_id=[*self._graded])
         finals = self._store_scores(grades, standing)
+        self._flag_rewritten(grades, written, standing, is_resubmitted)
         graded_now = {
             one.notebook_id for one in grades if self._parts[one.cell_id] in standing.scores
         }
@@ -138,7 +146,8 @@ class Gradebook:
         if rows:
             self._db.execute(table.insert(), rows)
 
-    def _submission(self, submission: Submission) -> Row[Any]:
+    def _submission(self, submission: Submission) -> tuple[Row[Any], bool]:
+        """And whether it has a new time."""
         key = {"assignment_id": self._assignment.id, "student_id": submission.student}
         found = self._rows(SUBMISSIONS, **key)
         if not found:
@@ -146,8 +155,8 @@ class Gradebook:
         elif submission.time and submission.time != found[0].timestamp:
             self._set(SUBMISSIONS, found[0].id, timestamp=submission.time)
         else:
-            return found[0]
-        return self._rows(SUBMISSIONS, **key)[0]
+            return found[0], False
+        return self._rows(SUBMISSIONS, **key)[0], True
 
     def _add(self, submission: Submission, key: dict[str, Any]) -> None:
         if not self._rows(STUDENTS, id=submission.student):
@@ -188,6 +197,23 @@ class Gradebook:
             self._db.execute(SET_SCORE, changes)
         return finals
 
+    def _flag_rewritten(
+        self,
+        grades: Sequence[Row[Any]],
+        written: Mapping[str, str],
+        standing: Standing,
+        is_resubmitted: bool,
+    ) -> None:
+        for grade in grades:
+            if (part := self._parts[grade.cell_id]) in written:
+                is_new, is_stale = self._last.note_answer(grade, written[part], is_resubmitted)
+                if is_new:
+                    self._set(GRADES, grade.id, needs_manual_grade=True)
+                if is_stale:
+                    standing.problems.append(
+                        f"{part} keeps its manual {grade.manual_score:g}, but the answer is new."
+                    )
+
     def _adjust(self, standing: Standing, part: str, grade: Row[Any], final: float | None) -> None:
         if part not in standing.scores:
             standing.max_score += self._graded[grade.cell_id].max_score
@@ -213,6 +239,17 @@ class Gradebook:
     ) -> float:
         stored = notebook.late_submission_penalty
         penalty = self._late_rule.penalty(standing, earned, seconds_late, stored)
+        is_edited = self._last.is_penalty_edited(notebook.id, stored, seconds_late)
+        if penalty and penalty != stored and is_edited and not self._force:
+            standing.problems.append(
+                f"Its late penalty was edited, and stays {stored or 0:g}. "
+                f"--force makes it the rule's {penalty:g}."
+            )
+            self._last.note_penalty(notebook.id, penalty, seconds_late)
+            return float(stored or 0)
+        self._last.note_penalty(notebook.id, penalty, seconds_late)
+        if stored is not None and penalty and penalty != stored:
+            standing.problems.append(f"Its late penalty changes from {stored:g} to {penalty:g}.")
         if penalty != stored:
             self._set(NOTEBOOKS, notebook.id, late_submission_penalty=penalty)
         return float(penalty or 0)

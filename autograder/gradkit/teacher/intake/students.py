@@ -2,16 +2,19 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from gradkit.errors import UnusableInput
 from gradkit.teacher import times
 from gradkit.teacher.intake import ids, listing, names, readers, spelling, wrappers
 from gradkit.teacher.intake.options import IntakeOptions
-from gradkit.teacher.intake.readers import plain
-from gradkit.teacher.intake.readers.label import Labels, contested
+from gradkit.teacher.intake.readers import blackboard, plain
+from gradkit.teacher.intake.readers.label import Label, Labels, contested
 from gradkit.teacher.intake.submission import Intake, Submission, Upload
+from gradkit.teacher.intake.unpacking import OTHER_ARCHIVE, WANTED
 from gradkit.teacher.intake.vocabulary import ID, vocabulary
 
 TYPED_IN = re.compile(r"(text|link|onlinetext)\.html")
@@ -109,14 +112,13 @@ def _submission(labels: Labels, platform: str, options: IntakeOptions) -> Submis
         first.platform_id,
         [upload for upload in uploads if not upload.is_folder],
         late=any(label.late for label in labels.values()),
-        time=max(filter(None, (label.time for label in labels.values())), default=None),
+        time=_last_time(filter(_is_work, labels.values())) or _last_time(labels.values()),
         problems=[*dict.fromkeys(filter(None, (label.problem for label in labels.values())))],
         platform=platform,
         encoding=options.encoding,
     )
-    files = [upload.name for upload in submission.uploads]
-    if platform and files and all(map(TYPED_IN.fullmatch, files)):
-        submission.problems.append("This is a text entry or a link, and not a file. Read it.")
+    if platform:
+        submission.problems += _besides_the_work(labels, submission)
     other = next((one.student for one in labels.values() if one.name != first.name), None)
     if other and options.layout != platform and first.platform_id not in options.canvas_ids:
         raise UnusableInput(
@@ -124,6 +126,27 @@ def _submission(labels: Labels, platform: str, options: IntakeOptions) -> Submis
             + f"Add --layout {platform} if they are, or --layout plain."
         )
     return times.timed(submission)
+
+
+def _is_work(label: Label) -> bool:
+    is_read = WANTED.search(label.file) or OTHER_ARCHIVE.search(label.file)
+    return bool(is_read) and label.file != blackboard.RECEIPT
+
+
+def _last_time(labels: Iterable[Label]) -> datetime | None:
+    return max(filter(None, (label.time for label in labels)), default=None)
+
+
+def _besides_the_work(labels: Labels, submission: Submission) -> Iterator[str]:
+    files = [upload.name for upload in submission.uploads]
+    if typed := [*filter(TYPED_IN.fullmatch, files)]:
+        what = "and not a file" if typed == files else "beside the files"
+        yield f"This is a text entry or a link, {what}. Read it."
+    if {*files} == {blackboard.RECEIPT}:
+        receipt = spelling.shown(next(iter(labels)).name)
+        yield f"There is only Blackboard's receipt, which may hold a comment. Read {receipt}."
+    if (last := _last_time(labels.values())) != submission.time:
+        yield f"The attempt of {last} holds no code, so the time of an earlier one counts."
 
 
 def _give_ids(submissions: list[Submission]) -> None:

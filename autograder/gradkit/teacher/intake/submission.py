@@ -35,6 +35,7 @@ class Submission:
     encoding: str | None = None  # of names in the student's zips that are not UTF-8
     delay: timedelta | None = None  # how late the platform says that it is
     logins: tuple[str, ...] = ()  # from a class list
+    is_excused: bool = False  # as that list says
 
     @property
     def ids(self) -> list[str]:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import PurePosixPath
 from typing import IO
 
 from gradkit.errors import UnusableInput
@@ -40,27 +41,20 @@ class File:
     attempt: int = 0
 
 
-@dataclass
+@dataclass(frozen=True)
 class Files:
     """What a student handed in."""
 
-    _words: Vocabulary
     files: list[File] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)  # the cause, by name
-    others: list[str] = field(default_factory=list)  # of no use to the grader
-    _encoding: str | None = None
-    _garbled: list[str] = field(default_factory=list)  # modules whose names are not known
-    _bytes_read: int = 0
-    _zip_bytes: int = 0
-    _count: int = 0
+    others: list[str] = field(default_factory=list)  # of a kind that the grader does not read
 
     @classmethod
     def of(cls, submission: Submission, kit: Kit) -> "Files":
-        files = cls(vocabulary(kit), _encoding=submission.encoding)
+        reader = _Reader(vocabulary(kit), submission.encoding)
         for upload in submission.uploads:
-            files._take(upload.name, partial(open_upload, upload), upload.attempt, depth=0)
-        files._withhold_if_an_import_is_lost()
-        return files
+            reader.take(upload.name, partial(open_upload, upload), upload.attempt, depth=0)
+        return _unless_an_import_is_lost(reader.found, reader.garbled)
 
     def fingerprint(self) -> str:
         digest = hashlib.sha256(repr((self.unreadable, self.others)).encode())
@@ -69,16 +63,26 @@ class Files:
             digest.update(file.content)
         return digest.hexdigest()
 
-    def _take(self, name: str, opener: Opener, attempt: int, depth: int) -> None:
+
+class _Reader:
+    """Keeps one student's files within the limits."""
+
+    def __init__(self, words: Vocabulary, encoding: str | None) -> None:
+        self.found = Files()
+        self.garbled: list[str] = []  # modules whose names are not known
+        self._words, self._encoding = words, encoding
+        self._bytes_read = self._zip_bytes = self._count = 0
+
+    def take(self, name: str, opener: Opener, attempt: int, depth: int) -> None:
         if spelling.is_garbled(name) and names.CODE.search(name):
-            self._garbled.append(spelling.shown(name))
+            self.garbled.append(spelling.shown(name))
         name = spelling.shown(name)
         if KIT_FILE.search(name) or self._words.is_a_test(name):
             return
         if OTHER_ARCHIVE.search(name):
-            self.unreadable[name] = "it is an archive, but not a zip"
-        elif not WANTED.search(name):
-            self.others.append(name)
+            self.found.unreadable[name] = "it is an archive, but not a zip"
+        elif not WANTED.search(name) and not self._lacks_its_ending(name):
+            self.found.others.append(name)
         elif self._count <= MAX_FILES:
             try:
                 self._count += 1
@@ -89,11 +93,14 @@ class Files:
                 if _is_zip(name):
                     self._take_zip(name, opener(), attempt, depth)
                 else:
-                    self.files.append(File(name, self._read(opener()), attempt))
+                    self.found.files.append(File(name, self._read(opener()), attempt))
             except UnusableInput as error:
-                self.unreadable[name] = str(error)
+                self.found.unreadable[name] = str(error)
             except OSError as error:
-                self.unreadable[name] = error.strerror or str(error)
+                self.found.unreadable[name] = error.strerror or str(error)
+
+    def _lacks_its_ending(self, name: str) -> bool:
+        return not PurePosixPath(name).suffix and bool(self._words.exercise_named(name))
 
     def _read(self, opened: Opened) -> bytes:
         size, stream = opened
@@ -121,16 +128,17 @@ class Files:
                 for inner, entry in entries:
                     if not inner.endswith("/"):
                         opener = partial(_open_entry, archive, entry)
-                        self._take(f"{name}/{inner}", opener, attempt, depth + 1)
+                        self.take(f"{name}/{inner}", opener, attempt, depth + 1)
 
-    def _withhold_if_an_import_is_lost(self) -> None:
-        """A file's name does not matter, until the student's code imports the file by it."""
-        if self._garbled and any(IMPORT_BEYOND_ASCII.search(one.content) for one in self.files):
-            self.files = []
-            self.unreadable[self._garbled[0]] = (
-                "its name is not UTF-8, and other code may import it. "
-                f"Name the encoding, {spelling.ADVICE}"
-            )
+
+def _unless_an_import_is_lost(found: Files, garbled: list[str]) -> Files:
+    """A file's name does not matter, until the student's code imports the file by it."""
+    if not garbled or not any(IMPORT_BEYOND_ASCII.search(one.content) for one in found.files):
+        return found
+    cause = (
+        f"its name is not UTF-8, and other code may import it. Name the encoding, {spelling.ADVICE}"
+    )
+    return Files([], found.unreadable | {garbled[0]: cause}, found.others)
 
 
 def refuse_past(max_bytes: int, entries: archives.Entries) -> None:

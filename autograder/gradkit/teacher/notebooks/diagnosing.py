@@ -69,14 +69,14 @@ class Diagnoser:
                         questions.append(Question(name, exercises, _lines(statements), answer))
         return questions
 
-    def findings(self, questions: list[Question], numbers: list[int]) -> list[Mismatch]:
+    def mismatches(self, questions: list[Question], numbers: list[int]) -> list[Mismatch]:
         """`numbers` are those by which the student knows the cells."""
         found = []
         for question in questions:
             with _harmless():
                 result = self._awaited(question.answer)
                 if result and result.status == "failed":
-                    found.append(_finding(question, result, numbers))
+                    found.append(_mismatch(question, result, numbers))
         return found
 
     def close(self) -> None:
@@ -148,7 +148,7 @@ def _lines(statements: list[CellStatement]) -> list[tuple[int, int]]:
     ]
 
 
-def _finding(question: Question, result: FunctionResult, numbers: list[int]) -> Mismatch:
+def _mismatch(question: Question, result: FunctionResult, numbers: list[int]) -> Mismatch:
     def words(line: int) -> str:
         cell, within = question.lines[line - 1]
         return say("place.cell-line", cell=numbers[cell], line=within)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from gradkit.kit.solutions import Definition, bare
 from gradkit.teacher.notebooks.code import CellStatement, NotebookCode
+from gradkit.teacher.notebooks.comparable import is_comparable
 from gradkit.teacher.notebooks.master import Master
 
 EXPECTS_AN_ERROR = re.compile(r"raises", re.I)
@@ -24,14 +25,16 @@ class Exercises:
         self._definitions: list[CellStatement] = []
         for one in filter(self._is_asked_for, self.code.statements):
             name = getattr(one.tree, "name", "")
-            if reaching := [test for test in tests if one in self._examples[test]]:
+            reaching = [test for test in tests if one in self._examples[test]]
+            testing = [each for test in reaching for each in self._examples[test]]
+            if reaching and is_comparable(one, self.code.defining(name, reaching), testing):
                 self.tests[name] = reaching
                 self._definitions.append(one)
 
     def is_secret(self, name: str) -> bool:
-        """Whether a hidden test may have given it one of its examples."""
+        """Whether a test keeps its examples from students: in a hidden part, or in a helper."""
         tests = (self.master.named[test] for test in self.tests[name])
-        return any(test.whole != test.given for test in tests)
+        return any(test.whole != test.given or "assert" not in test.given for test in tests)
 
     def solution_file(self) -> str:
         needs = {one for name in self.tests for one in self.code.defining(name, self.tests[name])}
@@ -70,5 +73,5 @@ def _marked(tree: ast.stmt) -> str:
 def _example(statement: CellStatement) -> Iterator[str]:
     """An example may raise only if it says so."""
     first, *rest = ast.unparse(statement.tree).split("\n")
-    yield f">>> {first}" + "  # except" * bool(EXPECTS_AN_ERROR.search(statement.text))
+    yield f">>> {first}  # except" if EXPECTS_AN_ERROR.search(statement.text) else f">>> {first}"
     yield from (f"... {line}" for line in rest)

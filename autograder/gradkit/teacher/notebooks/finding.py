@@ -94,7 +94,7 @@ def _remarks(chosen: Handed, theirs: list[Handed], master: Master) -> list[str]:
     others = [other for other in others if CHECKPOINTS not in other]
     if name == master.file or not (others or CHECKPOINTS in name):
         return []
-    rather = f", and not {', '.join(others[:3])}" * bool(others)
+    rather = f", and not {', '.join(others[:3])}" if others else ""
     return [f"{name} was graded as {master.file}{rather}."]
 
 

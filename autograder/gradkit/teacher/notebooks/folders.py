@@ -60,6 +60,18 @@ class StudentFolder:
         self.handout.copy_to(self.path)
         return remarks
 
+    def not_laid(self) -> list[Path]:
+        """The notebooks that are here now, and the files that `lay` would not bring back."""
+        names = [one.name for one in self.uploads] + [one.name for one in self.beside]
+        laid = {name for name in names if not name.endswith(".ipynb")}
+        laid |= {path.relative_to(self.handout.source).as_posix() for path in self.handout.files}
+        files = (path for path in self.path.rglob("*") if path.is_file() and not path.is_symlink())
+        return [
+            path
+            for path in files
+            if path.suffix != ".pyc" and path.relative_to(self.path).as_posix() not in laid
+        ]
+
     def put(self, name: str, notebook: str) -> None:
         cleared(self.path, name).write_text(notebook, "utf-8")
 

@@ -1,14 +1,15 @@
 """A notebook as the teacher has set it: what students got, and what was kept from them."""
 
 import functools
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
 from gradkit.errors import UnusableInput
 from gradkit.kit.solutions import MARKER
-from gradkit.load.notebook import CHECKING, OF_A_LESSON, without_set_up
+from gradkit.load.notebook import CHECKING, DEFINES, OF_A_LESSON, without_set_up
 from gradkit.teacher.course.source_notebook import IMPORT
 
 
@@ -20,6 +21,7 @@ class SetCell:
     solved: str  # with its solution too
     metadata: dict[str, Any] = field(default_factory=dict)
     id: str = ""  # the notebook format's, which is not nbgrader's
+    is_edited_since: bool = False  # a test that is no longer the same in the source notebook
 
     @property
     def marks(self) -> dict[str, Any]:
@@ -73,7 +75,8 @@ class Master:
         """For each part, the answer cells since the last one."""
         found, waiting = {}, list[SetCell]()
         for cell in self.cells:
-            waiting += [cell] * cell.is_answer
+            if cell.is_answer:
+                waiting.append(cell)
             if cell.is_graded:
                 found[self.prefix + cell.name], waiting = waiting, []
         return found
@@ -81,6 +84,16 @@ class Master:
     @functools.cached_property
     def hands_out_markers(self) -> bool:
         return any(MARKER.search(cell.given) for cell in self.cells)
+
+    def subject_of(self, part: str) -> str:
+        """The one function or class that a test is about, or else the part's own name."""
+        test = self.parts[part]
+        every = [cell for cell in self.cells if cell.is_answer]
+        for cells in (self.answers[part], every) if test.is_test else ():
+            defined = {name for cell in cells for name in DEFINES.findall(cell.given)}
+            if len(called := defined.intersection(re.findall(r"\w+", test.whole))) == 1:
+                return str(called.pop())
+        return part
 
     def as_run(self, code: str) -> str:
         """A kit's own checks are made elsewhere, out of the student's reach."""
@@ -136,8 +149,17 @@ def set_cells(stored: Any, released: Any, source: Any, advice: str) -> tuple[Set
             kind, whole = kept[name].cell_type, kept[name].source
             solved = solutions.get(name, whole) if marks[name]["solution"] else whole
             metadata["nbgrader"] = marks[name]
-        cells.append(SetCell(kind, given, whole, solved, metadata, cell.get("id", "")))
+        made = SetCell(kind, given, whole, solved, metadata, cell.get("id", ""))
+        is_edited = made.is_test and source is not released and _differs(solutions.get(name), whole)
+        cells.append(replace(made, is_edited_since=is_edited))
     return tuple(cells)
+
+
+def _differs(source: str | None, stored: str) -> bool:
+    """nbgrader rewrites a cell that has a solution or one of its automatic tests."""
+    if source is None or re.search("BEGIN SOLUTION|AUTOTEST", source):
+        return False
+    return source.split() != stored.split()
 
 
 def _marks(stored: Any) -> dict[str, dict[str, Any]]:

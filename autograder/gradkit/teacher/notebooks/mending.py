@@ -1,6 +1,7 @@
 """Put the teacher's tests into a student's notebook, even one that has lost its metadata."""
 
 import difflib
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -42,11 +43,20 @@ def mend(handed: list[HandedCell], master: Master) -> Mended:
         "had cells twice, and one of each was graded": doubled,
         "had cells without their metadata, which were found by their text": {*lost} - {*gone},
         "lacked cells, which were put back": gone,
+        "had other code in place of tests, which were put back": [
+            cell.name for at, cell in owners.items() if _is_gutted(cell, handed[at])
+        ],
     }
     mended.remarks = [
         f"{master.file} {what}: {_some(sorted(names))}." for what, names in remarks.items() if names
     ]
     return mended
+
+
+def _is_gutted(cell: SetCell, handed: HandedCell) -> bool:
+    """Smaller changes may be the teacher's own, made after the student got the notebook."""
+    has_code = re.search(r"(?m)^ *[^#\s]", cell.given)
+    return cell.is_test and bool(has_code) and _fit(cell, handed) < LIKE_AN_EDIT / 2
 
 
 def _by_name(
@@ -126,7 +136,9 @@ def _to_put_back(master: Master, places: dict[SetCell, int], end: int) -> dict[i
 
 def _in_place_of(cell: SetCell) -> str:
     """Not the stub, which could undo an answer that is in another cell."""
-    return f"{'# ' * (cell.kind == 'code')}{MISSING}" if cell.is_answer else cell.whole
+    if not cell.is_answer:
+        return cell.whole
+    return f"# {MISSING}" if cell.kind == "code" else MISSING
 
 
 def _as_graded(handed: HandedCell, owner: SetCell | None) -> NotebookNode:
@@ -143,4 +155,5 @@ def _as_graded(handed: HandedCell, owner: SetCell | None) -> NotebookNode:
 
 
 def _some(names: list[str]) -> str:
-    return ", ".join(names[:4]) + f" and {len(names) - 4} more" * (len(names) > 4)
+    more = f" and {len(names) - 4} more" if names[4:] else ""
+    return ", ".join(names[:4]) + more

@@ -10,17 +10,18 @@ from typing import TypeVar
 from nbgrader.converters.base import NbGraderException
 
 from gradkit.errors import CannotStart, UnusableInput
-from gradkit.result import FunctionResult, Result
+from gradkit.result import Result
+from gradkit.teacher.course import replaced
 from gradkit.teacher.course.assignment import Assignment
 from gradkit.teacher.intake.submission import Submission, Upload
 from gradkit.teacher.intake.unpacking import File, Files
 from gradkit.teacher.notebooks import folders
 from gradkit.teacher.notebooks.finding import NOTEBOOK, Found, find
-from gradkit.teacher.notebooks.marked import Marked
+from gradkit.teacher.notebooks.marked import Marked, is_marked
 from gradkit.teacher.notebooks.master import Master
 from gradkit.teacher.notebooks.mending import mend
 from gradkit.teacher.notebooks.runners import ByNbgrader, InAShell
-from gradkit.teacher.notebooks.scoring import mark
+from gradkit.teacher.notebooks.scoring import mark, not_started
 from gradkit.teacher.record import Record
 
 MOST_LISTED = 5
@@ -42,60 +43,55 @@ class NotebookMarker:
         except CannotStart:
             raise
         except Exception as error:  # one student must never stop the class
-            marked = Marked(Record(submission.student, "", Result({}), "unreadable"))
-            for master in self.masters:
-                _leave_open(master, marked.record)
-            marked.record.problems = [f"The grader failed, and will try again next time: {error!r}"]
+            problem = f"The grader failed, and will try again next time: {error!r}"
+            record = Record(submission.student, "", Result({}), problems=[problem])
+            marked = Marked(self._without_a_grade(record, submission))
         marked.save(self.out)
         return submission.student
 
     def _mark(self, submission: Submission, fingerprint: str) -> Marked:
-        marked = Marked(Record(submission.student, fingerprint, Result({})))
-        record, (files, found) = marked.record, self._found(submission)
-        record.problems += [
-            f"{name} cannot be read: {why}." for name, why in found.unreadable.items()
-        ]
-        record.problems += found.remarks
+        files, found = self._found(submission)
+        problems = [f"{name} cannot be read: {why}." for name, why in found.unreadable.items()]
+        record = Record(submission.student, fingerprint, Result({}))
+        record.problems = problems + found.remarks
         if not submission.uploads:
-            self._give_no_grade(submission, record)
-            return marked
+            return Marked(self._without_a_grade(record, submission))
         folder = self._folder_of(submission, files, found)
+        if not is_marked(self.out, submission.student):
+            for path in folder.not_laid():
+                copy = self.assignment.replaced / submission.student / path.relative_to(folder.path)
+                replaced.keep(path, copy)
         if len(self.masters) == len(self.assignment.masters):
             folders.delete(folder.path)
         record.problems += folder.lay()
+        marked = Marked(record)
         for master in self.masters:
-            self._mark_notebook(master, found, folder, marked)
+            try:
+                marked.add(self._notebook(master, found, folder))
+            except (UnusableInput, NbGraderException) as error:
+                why = error if isinstance(error, UnusableInput) else "nbgrader could not run it"
+                record.add(_left_to_the_teacher(master, folder))
+                record.problems.append(f"{master.file} has no score: {why}.")
+                record.fingerprint = ""
         self.assignment.converter.set_permissions(self.assignment.name, submission.student)
         if not found.notebooks and not self.assignment.source:
-            self._give_no_grade(submission, record)
-        elif any(self._is_a_test(part) for part in record.unsettled):
+            return Marked(self._without_a_grade(record, submission))
+        if any(self._is_a_test(part) for part in record.unsettled):
             record.state = "incomplete"
         return marked
 
-    def _mark_notebook(
-        self, master: Master, found: Found, folder: folders.StudentFolder, marked: Marked
-    ) -> None:
-        record = marked.record
+    def _notebook(self, master: Master, found: Found, folder: folders.StudentFolder) -> Marked:
         if handed := found.notebooks.get(master.name):
-            try:
-                mark(self.runner.run(master, handed, folder), marked)
-                return
-            except (UnusableInput, NbGraderException) as error:
-                why = error if isinstance(error, UnusableInput) else "nbgrader could not run it"
-                record.problems.append(f"{master.file} has no score: {why}.")
-                record.fingerprint = ""
-        elif master.left_to_the_kit:
-            record.problems.append(
-                f"Your own tests need the notebook {master.file}, and await you."
-            )
-        elif not found.unreadable and (found.notebooks or self.assignment.source):
-            record.result.functions |= _blank(master)
-            record.problems += [f"{master.file} was not handed in."] * bool(master.parts)
-            return
-        _leave_open(master, record)
-        folder.put(
-            master.file, json.dumps(master.notebook(mend([], master).cells))
-        )  # for formgrader
+            return mark(self.runner.run(master, handed, folder))
+        if master.left_to_the_kit:
+            record = _left_to_the_teacher(master, folder)
+            record.problems = [f"Your own tests need the notebook {master.file}, and await you."]
+        elif found.unreadable or not (found.notebooks or self.assignment.source):
+            record = _left_to_the_teacher(master, folder)
+        else:
+            record = not_started(master)
+            record.problems = [f"{master.file} was not handed in."] if master.parts else []
+        return Marked(record)
 
     def _folder_of(
         self, submission: Submission, files: Files, found: Found
@@ -125,15 +121,14 @@ class NotebookMarker:
     def _is_a_test(self, part: str) -> bool:
         return any(one.parts[part].is_test for one in self.masters if part in one.parts)
 
-    def _give_no_grade(self, submission: Submission, record: Record) -> None:
+    def _without_a_grade(self, record: Record, submission: Submission) -> Record:
         for master in self.masters:
-            _leave_open(master, record)
-        record.state = "unreadable" if submission.uploads else "missing"
+            record.add(_unsettled(master))
+        record.state = "unreadable" if submission.uploads or record.problems else "missing"
         if submission.uploads and not record.problems:
             listed = ", ".join(upload.name for upload in submission.uploads[:MOST_LISTED])
-            record.problems.append(
-                f"No file is a notebook of this assignment. Handed in: {listed}."
-            )
+            record.problems = [f"No file is a notebook of this assignment. Handed in: {listed}."]
+        return record
 
 
 def _moved_out(files: Sequence[Named], home: str) -> list[Named]:
@@ -141,11 +136,11 @@ def _moved_out(files: Sequence[Named], home: str) -> list[Named]:
     return [replace(file, name=file.name.removeprefix(home)) for file in inside]
 
 
-def _blank(master: Master) -> dict[str, FunctionResult]:
-    parts = master.parts.items()
-    return {p: FunctionResult("not_started", 0, c.marks["points"], master.file) for p, c in parts}
+def _unsettled(master: Master) -> Record:
+    return replace(not_started(master), unsettled=[*master.parts])
 
 
-def _leave_open(master: Master, record: Record) -> None:
-    record.result.functions |= _blank(master)
-    record.unsettled += [part for part in master.parts if part not in record.unsettled]
+def _left_to_the_teacher(master: Master, folder: folders.StudentFolder) -> Record:
+    """Formgrader needs a notebook in which to give the grades."""
+    folder.put(master.file, json.dumps(master.notebook(mend([], master).cells)))
+    return _unsettled(master)

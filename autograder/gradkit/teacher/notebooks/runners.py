@@ -3,7 +3,6 @@
 import glob
 import json
 import os
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,50 +18,55 @@ from gradkit.teacher.course.configuration import changed, connected
 from gradkit.teacher.kernels.guarding import guarded_kernels
 from gradkit.teacher.notebooks import folders
 from gradkit.teacher.notebooks.diagnosing import Diagnoser
+from gradkit.teacher.notebooks.executed import Executed
 from gradkit.teacher.notebooks.finding import Handed
 from gradkit.teacher.notebooks.master import Master, name_of
 from gradkit.teacher.notebooks.mending import mend
 from gradkit.teacher.notebooks.rehearsing import Rehearsal
-from gradkit.teacher.notebooks.scoring import Executed
 from gradkit.teacher.shell.guard import NETWORK
-from gradkit.teacher.shell.rights import Rights
-from gradkit.teacher.shell.running import NotebookRun, Shells, ShellSettings
+from gradkit.teacher.shell.running import NotebookRun, Shells, ShellSettings, Use
+
+
+def shell_settings(converter: Any, shells: Shells, jobs: int) -> ShellSettings:
+    """Without any rights yet."""
+    execute = Execute(parent=converter)
+    seconds = execute.timeout if (execute.timeout or 0) > 0 else None
+    installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    memory = max(memory_bytes(), installed // (2 * jobs))
+    return ShellSettings(shells, seconds, memory, execute.skip_cells_with_tag, {})
 
 
 class InAShell:
-    def __init__(self, converter: Any, shells: Shells, diagnoser: Diagnoser, jobs: int) -> None:
-        execute = Execute(parent=converter)
-        seconds = execute.timeout if (execute.timeout or 0) > 0 else None
-        installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-        memory = max(memory_bytes(), installed // (2 * jobs))
-        self._setting = ShellSettings(shells, seconds, memory, execute.skip_cells_with_tag, {})
+    def __init__(
+        self, converter: Any, settings: ShellSettings, rehearsal: Rehearsal, diagnoser: Diagnoser
+    ) -> None:
+        self._settings = replace(settings, rights=rehearsal.rights.listed())
         self._filters = IgnorePattern(parent=converter), LimitOutput(parent=converter)
-        self._diagnoser = diagnoser
-
-    def rehearse(self, masters: Sequence[Master], folder: Path, rights: Rights) -> list[str]:
-        """This comes first. Returns what the teacher should know."""
-        rehearsal = Rehearsal(self._setting, folder, rights)
-        rehearsal.run(masters)
-        self._setting = replace(self._setting, rights=rights.listed())
-        self._offline_anyway = rehearsal.offline_anyway
-        return rehearsal.notes
+        self._rehearsal, self._diagnoser = rehearsal, diagnoser
 
     def run(self, master: Master, handed: Handed, folder: folders.StudentFolder) -> Executed:
         mended = mend(handed.cells, master)
         notebook = master.notebook(mended.cells)
         questions = self._diagnoser.ask(master, notebook.cells, folder.path)
         folder.put(master.file, json.dumps(notebook))  # a test may read it
-        run = NotebookRun(self._setting, folder.path, folder.restorer())
+        run = NotebookRun(self._settings, folder.path, folder.restorer())
         run.execute(notebook.cells, master.as_run)
         for each in self._filters:
             each(notebook, {})
         folder.put(master.file, json.dumps(notebook))
-        findings = self._diagnoser.findings(questions, mended.numbers)
-        excused = {
-            at for at, cell in enumerate(notebook.cells) if cell.source in self._offline_anyway
-        }
-        refused = [use for use in run.uses if use.kind != NETWORK or use.cell not in excused]
-        return Executed(master, notebook.cells, mended.numbers, refused, findings, mended.remarks)
+        mismatches = self._diagnoser.mismatches(questions, mended.numbers)
+        return Executed(
+            master,
+            notebook.cells,
+            mended.numbers,
+            mismatches,
+            mended.remarks,
+            [use for use in run.uses if not self._is_excused(use, notebook.cells)],
+            self._rehearsal.failures[master],
+        )
+
+    def _is_excused(self, use: Use, cells: list[Any]) -> bool:
+        return use.kind == NETWORK and cells[use.cell].source in self._rehearsal.offline_anyway
 
 
 class ByNbgrader:
@@ -84,12 +88,12 @@ class ByNbgrader:
             stored = book.find_submission_notebook(master.name, assignment.name, student)
             scores = {grade.name: grade.auto_score for grade in stored.grades}
         numbers = [*range(1, len(cells) + 1)]
-        findings = self._diagnoser.findings(
+        mismatches = self._diagnoser.mismatches(
             self._diagnoser.ask(master, cells, folder.path), numbers
         )
         gone = sorted(master.named.keys() & scores.keys() - set(map(name_of, cells)))
-        remarks = [f"{master.file} lacks cells: {', '.join(gone)}."] * bool(gone)
-        return Executed(master, cells, numbers, (), findings, remarks, scores)
+        remarks = [f"{master.file} lacks cells: {', '.join(gone)}."] if gone else []
+        return Executed(master, cells, numbers, mismatches, remarks, scores=scores)
 
     def _convert(self, master: Master, student: str) -> None:
         converter, course = self._assignment.converter, self._assignment.course

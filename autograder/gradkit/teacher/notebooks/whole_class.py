@@ -23,13 +23,14 @@ from gradkit.teacher.notebooks.diagnosing import Diagnoser
 from gradkit.teacher.notebooks.marked import is_up_to_date
 from gradkit.teacher.notebooks.master import Master
 from gradkit.teacher.notebooks.one_student import NotebookMarker
-from gradkit.teacher.notebooks.runners import ByNbgrader, InAShell
+from gradkit.teacher.notebooks.rehearsing import rehearse
+from gradkit.teacher.notebooks.runners import ByNbgrader, InAShell, shell_settings
 from gradkit.teacher.notebooks.which_python import kernel_of
 from gradkit.teacher.shell.rights import Rights
 from gradkit.teacher.shell.running import Shells
 
 TEACHER = ".gradkit"  # in a student's place, in the paths of the run's own folders
-RUN_NOTES = "run.txt"
+RUN_NOTES = "notes/run.txt"
 SETTINGS = ("Gradkit", "Execute", "ExecutePreprocessor", "IgnorePattern", "LimitOutput")
 
 
@@ -40,9 +41,8 @@ class NotebookBatch:
         masters: Sequence[Master],
         out: Path,
         private: set[Path],
-        notes: list[str],
     ) -> None:
-        self._assignment, self._masters, self._out, self._notes = assignment, masters, out, notes
+        self._assignment, self._masters, self._out = assignment, masters, out
         self._converter = converter = assignment.converter
         self._stage = assignment.folder("autograded", TEACHER)
         self._kits = assignment.folder("autograded", f"{TEACHER}-kits")
@@ -67,13 +67,14 @@ class NotebookBatch:
                 due.append((one, fingerprint))
             else:
                 yield one.student, False
-        kept = self._out / "notes" / RUN_NOTES
         if due:
             with contextlib.ExitStack() as stack:
                 yield from self._grade(due, jobs or cores(), stack)
-            write_atomically(kept, "\n".join(self._notes))
-        elif kept.is_file():
-            self._notes += kept.read_text("utf-8").splitlines()
+
+    def notes(self) -> list[str]:
+        """About the last run that graded anyone."""
+        path = self._out / RUN_NOTES
+        return path.read_text("utf-8").splitlines() if path.is_file() else []
 
     def _is_up_to_date(self, one: Submission, fingerprint: str) -> bool:
         is_there = self._assignment.folder("autograded", one.student).is_dir() or not one.uploads
@@ -109,13 +110,14 @@ class NotebookBatch:
         libraries = shells.libraries() if shells else None
         if not shells or not libraries:
             why = kernel if isinstance(kernel, str) else "their Python cannot run gradkit's shell"
-            self._notes.append(f"nbgrader itself ran the notebooks, more slowly, because {why}.")
+            note = f"nbgrader itself ran the notebooks, more slowly, because {why}."
+            write_atomically(self._out / RUN_NOTES, note)
             return ByNbgrader(self._assignment, diagnoser, self._private), 1
-        runner, rights = InAShell(self._converter, shells, diagnoser, jobs), self._rights(libraries)
-        self._notes += runner.rehearse(self._masters, self._stage, rights)
-        if rights.network:
-            self._notes.append("Students' notebooks could use the network.")
-        return runner, 1 if rights.shared else jobs
+        settings = shell_settings(self._converter, shells, jobs)
+        rehearsal = rehearse(self._masters, settings, self._stage, self._rights(libraries))
+        write_atomically(self._out / RUN_NOTES, "\n".join(rehearsal.notes))
+        runner = InAShell(self._converter, settings, rehearsal, diagnoser)
+        return runner, 1 if rehearsal.rights.shared else jobs
 
     def _rights(self, libraries: list[Path]) -> Rights:
         root, settings = self._assignment.root, self._converter.config.Gradkit

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from pathlib import PurePosixPath
 
 from gradkit.errors import UnusableInput
 from gradkit.kit import Kit, Task
@@ -30,6 +31,7 @@ from gradkit.teacher.recovery import restoring
 
 Function = ast.FunctionDef | ast.Lambda
 LOOKS_LIKE_A_NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat\w*|worksheets)"')
+FORMATTED = re.compile(r"\s*(\{\\rtf|%PDF-|<!doctype html|<html|<\?xml)", re.I)
 
 
 class Kind(IntEnum):
@@ -122,7 +124,7 @@ class Script:
 
 def is_code(file: File, kit: Kit) -> bool:
     """By its name or, since some platforms refuse .py files, by what a .txt file holds."""
-    is_text = file.name.lower().endswith(".txt")
+    is_text = PurePosixPath(file.name).suffix.lower() in (".txt", "")
     return bool(
         names.CODE.search(file.name) or (is_text and defines_a_task(decode(file.content), kit))
     )
@@ -132,6 +134,10 @@ def read_script(file: File, kit: Kit) -> Script:
     text = decode_code(file.content)
     if "\0" in text[:1000]:
         raise UnusableInput("it is not saved as UTF-8 text")
+    if FORMATTED.match(text):
+        raise UnusableInput("it is saved as rich text, a web page or a PDF, and not as plain text")
+    if not text.strip() and vocabulary(kit).exercise_named(file.name):
+        raise UnusableInput("it is empty")
     if LOOKS_LIKE_A_NOTEBOOK.match(text) or _must_be_a_notebook(file, text):
         cells = read_cells(text)
         _limit(

@@ -42,9 +42,11 @@ class ClassReport:
         default_factory=dict
     )  # by function and kind
     statuses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    subjects: dict[str, str] = field(default_factory=dict)  # by test: the function that it tests
 
     def add(self, record: Record, standing: Standing) -> None:
         self.standings.append(standing)
+        self.subjects = {k: v for k, v in record.subjects.items() if k != v} | self.subjects
         made: dict[tuple[str, str], str] = {}  # one mistake may fail several tests
         for name, function in record.result.functions.items():
             if name not in record.unsettled:
@@ -68,16 +70,17 @@ class ClassReport:
         return [standing.student for standing in self.standings if standing.is_untimed]
 
     @property
-    def scores(self) -> list[float]:
-        return [one.score or 0 for one in self.standings if one.is_final]
+    def final_count(self) -> int:
+        return sum(standing.is_final for standing in self.standings)
 
     @property
-    def scores_so_far(self) -> list[float]:
+    def scores(self) -> list[float]:
+        """With those that are not final: most are not, until the questions are graded by hand."""
         return [one.score for one in self.standings if one.score is not None]
 
 
 def class_page(report: ClassReport) -> str:
-    scores = report.scores or report.scores_so_far
+    scores = report.scores
     max_score = max((standing.max_score for standing in report.standings), default=0)
     commonest = sorted(report.mistakes.values(), key=lambda mistake: -mistake.count)
     return render(

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from gradkit.teacher.spreadsheets.cells import Spreadsheet, as_text
+from gradkit.teacher.spreadsheets.cells import figure
+from gradkit.teacher.spreadsheets.csv_file import BOM, new_csv
 from gradkit.teacher.standing import Standing
 
 GRADES_FILE = "grades.csv"
 COLUMNS = ["student", "score", "max_score", "status", "late", "late_penalty", "submitted", "look"]
 
 
-def grades_table(standings: Sequence[Standing]) -> Spreadsheet:
+def grades_table(standings: Sequence[Standing]) -> bytes:
     parts = [*dict.fromkeys(part for standing in standings for part in standing.scores)]
     rows = [
         [
@@ -20,14 +21,5 @@ def grades_table(standings: Sequence[Standing]) -> Spreadsheet:
         ]
         for one in standings
     ]
-    return Spreadsheet(
-        [*map(as_text, [COLUMNS + parts, *rows])], start="" if _is_ascii(rows) else "\ufeff"
-    )
-
-
-def figure(value: float | None) -> str:
-    return "" if value is None else f"{value:.2f}".rstrip("0").removesuffix(".")
-
-
-def _is_ascii(rows: list[list[str]]) -> bool:
-    return all(cell.isascii() for row in rows for cell in row)
+    is_ascii = all(cell.isascii() for row in rows for cell in row)
+    return new_csv([COLUMNS + parts, *rows], start="" if is_ascii else BOM)

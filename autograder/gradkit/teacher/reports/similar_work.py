@@ -3,6 +3,7 @@
 import json
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
@@ -52,6 +53,7 @@ class ShownPair:
     sides: dict[str, tuple[list[CodeRow], list[CodeRow]]] = field(
         default_factory=dict
     )  # by function
+    also_in: dict[str, list[str]] = field(default_factory=dict)  # who else has each function
 
 
 class SimilarWork:
@@ -62,6 +64,7 @@ class SimilarWork:
         self._packed = {SOLUTION: _packed(material.solution, {})}
         self._solution = material.solution
         self._subjects: dict[tuple[str, str], str] = {}
+        self._holders: dict[int, list[str]] = defaultdict(list)  # by the hash of a function
 
     def add(self, record: Record) -> None:
         code = {HELPERS: "\n\n".join(record.helpers)} if record.helpers else {}
@@ -72,6 +75,8 @@ class SimilarWork:
         self._subjects |= {
             one: record.subjects[one[0]] for one in mistakes if one[0] in record.subjects
         }
+        for text in code.values():
+            self._holders[hash(text.strip())].append(record.student)
         self._likeness.add(record.student, code, mistakes)
         self._packed[record.student] = _packed(code, record.first_lines)
 
@@ -105,9 +110,18 @@ class SimilarWork:
             )
             for name in [*dict.fromkeys(chosen or common)][:MOST_FUNCTIONS]
         }
+        also_in = {
+            self._named(name): others
+            for name in pair.functions[:MOST_FUNCTIONS]
+            if (others := self._others_with({one[name], other[name]}, pair))
+        }
         comments = re.findall("#+(.*)", "\n".join(one.values()))
         first = (text.strip() for text in comments if [words_of(text)] == pair.comments[:1])
-        return replace(self._shown(pair), comment=next(first, ""), sides=sides)
+        return replace(self._shown(pair), comment=next(first, ""), sides=sides, also_in=also_in)
+
+    def _others_with(self, texts: set[str], pair: Pair) -> list[str]:
+        holders = {student for text in texts for student in self._holders[hash(text.strip())]}
+        return sorted(holders.difference(pair.students))
 
 
 def _packed(code: dict[str, str], first_lines: dict[str, int]) -> bytes:

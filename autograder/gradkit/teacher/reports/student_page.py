@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from gradkit import charts
 from gradkit.kit import Kit, Task
-from gradkit.result import BY_HAND, FunctionResult
+from gradkit.result import FunctionResult
 from gradkit.teacher.manual import LATE_PENALTY, TOTAL
-from gradkit.teacher.record import Record
+from gradkit.teacher.record import TEST_IN_DOUBT, Record
 from gradkit.teacher.reports.code_rows import CodeRow, listing, under_the_headline
 from gradkit.teacher.reports.templating import render
 from gradkit.teacher.rubric import SHEET_ID
@@ -26,6 +26,9 @@ class Item:
     code: list[CodeRow]
     is_absent: bool  # no file defines it
     is_written: bool
+    subject: str  # the function that a test cell is about, or else its own name
+    text: str  # an answer in words
+    pictures: list[str]
 
     @property
     def name(self) -> str:
@@ -33,7 +36,11 @@ class Item:
 
     @property
     def is_wrong(self) -> bool:
-        return self.result.status == "failed" and BY_HAND not in self.result.mistakes
+        return self.result.status == "failed"
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return TEST_IN_DOUBT in self.result.mistakes
 
     @property
     def evidence(self) -> list[tuple[str, bool]]:
@@ -84,6 +91,9 @@ def _item(task: Task, record: Record, standing: Standing) -> Item:
         [*listing(code, record.first_lines.get(name, 1), columns, columns)] if code else [],
         bool(record.handed_in and task.stub) and result.status == "not_started" and code is None,
         record.is_written(name),
+        record.subject(name),
+        record.written.get(name, "") if result.status == "answered" and not code else "",
+        record.pictures.get(name, []),
     )
 
 

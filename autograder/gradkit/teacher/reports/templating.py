@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import jinja2
 from markupsafe import Markup
 
-from gradkit.teacher.reports.grades import figure
+from gradkit.teacher.spreadsheets.cells import figure
+from gradkit.views.templating import environment_for
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -35,13 +36,6 @@ def _markdown() -> "MarkdownIt":
 
 @functools.cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates"), "utf-8"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    environment = environment_for(Path(__file__).with_name("templates"))
     environment.filters.update(figure=figure, points=points, markdown=markdown)
     return environment

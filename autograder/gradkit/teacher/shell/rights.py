@@ -4,7 +4,7 @@ import contextlib
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ PERSONAL = ("/home", "/Users", "/root", "/tmp", "/var/tmp", "/private/tmp", "/de
 IN_THE_HOME = (".cache/matplotlib", ".config/matplotlib", ".matplotlib", ".fonts", ".local/lib")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Rights:
     """The system's files and these, but never a private one."""
 
@@ -23,16 +23,21 @@ class Rights:
     shared: set[Path] = field(default_factory=set)  # where every student's notebook may write
     network: bool = False
 
-    def allow(self, kind: str, path: Path) -> None:
+    def allowing(self, kind: str, path: Path) -> "Rights":
         """What the teacher's own notebook did, with the rest of the folder if that is harmless."""
-        if not _within(path, self.private) and not path.is_relative_to("/dev"):
-            guarded = [*self.private, Path.home().resolve()]
-            guarded += [Path(tempfile.gettempdir()).resolve()] * (kind != "write")
-            is_harmless = not any(one.is_relative_to(path.parent) for one in guarded)
-            is_a_setting = any(part.startswith(".") for part in path.parts)
-            granted = self.shared if kind == "write" and not is_a_setting else self.readable
-            if is_harmless or path.is_file():
-                granted.add(path.parent if is_harmless else path)
+        if _within(path, self.private) or path.is_relative_to("/dev"):
+            return self
+        guarded = [*self.private, Path.home().resolve()]
+        if kind != "write":
+            guarded.append(Path(tempfile.gettempdir()).resolve())
+        is_harmless = not any(one.is_relative_to(path.parent) for one in guarded)
+        if not is_harmless and not path.is_file():
+            return self
+        granted = {path.parent if is_harmless else path}
+        is_a_setting = any(part.startswith(".") for part in path.parts)
+        if kind == "write" and not is_a_setting:
+            return replace(self, shared=self.shared | granted)
+        return replace(self, readable=self.readable | granted)
 
     def listed(self) -> dict[str, Any]:
         """Landlock only grants, so each folder above a private path is taken apart."""

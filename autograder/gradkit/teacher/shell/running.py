@@ -126,7 +126,7 @@ class NotebookRun:
     A new shell then runs the earlier cells again, after `reset` has undone their work on files.
     """
 
-    setting: ShellSettings
+    settings: ShellSettings
     folder: Path
     reset: Callable[[], None]
     uses: list[Use] = field(default_factory=list)
@@ -138,17 +138,17 @@ class NotebookRun:
         displays: dict[str, list[NotebookNode]] = {}
         try:
             for at, cell in enumerate(cells):
-                is_skipped = self.setting.skipping_tag in cell.metadata.get("tags", ())
+                is_skipped = self.settings.skipping_tag in cell.metadata.get("tags", ())
                 if cell.cell_type == "code" and cell.source.strip() and not is_skipped:
                     self._execute(at, cell, as_run(cell.source), displays)
-            if self._shell and self.setting.is_trusted:
+            if self._shell and self.settings.is_trusted:
                 self.modules = self._shell.ask({}, START_SECONDS).modules
         finally:
             self._end()
 
     def _execute(self, at: int, cell: NotebookNode, code: str, displays: Any) -> None:
         request = {"code": code if code.strip() else "pass"}
-        reply = self._ready().ask(request, self.setting.seconds, _Reply(displays))
+        reply = self._ready().ask(request, self.settings.seconds, _Reply(displays))
         cell.execution_count = len(self._history) + 1
         cell.outputs = reply.finished(cell.execution_count)
         self.uses += [Use(at, *use) for use in reply.uses]
@@ -161,14 +161,14 @@ class NotebookRun:
         while self._shell is None:
             if self._history:
                 self.reset()
-            self._shell = _Shell(self.setting, self.folder)
+            self._shell = _Shell(self.settings, self.folder)
             self._catch_up(self._shell)
         return self._shell
 
     def _catch_up(self, shell: "_Shell") -> None:
         """If that ends the shell too, the last cell that ran anything is left out next time."""
         for at, request in enumerate(self._history):
-            if not shell.ask(request, self.setting.seconds).is_done:
+            if not shell.ask(request, self.settings.seconds).is_done:
                 self._end()
                 ran = [one for one in self._history[: at + 1] if one["stop_at"] != 0]
                 if not ran:
@@ -239,18 +239,20 @@ class _Reply:
 
 
 class _Shell:
-    def __init__(self, setting: ShellSettings, folder: Path) -> None:
-        self._setting = setting
+    def __init__(self, settings: ShellSettings, folder: Path) -> None:
+        self._settings = settings
         self._scratch = tempfile.TemporaryDirectory(prefix="gradkit-", ignore_cleanup_errors=True)
         self._line, theirs = socket.socketpair()
         self._line.settimeout(TICK)
         self._unread, self._room = bytearray(), MOST_OUTPUT
         with theirs:
-            self._pid = setting.shells.ask("fork", None, theirs.fileno())
+            self._pid = settings.shells.ask("fork", None, theirs.fileno())
         own = {"folder": str(folder.resolve()), "scratch": os.path.realpath(self._scratch.name)}
-        rights = setting.rights | {"writable": [*own.values(), *setting.rights.get("writable", ())]}
+        rights = settings.rights | {
+            "writable": [*own.values(), *settings.rights.get("writable", ())]
+        }
         if not self.ask(
-            {**own, "rights": rights, "is_trusted": setting.is_trusted}, START_SECONDS
+            {**own, "rights": rights, "is_trusted": settings.is_trusted}, START_SECONDS
         ).is_done:
             self.end()
             raise CannotStart("A notebook's process could not be started and confined.")
@@ -271,13 +273,13 @@ class _Shell:
                 self._receive(reply)
         except (OSError, EOFError, ValueError, LookupError, TypeError, AttributeError):
             reply.stopped = reply.stopped or DIED
-        if self._setting.shells.is_closed:
+        if self._settings.shells.is_closed:
             raise KeyboardInterrupt
         return reply
 
     def end(self) -> None:
         try:
-            self._setting.shells.ask("end", self._pid)
+            self._settings.shells.ask("end", self._pid)
         finally:
             self._line.close()
             self._scratch.cleanup()
@@ -288,7 +290,7 @@ class _Shell:
         except TimeoutError:
             data = None
         with contextlib.suppress(OSError):  # only Linux tells
-            if not data and linux_memory(self._pid)[1] > self._setting.memory:
+            if not data and linux_memory(self._pid)[1] > self._settings.memory:
                 reply.stopped = MEMORY
         if data == b"":
             raise EOFError

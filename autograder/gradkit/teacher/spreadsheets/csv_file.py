@@ -1,46 +1,56 @@
-"""A platform's CSV file, which is written back with nothing changed but the cells that we set."""
+"""CSV files. One that is read is written back with nothing changed but the cells that we set."""
 
+import codecs
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from gradkit.errors import UnusableInput
 from gradkit.teacher.intake import spelling
-from gradkit.teacher.spreadsheets.cells import BOM, HEADER_ROWS, MAX_BYTES, Spreadsheet, as_text
+from gradkit.teacher.spreadsheets.cells import HEADER_ROWS, MAX_BYTES, Spreadsheet, as_text, key
 
 SEPARATORS = ",;\t|"
+BOM = "\ufeff"  # with which Excel reads UTF-8
+UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 @dataclass
 class CsvFile(Spreadsheet):
-    """`rows` starts at the header, and has no empty row."""
+    """Bytes that are not of its encoding pass through unchanged."""
 
-    text: str = ""
-    starts: list[int] = field(default_factory=list)  # of each of `rows` in the text
+    above: list[list[str]]  # the rows before the header
+    starts: list[int]  # of each of `rows` in the text
+    text: str
+    separator: str
+    encoding: str
     edits: dict[tuple[int, int], str] = field(default_factory=dict)  # by the span they replace
 
     @classmethod
     def readings(cls, path: Path, encoding: str | None) -> Iterator["CsvFile"]:
         """For each separator, and each of the first rows that may be the header."""
-        if path.stat().st_size > MAX_BYTES:
-            raise UnusableInput(f"{path} is over {MAX_BYTES // 10**6} MB, too large for a class.")
-        content = path.read_bytes()
-        codec = spelling.codec([content], encoding)
-        text = spelling.decoded(content, codec)
-        if "\0" in text:
-            raise UnusableInput(
-                f"{path} is not {codec} text. It must be saved as CSV UTF-8 or .xlsx, "
-                "or its encoding named with --encoding."
-            )
+        text, codec = _decoded(path, encoding)
         csv.field_size_limit(MAX_BYTES)  # Moodle's comments hold whole pictures
         for separator in SEPARATORS:
             by_start = _rows(text, separator)
             starts, rows = [*by_start], [*by_start.values()]
             for at in range(min(len(rows), HEADER_ROWS)):
-                yield cls(rows[at:], separator, encoding=codec, text=text, starts=starts[at:])
+                yield cls(rows[at:], rows[:at], starts[at:], text, separator, codec)
+
+    @classmethod
+    def with_titles(cls, path: Path, titles: Collection[str], encoding: str | None) -> "CsvFile":
+        for table in cls.readings(path, encoding):
+            if {*map(key, table.rows[0])}.issuperset(titles):
+                return table
+        raise UnusableInput(
+            f"{path} has no header with {' and '.join(titles)}. It must be saved as CSV UTF-8, "
+            "or its encoding named with --encoding."
+        )
+
+    def line_of(self, row: int) -> int:
+        return len(re.findall(r"\r\n?|\n", self.text[: self.starts[row]])) + 1
 
     def set(self, row: int, column: int, value: str) -> None:
         """A row that ends before the column is made longer."""
@@ -74,6 +84,35 @@ class CsvFile(Spreadsheet):
                 break
             at = found.end() + 1
         return spans
+
+
+def new_csv(rows: Iterable[Iterable[str]], start: str = BOM) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(as_text, rows))
+    return (start + text.getvalue()).encode(errors="surrogateescape")
+
+
+def is_utf_16(path: Path) -> bool:
+    """As Blackboard's export is, whose name ends in .xls."""
+    with path.open("rb") as file:
+        return file.read(2) in UTF_16
+
+
+def _decoded(path: Path, encoding: str | None) -> tuple[str, str]:
+    """The text, and the encoding that it was in."""
+    if path.stat().st_size > MAX_BYTES:
+        raise UnusableInput(f"{path} is over {MAX_BYTES // 10**6} MB, too large for a class.")
+    content = path.read_bytes()
+    codec = UTF_16.get(content[:2]) or spelling.codec([content], encoding)
+    if codec != "utf-8":  # rows may have been added, in another encoding, to a file of ours
+        content = content.removeprefix(codecs.BOM_UTF8)
+    text = spelling.decoded(content, codec)
+    if "\0" in text:
+        raise UnusableInput(
+            f"{path} is not {codec} text. It must be saved as CSV UTF-8, "
+            "or its encoding named with --encoding."
+        )
+    return text, codec
 
 
 def _rows(text: str, separator: str) -> dict[int, list[str]]:

@@ -12,11 +12,10 @@ from gradkit.teacher import matching
 from gradkit.teacher.intake import spelling
 from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.matching import Person
-from gradkit.teacher.reports.grades import figure
 from gradkit.teacher.spreadsheets import moodle_lateness, platform_columns, roster_columns
-from gradkit.teacher.spreadsheets.cells import key, number
-from gradkit.teacher.spreadsheets.csv_file import CsvFile
-from gradkit.teacher.spreadsheets.platform_columns import Columns, cell
+from gradkit.teacher.spreadsheets.cells import cell, figure, is_empty, key, number
+from gradkit.teacher.spreadsheets.csv_file import CsvFile, is_utf_16
+from gradkit.teacher.spreadsheets.platform_columns import Columns
 from gradkit.teacher.standing import Standing
 
 if TYPE_CHECKING:
@@ -29,6 +28,10 @@ DECIMAL = re.compile(r"-?[\d.,\s]*\d([.,])(?:\d\d?|\d{4,})%?")  # 1,000 tells no
 NO = re.compile(
     "no|nein|nee|non|não|nej|nei|ei|nie|ne|nē|nem|nu|ez|hayır|tidak|không|όχι|нет|не|ні"
     "|否|いいえ|아니[오요]|ไม่|नहीं|لا|خیر|לא"
+)
+EXCUSED = ("ex", "excused", "exempt")
+DRAFT = re.compile(
+    r"(draft|entwurf|brouillon|borrador|bozza|rascunho|concept|черновик|草稿|下書き)(\W|$)", re.I
 )
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
@@ -86,7 +89,8 @@ class GradeSheet(ClassList):
     def __init__(self, path: Path, column: str | None, replace: bool, encoding: str | None) -> None:
         super().__init__(path, column, encoding)
         self._replace = replace
-        self.upload_name = f"upload-{path.stem}{'.xlsx' if _is_a_workbook(path) else '.csv'}"
+        ending = ".xlsx" if _is_a_workbook(path) else ".xls" if path.suffix == ".xls" else ".csv"
+        self.upload_name = f"upload-{path.stem}{ending}"
         try:
             self._columns = self._with_grade_column(column)
         except UnusableInput as error:
@@ -104,6 +108,11 @@ class GradeSheet(ClassList):
         """These help to read the names in a download."""
         return frozenset(one.platform_id for one in self._rows if one.platform == "canvas") - {""}
 
+    @property
+    def excused(self) -> set[Person]:
+        rows = self._rows.items()
+        return {person for person, at in rows if key(self._cell(at, self._grades)) in EXCUSED}
+
     def notes(self, max_score: float) -> list[str]:
         """A platform's sheet needs none."""
         out_of = self._columns.out_of or figure(max_score)
@@ -111,11 +120,11 @@ class GradeSheet(ClassList):
         return [] if self.platform else [f"The scores, out of {out_of}, are in {where}."]
 
     def match(self, submissions: Sequence[Submission]) -> None:
-        """Also marks the submissions that the sheet says are late."""
+        """Also marks the submissions that the sheet says are late, or drafts."""
         self.matched = matching.match_with_groups(submissions, self.people)
         for submission in submissions:
             for person in self.matched.get(submission.student, [])[:1]:
-                self._note_lateness(submission, person)
+                self._read_the_status(submission, person)
         found = {person for people in self.matched.values() for person in people}
         self.missing = [spelling.shown(one.label) for one in self.people if one not in found]
         absent = [one for one in submissions if one.student not in self.matched]
@@ -154,7 +163,7 @@ class GradeSheet(ClassList):
             return ""
         if any(NO.fullmatch(key(self._cell(at, column))) for column in self._columns.changeable):
             return f"Moodle has locked the grade, so {grade:g} is not entered."
-        if there not in ("", "-") and not (self._replace and number(there) is not None):
+        if not is_empty(there) and not (self._replace and number(there) is not None):
             remedy = "--replace-grades overwrites it."
             if number(there) is None:
                 remedy = "To enter that, empty the cell in the exported sheet and grade again."
@@ -172,13 +181,15 @@ class GradeSheet(ClassList):
             return self._columns
         return roster_columns.with_grade_column(self.table, self._columns, wanted)
 
-    def _note_lateness(self, submission: Submission, person: Person) -> None:
+    def _read_the_status(self, submission: Submission, person: Person) -> None:
         """Work that did not come through Moodle has the status "overdue", which runs on."""
         cells = [self._cell(self._rows[person], at) for at in self._columns.statuses]
         for status in cells:
             is_ours = submission.platform == "moodle" or moodle_lateness.LATE.search(status)
             if is_ours and not matching.is_named_after(submission, status) and not submission.late:
                 submission.late, submission.delay = moodle_lateness.lateness(status)
+            if DRAFT.match(status) and not matching.is_named_after(submission, status):
+                submission.problems.append("Moodle has this as a draft, which was not submitted.")
 
     def _maximum(self, at: int) -> float | None:
         return number(self._cell(at, self._columns.maximum) or self._columns.out_of)
@@ -189,7 +200,7 @@ class GradeSheet(ClassList):
         grades = (cell(row, at) for row in rows for at in (known.grade, known.maximum))
         details = {known.id, *known.logins, *known.groups, self.table.column("section")}
         others = (one.strip() for row in rows for at, one in enumerate(row) if at not in details)
-        suited = "," if self.table.separator == ";" else "."
+        suited = "," if getattr(self.table, "separator", "") == ";" else "."
         return _commonest_mark(grades) or _commonest_mark(others) or suited
 
     def _why(self, unmatched: Submission) -> str:
@@ -206,7 +217,7 @@ def _commonest_mark(cells: Iterable[str]) -> str | None:
 
 
 def _is_a_workbook(path: Path) -> bool:
-    return path.suffix.lower() in WORKBOOKS
+    return path.suffix.lower() in WORKBOOKS and not is_utf_16(path)
 
 
 def _readings(path: Path, encoding: str | None) -> list["Fillable"]:

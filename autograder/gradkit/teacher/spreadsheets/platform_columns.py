@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from gradkit.errors import UnusableInput
-from gradkit.teacher.spreadsheets.cells import Spreadsheet, key, number
+from gradkit.teacher.spreadsheets.cells import Spreadsheet, cell, key, number
 
 ASSIGNMENT = re.compile(r"(.*\S) *\((\d+)\)")
 LOGINS = ("sis login id", "sis user id", "integration id", "email address", "id number", "username")
@@ -89,10 +89,6 @@ def by_order(table: Spreadsheet, wanted: str | None) -> Columns | None:
     )
 
 
-def cell(row: list[str], at: int | None) -> str:
-    return row[at].strip() if at is not None and at < len(row) else ""
-
-
 def _are_grades(grades: set[str], maxima: set[str], after: set[str]) -> bool:
     """Numbers or nothing, then one number for everyone, and then words."""
     is_maximum = len(maxima) == 1 and all(map(number, maxima))
@@ -116,4 +112,5 @@ def assignment_column(header: list[str], wanted: str | None) -> int:
             "Create the assignment in Canvas, and export the sheet again."
         )
     listed = ", ".join(repr(found[0]) for found in columns.values())
-    raise UnusableInput(f"name the column to fill with --column, from {listed}.")
+    unknown = f"no column is called {wanted!r}. " if wanted and not fits else ""
+    raise UnusableInput(f"{unknown}Name the column to fill with --column, from {listed}.")

@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from gradkit.errors import UnusableInput
-from gradkit.teacher.spreadsheets.cells import Spreadsheet, key
-from gradkit.teacher.spreadsheets.platform_columns import Columns, cell
+from gradkit.teacher.spreadsheets.cells import Spreadsheet, cell, is_empty, key
+from gradkit.teacher.spreadsheets.platform_columns import Columns
 
 ID = re.compile(
     r"(student|org(defined)?|user|net|sis|login)?id(number)?|(student|roll)(no|nr|number|nummer)"
@@ -26,6 +26,7 @@ GRADE = re.compile(
 REMARK = re.compile(r"comments?|remarks?|notes|feedback|signature|备注|備[註考]|签名|评语|비고")
 LIKE_AN_ID = re.compile(r"\S+@\S+|(?=.*\d)#?[\w/-]{4,}")
 STATED_MAXIMUM = re.compile(r"(?:Total Pts: (?:up to )?|MaxPoints:)([\d.]+)")
+OF_AN_ASSIGNMENT = re.compile(r"Total Pts: \d|MaxPoints:")  # a sum has "up to"
 NEW_TITLE = "score"
 
 T = TypeVar("T", bound=Spreadsheet)
@@ -52,9 +53,10 @@ def with_grade_column(table: Spreadsheet, columns: Columns, wanted: str | None) 
         fits = fits or [at for at in titles if _starts_with(titles[at], wanted)]
     else:
         people = [row for row in table.rows[1:] if is_a_person(row, columns)]
-        empty = [at for at in titles if not any(cell(row, at).strip("-") for row in people)]
+        empty = [at for at in titles if all(is_empty(cell(row, at)) for row in people)]
         fits = [at for at in titles if GRADE.fullmatch(_word(titles[at]))]
         fits = fits or [at for at in empty if not REMARK.fullmatch(_word(titles[at]))]
+        fits = fits or [at for at in titles if OF_AN_ASSIGNMENT.search(titles[at])]
     if len(fits) > 1:
         listed = ", ".join(repr(titles[at]) for at in fits)
         raise UnusableInput(f"name the column to fill with --column, from {listed}.")

@@ -20,8 +20,6 @@ Rows = dict[Place, list[str]]
 
 @dataclass
 class WorkbookFile(Spreadsheet):
-    """`rows` starts at the header, and has no empty row."""
-
     book: Any = None
     places: list[Place] = field(default_factory=list)  # of each of `rows`
     other_headers: list[Place] = field(default_factory=list)

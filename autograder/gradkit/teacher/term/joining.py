@@ -11,8 +11,8 @@ from gradkit.teacher.course.creating import is_a_course
 from gradkit.teacher.course.opening import needing_nbgrader
 from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.matching import Person
-from gradkit.teacher.reports.grades import figure
-from gradkit.teacher.spreadsheets.cells import Spreadsheet, as_text
+from gradkit.teacher.spreadsheets.cells import figure
+from gradkit.teacher.spreadsheets.csv_file import new_csv
 from gradkit.teacher.term.marks import Marks, in_order, marks_in, results_in
 
 Cell = str | float | None
@@ -24,7 +24,12 @@ class TermRow:
     person: Person
     is_listed: bool = False  # on the roster
     scores: dict[str, float | None] = field(default_factory=dict)  # by assignment
+    excused: set[str] = field(default_factory=set)  # from these assignments
+    may_have: list[str] = field(default_factory=list)  # these, in a row that fits several people
     is_a_namesake: bool = False
+
+    def cell(self, assignment: str) -> Cell:
+        return "EX" if assignment in self.excused else self.scores.get(assignment)
 
     @property
     def awaited(self) -> list[str]:
@@ -32,7 +37,8 @@ class TermRow:
 
     @property
     def total(self) -> float | None:
-        return None if self.awaited else round(sum(filter(None, self.scores.values())), 2)
+        is_known = not self.awaited and not self.may_have
+        return round(sum(filter(None, self.scores.values())), 2) if is_known else None
 
 
 class Term:
@@ -48,10 +54,14 @@ class Term:
             self.rows[len(listed) :], key=lambda r: in_order(r.student)
         )
         self._mark_namesakes()
+        self._mark_possible_owners()
 
     def look(self, row: TermRow) -> str:
         remarks = {
             f"No final grade in {', '.join(row.awaited)}.": bool(row.awaited),
+            f"A row below, with this name, may be their {', '.join(row.may_have)}.": bool(
+                row.may_have
+            ),
             "Fits no single row of the roster.": self._has_a_roster and not row.is_listed,
             "Another row has this name, and may be the same person.": row.is_a_namesake,
         }
@@ -59,10 +69,16 @@ class Term:
 
     def to_bytes(self, suffix: str) -> bytes:
         names = [marks.name for marks in self.assignments]
-        most = round(sum(marks.max_score for marks in self.assignments), 2)
         rows: list[list[Cell]] = [["student", "name", *names, "total", "max_score", "look"]]
         rows += [
-            [row.student, _name(row), *map(row.scores.get, names), row.total, most, self.look(row)]
+            [
+                row.student,
+                _name(row),
+                *map(row.cell, names),
+                row.total,
+                self._most(row),
+                self.look(row),
+            ]
             for row in self.rows
         ]
         if suffix.lower() == ".xlsx":
@@ -70,7 +86,11 @@ class Term:
 
             return new_workbook(rows)
         texts = ((one if isinstance(one, str) else figure(one) for one in row) for row in rows)
-        return Spreadsheet([*map(as_text, texts)]).to_bytes()
+        return new_csv(texts)
+
+    def _most(self, row: TermRow) -> float:
+        counted = (marks for marks in self.assignments if marks.name not in row.excused)
+        return round(sum(marks.max_score for marks in counted), 2)
 
     def _join(self, marks: Marks) -> None:
         """Each person is looked for on the roster, and then among the others so far."""
@@ -85,6 +105,15 @@ class Term:
                 person = Person(str(len(self.rows)), one.name)
                 self.rows.append(TermRow(_id_of(one) or one.student, person))
                 _enter(self.rows[-1], one, marks)
+
+    def _mark_possible_owners(self) -> None:
+        """Work that fits two people of the roster must not count as missing for both."""
+        listed = [row for row in self.rows if row.is_listed]
+        for stray in self.rows[len(listed) :]:
+            one = Submission(stray.student, stray.person.name)
+            for row in (row for row in listed if matching.is_named(one, row.person)):
+                known = {*row.scores, *row.excused, *row.may_have}
+                row.may_have += [name for name in stray.scores if name not in known]
 
     def _mark_namesakes(self) -> None:
         """Those whom no id tells apart."""
@@ -114,7 +143,9 @@ def _read(folder: Path) -> list[Marks]:
 
 def _enter(row: TermRow, one: Submission, marks: Marks) -> None:
     """The row also learns the ids that this assignment knows."""
-    if one.student in marks.scores:
+    if one.is_excused:
+        row.excused.add(marks.name)
+    elif one.student in marks.scores:
         row.scores[marks.name] = marks.scores[one.student]
     person = row.person
     has_only_an_id = person.name in ("", *person.logins) and not row.is_listed

@@ -9,7 +9,9 @@ from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.manual import MANUAL_FILE
 from gradkit.teacher.people import load_people
 from gradkit.teacher.reports.grades import GRADES_FILE
-from gradkit.teacher.spreadsheets.cells import FORMULA, Spreadsheet, is_edited, number, seal_of
+from gradkit.teacher.seals import is_edited, seal_of
+from gradkit.teacher.spreadsheets.cells import FORMULA, number
+from gradkit.teacher.spreadsheets.csv_file import CsvFile
 
 
 @dataclass
@@ -50,7 +52,7 @@ def marks_in(out: Path) -> Marks:
         raise UnusableInput(
             f"{manual} has changed since the last run. Grade that assignment again."
         )
-    table = Spreadsheet.read(path, {"student", "score", "status"}.issubset, "student and score")
+    table = CsvFile.with_titles(path, ("student", "score", "status"), None)
     rows = {_unmarked(row[0]): row for row in table.rows[1:]}
     most = max((number(table.cell(row, "max score")) or 0 for row in rows.values()), default=0)
     marks = Marks(out.resolve().name, most, load_people(out, [*rows]))

@@ -19,6 +19,7 @@ from gradkit.teacher.intake.unpacking import open_upload
 NAME = re.compile(
     r"(?P<head>[^/]+?)_(?P<word>[^_/\d]+)_(?P<time>\d{4}(?:-\d\d){5})(?:[_/](?P<file>.*)|\.txt)"
 )
+RECEIPT = "receipt.txt"  # its name among the student's files
 FIRST_LINE = re.compile(r".*\((.+)\)\s*")  # of a receipt: "Name: Ann Lee (alee)"
 
 Found = dict[Upload, re.Match[str]]
@@ -39,7 +40,7 @@ def read(uploads: list[Upload], options: IntakeOptions) -> Labels:
         for upload, match in assignment.items():
             if match["head"].startswith(title):
                 user, time = match["head"].removeprefix(title), _time(match["time"])
-                file = "receipt.txt" if match["file"] is None else match["file"]
+                file = RECEIPT if match["file"] is None else match["file"]
                 labels[upload] = Label(user, user, file, attempt=attempt_at(time), time=time)
     return labels
 
