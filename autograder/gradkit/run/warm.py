@@ -45,8 +45,9 @@ def _serve(mode: str, *preload: str) -> None:
 def _fork_on_request(control: socket.socket, confinement: Confinement) -> None:
     """Each request brings the calls that are new to the stock, and then the child's pipe."""
     stock = Stock()
-    while size := control.recv(NUMBER.size, socket.MSG_WAITALL):
-        stock.add(unpickle(control.recv(NUMBER.unpack(size)[0], socket.MSG_WAITALL)))
+    reader = control.makefile("rb", buffering=1)  # to read ahead would lose the pipe
+    while size := reader.read(NUMBER.size):
+        stock.add(unpickle(reader.read(*NUMBER.unpack(size))))
         request, pipes = socket.recv_fds(control, 1, 1)[:2]
         if not pipes:
             return
@@ -55,6 +56,7 @@ def _fork_on_request(control: socket.socket, confinement: Confinement) -> None:
         gc.freeze()  # a child that looked through these objects would have to copy them
         pid = os.fork()
         if pid == 0:
+            reader.close()
             control.close()
             _be_the_child(pipes[0], confinement, stock)
         os.close(pipes[0])
