@@ -110,7 +110,7 @@ def pairs_in(work, solution):
     return {tuple(sorted(pair.students)) for pair in likeness.pairs()}
 
 
-def measure(pools, solution, size, wrong_share):
+def shares_listed(pools, solution, size, wrong_share):
     """The share of each kind of copy that is found, and of the other students that is listed."""
     found, planted, rng = Counter(), Counter(), random.Random(size)
     for _ in range(STUDENTS // size):
@@ -169,7 +169,7 @@ def main(data, half):
     print("Questions | Class | Wrong | Thinned |", " | ".join(DISGUISES), "| long | others listed")
     for names in (QUESTIONS, QUESTIONS[:1], QUESTIONS[1:]):
         for size, wrong_share, thin in CLASSES:
-            shares = measure(*material(data, names, half, thin), size, wrong_share)
+            shares = shares_listed(*material(data, names, half, thin), size, wrong_share)
             cells = [" and ".join(name[-1] for name in names), size, f"{wrong_share:.0%}", thin]
             print(*cells, *(f"{share:.1%}" for share in shares), sep=" | ")
     time_the_command(data, half)

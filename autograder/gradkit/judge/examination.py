@@ -46,7 +46,7 @@ class Examination:
             with suite.standard.solving(own):
                 self.failed_trials = self._failed_trials(has_failed_before)
             has_room = len(suite.known_right) < MAX_REMEMBERED
-            if has_room and not self.failed_trials and not self._follow_ups:
+            if has_room and not (self.flaws or self.failed_trials or self._follow_ups):
                 suite.known_right.add(outcomes)
         self.failed = {trial.check for trial in self.failed_trials}
 
