@@ -127,19 +127,6 @@ def test_a_teachers_own_cells_never_get_free_marks(gradkit):
     assert "It is &lt;i>so." in Path("autograded/student02/week/week.ipynb").read_text("utf-8")
 
 
-def test_another_notebook_of_the_assignment_is_graded_by_stock_nbgrader(course):
-    cell = nbformat.v4.new_code_cell("assert True")
-    marks = {"grade": True, "solution": False, "locked": True, "schema_version": 3}
-    cell.metadata.nbgrader = marks | {"grade_id": "extra", "points": 2}
-    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), "source/week/extra.ipynb")
-    nbgrader("generate_assignment", "week", "--force")
-    submit("student01", answered(loss=LOSS))
-    shutil.copy("release/week/extra.ipynb", "submitted/student01/week")
-    nbgrader("autograde", "week")
-    with gradebook() as book:
-        assert book.find_submission("week", "student01").score == 7
-
-
 def test_points_that_were_not_released_are_refused(course, gradkit):
     words = ("course", "init", ".", "--assignment", "week", "--only", "loss,gradient")
     assert "may hold your edits" in gradkit(*words, status=2)

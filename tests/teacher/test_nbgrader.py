@@ -205,14 +205,14 @@ def test_a_resubmitted_second_notebook_is_run_again_after_gradkit_grade(course, 
     extra = nbformat.v4.new_notebook(cells=cells)
     nbformat.write(extra, "source/week/extra.ipynb")
     nbgrader("generate_assignment", "week", "--force")
-    submit("student01", answered())
+    submit("student01", answered(loss=LOSS))
     for day in (2, 3):
         extra.cells[0].source = f"x = {day - 2}"
         submit("student01", extra, "extra.ipynb")
         submit("student01", f"2027-01-0{day} 10:00:00 UTC", "timestamp.txt")
         gradkit("grade", ".")
         nbgrader("autograde", "week")
-    assert exported() == {"student01": 2}
+    assert exported() == {"student01": 5 + 2}
 
 
 def test_commands_wait_for_each_other_and_the_button_is_refused(course):

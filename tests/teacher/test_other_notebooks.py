@@ -9,7 +9,7 @@ import nbformat
 from nbgrader.apps import NbGraderAPI
 
 from corpus import KIT
-from courses import gradebook, nbgrader
+from courses import configure, gradebook, nbgrader
 from gradkit.run.kernel import landlock_version
 from gradkit.teacher.course.configuration import configuration
 from submissions import write
@@ -74,6 +74,7 @@ def test_a_second_notebook_scores_as_ever_and_reads_nothing_private(course, tmp_
 
 def test_the_hook_alone_guards_the_button_in_an_assignment_that_is_not_ours(course, monkeypatch):
     monkeypatch.setattr("gradkit.teacher.kernels.guarding.landlock_version", lambda: 0)
+    configure("c.Autograde.post_convert_hook = lambda **_: None")  # so nbgrader runs the notebook
     prying = reading("own")[: len(PRIVATE)]
     add_notebook("own", [ORDINARY[0], *prying])
     assert NbGraderAPI(config=configuration(Path.cwd())).autograde("own", "ann")["success"]

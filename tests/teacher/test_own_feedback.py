@@ -8,12 +8,13 @@ from contextlib import chdir
 import pytest
 
 from courses import nbgrader
-from own_courses import OUT, answer, asserts, hand_in, look, result, set_notebook, work
+from own_courses import OUT, answer, asserts, hand_in, hidden, look, result, set_notebook, work
 
 DIGEST = hashlib.md5(b"carrot").hexdigest()
 HASHED = "import hashlib\nassert hashlib.md5({}.encode()).hexdigest() == " + repr(DIGEST)
 DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5E"
 DOT += "rkJggg=="  # a PNG of one pixel
+REMEMBERS = "def keep(x, seen=[]):\n    seen.append(x)\n    assert not seen[1:], seen"
 REFUSES = "try:\n    top([])\nexcept ValueError:\n    pass\nassert top([1, 2]) == 2"
 FUNCTIONS = {  # the parameters, the solution, the test, a right answer, and a wrong one
     "choice": ("", "'carrot'", "assert len(choice()) == 6", "'potato'", "'pea'"),
@@ -61,10 +62,14 @@ def graded(gradkit, tmp_path_factory):
                 answer(name, f"def {name}({parameters}):\n    {body}"),
                 asserts(f"t_{name}", test),
             )
+        cells.append(asserts("t_top_again", "assert top([3, 4]) == 4"))
+        cells.append(answer("keep", "keep = [].append"))
+        cells.append(asserts("t_secret", hidden("keep('walrus soup')")))
+        cells.append(asserts("t_open", "assert keep('tea') is None"))
         set_notebook(*cells)
         nbgrader("generate_assignment", "hw")
         hand_in("right", work(**answers(3), plot=f"display({{'image/png': {DOT!r}}}, raw=True)"))
-        hand_in("wrong", work(**answers(4)))
+        hand_in("wrong", work(**answers(4), keep=REMEMBERS))
         return root, gradkit("grade", ".")
 
 
@@ -81,6 +86,10 @@ def shown(student):
 def test_an_answer_that_is_a_value_is_not_shown(said):
     assert {result("wrong", f"t_{name}")["score"] for name in ("choice", "hashed", "table")} == {0}
     assert "carrot" not in shown("wrong")
+
+
+def test_a_hidden_input_that_turns_up_in_an_open_test_is_not_shown(said):
+    assert result("wrong", "t_open")["status"] == "failed" and "walrus" not in shown("wrong")
 
 
 def test_no_value_is_called_wrong_where_others_are_as_right(said):
@@ -105,6 +114,10 @@ def test_a_warning_that_costs_points_is_shown_and_flagged(said):
 
 def test_a_function_that_raises_is_not_said_to_give_a_wrong_value(said):
     assert "raises IndexError" in result("wrong", "t_top")["causes"][0]
+
+
+def test_the_tests_own_except_is_not_taken_for_the_students(said):
+    assert "hides an error" not in shown("wrong") and "Your top" in shown("wrong")
 
 
 def test_the_class_page_names_functions_without_a_diagnosis_too(said):

@@ -15,7 +15,7 @@ FEWEST_RIGHT = 3
 
 def nothing_returned(evidence: Evidence, probe: Probe) -> Cause:
     outcome = evidence.followed.get(probe) or evidence.examination.outcomes[probe]
-    if outcome.caught:
+    if outcome.caught and evidence.line_with("except"):
         return _swallowed(evidence, outcome.caught)
     returns = [line for line in evidence.suspects.get("return", []) if line in outcome.lines]
     if not evidence.suspects.get("return"):
@@ -48,7 +48,8 @@ def own_path(evidence: Evidence, wrong: Sequence[Probe]) -> Cause | None:
         return None
     right = [outcome for probe, outcome in followed.items() if probe not in flaws]
     caught = [followed[probe].caught for probe in wrong]
-    if caught[0] and all(caught) and not any(outcome.caught for outcome in right):
+    is_own = evidence.line_with("except")  # an example may catch an error too
+    if is_own and caught[0] and all(caught) and not any(outcome.caught for outcome in right):
         return _swallowed(evidence, caught[0])
     shared = frozenset.intersection(*(followed[probe].lines for probe in wrong))
     own = sorted(shared.difference(*(outcome.lines for outcome in right)))

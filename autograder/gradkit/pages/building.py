@@ -75,7 +75,9 @@ class Pages:
             blocks=[*self._blocks(lesson, markdown)],
             stub=stub and vars(stub),
             hints={task.name: [*map(markdown, task.hints)] for task in lesson.tasks},
-            lacking={t.name: lacking_in_a_browser(t) * self.is_static for t in lesson.tasks},
+            lacking={
+                t.name: lacking_in_a_browser(t) if self.is_static else [] for t in lesson.tasks
+            },
             sheets=[
                 c for c in catalogue.calculations(self.kit).values() if lesson.name in c.exercises
             ],

@@ -140,7 +140,8 @@ class Desk:
         loaded = load(name, base64.b64decode(content), self.folder, self.kit)
         parts = zip(("loaded", "replaced", "left-out"), loaded, strict=True)
         said = [say(f"page.{what}", names=", ".join(names)) for what, names in parts if names]
-        said = [say("page.nothing-new")] * (not loaded.names) + said
+        if not loaded.names:
+            said.insert(0, say("page.nothing-new"))
         return {"said": " ".join(said), "zip": before if loaded.replaced else None}
 
     def _notes(self, result: Result) -> list[str]:

@@ -92,7 +92,9 @@ def _sheets_name(data: bytes, kit: Kit) -> str:
         sheet = Sheet(decode(data), kit)
     except UnusableInput:
         return ""
-    return sheet.name + ("-personal" if sheet.student else "-practice" * sheet.is_practice)
+    if sheet.student:
+        return f"{sheet.name}-personal"
+    return f"{sheet.name}-practice" if sheet.is_practice else sheet.name
 
 
 def _holds(path: Path, data: bytes) -> bool:

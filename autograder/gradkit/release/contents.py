@@ -75,7 +75,8 @@ def notices(tasks: Sequence[Task]) -> list[str]:
 
     found = [f"Warning: {' '.join(text.split())}" for text in warnings_about(tasks)]
     shown = [textwrap.shorten(text, LONGEST_WARNING) for text in found[:MOST_WARNINGS]]
-    shown += ["gradkit author verify says more."] * bool(found)
+    if found:
+        shown.append("gradkit author verify says more.")
     return [*shown, *filter(None, [_answers_notice(tasks)])]
 
 

@@ -46,7 +46,7 @@ def match_roster(
     submissions: Sequence[Submission], people: Sequence[Person], in_part: bool = True
 ) -> dict[str, Person]:
     """For a list of ids and names. With `in_part`, they may be part of a submission's name."""
-    matched = _by_clues(submissions, people, WHOLE_CLUES + PART_CLUES * in_part)
+    matched = _by_clues(submissions, people, WHOLE_CLUES + PART_CLUES if in_part else WHOLE_CLUES)
     named = _by_clues(submissions, people, [(_fields, _spellings)], one_each=False)
     return {
         one.student: person

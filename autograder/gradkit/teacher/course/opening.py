@@ -16,9 +16,9 @@ def course_for(
     if root := course_around(source) or course_around(Path.cwd()):
         return root
     source, here = source.resolve(), Path.cwd()
-    places = (
-        [] if kit and not assignment else [source, *[source.parent] * (source.name == "submitted")]
-    )
+    places = []
+    if assignment or not kit:
+        places += [source, source.parent] if source.name == "submitted" else [source]
     if assignment or not (out or kit):
         places += [*source.parents, here, *here.parents]
     return next(filter(is_a_course, places), None)

@@ -47,7 +47,9 @@ class Piece:
     @property
     def stub(self) -> str:
         def blank(region: re.Match[str]) -> str:
-            lines = ["# YOUR CODE HERE", *["raise NotImplementedError"] * bool(region[1])]
+            lines = ["# YOUR CODE HERE"]
+            if region[1]:  # it is indented, and so inside a function
+                lines.append("raise NotImplementedError")
             return "\n".join(region[1] + line for line in lines)
 
         return re.sub(r"(?ms)^([ \t]*)### BEGIN SOLUTION$.*?### END SOLUTION$", blank, self.text)

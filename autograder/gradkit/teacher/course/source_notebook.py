@@ -84,7 +84,7 @@ class Contents:
             shown.update(piece.text for piece in pieces)
             late = arranging.waiting_on_answers(pieces)
             given = arranging.joined([piece for piece in pieces if piece not in late])
-            first = [_cell("code", cell_id("given", file.name), given)] * bool(given)
+            first = [_cell("code", cell_id("given", file.name), given)] if given else []
             code = [*self._answer_cells(file.name, pieces, late)]
             own = {name for piece in late for name in piece.binds}
             yield from (

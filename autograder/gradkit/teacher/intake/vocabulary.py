@@ -74,7 +74,7 @@ class Vocabulary:
         if first is None:
             return stem
         after = stem[first.end() :].lstrip(" _.-")
-        return stem[: first.start()].rstrip(" _.-") or after * bool(self.owner(after))
+        return stem[: first.start()].rstrip(" _.-") or (after if self.owner(after) else "")
 
     def owner(self, name: str) -> str:
         """What may name a person: `student01` of `student01_hw2.py`, and nothing of `week2`."""
