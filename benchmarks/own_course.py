@@ -129,7 +129,9 @@ def main(original, assignment, students, sample, folder):
         submit(course, assignment, student)
     whole = count + students - sample
     first, start = stock(theirs, assignment), stock(theirs, assignment)  # which skips everyone
-    peer = [fixed + (cost - fixed) * whole / count for cost, fixed in zip(first, start, strict=True)]
+    peer = [
+        fixed + (cost - fixed) * whole / count for cost, fixed in zip(first, start, strict=True)
+    ]
     own = run(ours, "gradkit", "grade", ".", "--assignment", assignment)
     wanted, got = entries(theirs), entries(ours)
     differing = [key for key in wanted if got.get(key, "absent") != wanted[key]]
