@@ -58,6 +58,7 @@ def test_work_outlasts_an_endless_loop_a_closed_tab_and_another_browser(
 
     type_at_the_end(page, "def loss(X, y, w, b):\n    a = []\n    a += [a, a]\n    np.array(a)")
     check(page)  # NumPy would never get to the bottom of that list
+    assert "stopped" not in page.inner_text("#problem")  # the last verdict would still be there
     expect(page.locator(".gk-failed")).to_be_visible()
 
     type_at_the_end(page, "def loss(X, y, w, b):\n    return sum(iter(int, 1))")  # endless in C

@@ -1,11 +1,9 @@
 """What is handed out: the learners' copy, a notebook's wheel, and a kit for a teacher to change."""
 
-from gradkit.release.contents import engine_files, kit_files, notices
+from gradkit.release.contents import notices
 from gradkit.release.copies import write_learners_copy, write_teachers_copy
 
 __all__ = [
-    "engine_files",
-    "kit_files",
     "notices",
     "write_learners_copy",
     "write_teachers_copy",

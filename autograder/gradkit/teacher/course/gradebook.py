@@ -187,7 +187,7 @@ class Gradebook:
                 changes.append(
                     {"grade": grade.id, "auto_score": auto, "needs_manual_grade": needs_a_look}
                 )
-            if is_manual and needs_a_look and auto is not None:
+            if is_manual and needs_a_look and auto not in (None, grade.manual_score):
                 standing.problems.append(
                     f"{part} keeps its manual {grade.manual_score:g}; it now earns {auto:g}."
                 )
