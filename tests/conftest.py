@@ -17,10 +17,10 @@ class Raising(logging.Handler):
 
 @pytest.fixture(scope="session", autouse=True)
 def no_error_is_swallowed():
-    """A diagnosis that fails only says so in the log, to spare the grade."""
-    log = logging.getLogger("gradkit.diagnose")
-    log.setLevel(logging.INFO)
-    log.addHandler(Raising())
+    """A diagnosis or a new call that fails only says so in the log, to spare the grade."""
+    for log in map(logging.getLogger, ("gradkit.diagnose", "gradkit.infer")):
+        log.setLevel(logging.INFO)
+        log.addHandler(Raising())
 
 
 @pytest.fixture(scope="session")

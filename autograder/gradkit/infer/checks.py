@@ -7,12 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from gradkit.infer import methods
-from gradkit.infer.new_calls import LINES, MOST_NUMBERS, NewCalls, size_of
-from gradkit.infer.pieces import Place
+from gradkit.infer.new_calls import LINES, NewCalls
 from gradkit.infer.results import part_names, slack
 from gradkit.infer.shown import Shown
-from gradkit.infer.stated import keeps_arguments
-from gradkit.infer.vetting import try_call
+from gradkit.infer.trying import try_call
+from gradkit.infer.vary.drawer import MOST_NUMBERS, size_of
+from gradkit.infer.vary.pieces import name_of, parts_of
+from gradkit.infer.written import Written
 from gradkit.judge import chance
 from gradkit.judge.cases import Drawn
 from gradkit.judge.difference import leaves
@@ -20,49 +21,28 @@ from gradkit.judge.draw import Style
 from gradkit.judge.spec import Check
 from gradkit.judge.standard import spec_of
 from gradkit.kit import Task
-from gradkit.kit.solutions import parameters_of
-from gradkit.kit.stubs import solutions_of
 from gradkit.messages import say
+from gradkit.reference.calling import reference_of
 from gradkit.values.form import Form
 from gradkit.values.kinds import Call
 
 MOST_GROUPS = 6
+A_NEW_ONE = r"\ba new (\w+ ){0,2}(list|array|dict|dictionary|matrix|table|set|grid)\b"
 
 
 class Inferred:
     def __init__(self, task: Task) -> None:
-        self.task = task
-        self._definition = solutions_of(task.kit)[task.exercise].graded[task.name]
-        self._params = parameters_of(task.stub)
-        shown = Shown(task, self._definition)
-        self.calls, self.is_random, self._shown = shown.calls, shown.is_random, shown
-        self._new = new = NewCalls(shown, self._definition)
-        self.examples, self.varier, self.vetter = new.examples, new.varier, new.vetter
-        self.results = self.vetter.results
+        self.task, self.written = task, Written(task)
+        self.shown = Shown(task, self.written.definition)
+        self.new = NewCalls(self.shown, self.written)
+        self.calls, self.results = self.shown.calls, [*self.shown.results.values()]
         quick = (call for call in self.calls if self._can_be_repeated(call))
-        self.by_chance = self.is_random and not self.shows_draws and any(quick)
-
-    @property
-    def shows_draws(self) -> bool:
-        return self._shown.shows_draws
-
-    @property
-    def stated(self) -> list[tuple[Call, str]]:
-        return self._new.stated
-
-    @property
-    def zeros(self) -> list[tuple[Call, Place]]:
-        return self._new.zeros
-
-    @property
-    def lines_reached(self) -> set[tuple[str, int]]:
-        others = [*(call for call in self.calls if call.raises), *dict(self.stated)]
-        tried = (try_call(self.task, call) for call in others)
-        return self.vetter.lines.union(*(found.lines for found in tried if found))
+        self.by_chance = self.shown.is_random and not self.shown.shows_draws and any(quick)
 
     @property
     def tolerance(self) -> float:
-        return slack(self._definition, self.examples, self.results, self.vetter.tolerance)
+        rounding = self.new.vetter.steadiness.tolerance
+        return slack(self.written, self.new.structure.examples, self.results, rounding)
 
     @functools.cached_property
     def sizes_are_random(self) -> bool:
@@ -78,7 +58,9 @@ class Inferred:
         steps = [
             step for call in self.calls for step in call.then if step.action in ("call", "get")
         ]
-        named = spec_of(self.task).parts or part_names(self._definition, Form.of(self.results))
+        named = spec_of(self.task).parts or part_names(
+            self.written.definition, Form.of(self.results)
+        )
         found = tuple(dict.fromkeys(step.name for step in steps)) if steps else named
         return found if len(found) > 1 and spec_of(self.task).exact and not self.by_chance else ()
 
@@ -99,11 +81,11 @@ class Inferred:
     def cases(self, first: int, seed: str | None) -> list[Drawn]:
         """`first` is the number of its first check. The hidden cases are all new calls."""
         groups, cases = min(len(self.calls), MOST_GROUPS), []
+        new = self.new.visible if seed is None else self.new.hidden(seed)
         for at, call in enumerate(self.calls):
-            calls = [call] * (seed is None) + self._new.like(at, seed or "")
+            calls = [one.call for one in new if one.example is call and not one.allowance]
+            calls = [call] * (seed is None) + calls
             cases += [Drawn(first + at % groups, self._style(one), [one]) for one in calls]
-        for call in dict(self.stated) if seed is None else ():
-            cases.append(Drawn(first + groups - 1, replace(self._style(call), harsh=True), [call]))
         if self.by_chance:
             cases = [*self._by_chance(cases)]
         for at, part in enumerate(self.parts, first + groups):
@@ -113,24 +95,40 @@ class Inferred:
             if any(case.calls[0].then for case in some):
                 some = methods.cases_for(self.task, part, some)
             cases += [replace(case, check=at, parts=case.parts or (part,)) for case in some]
-        for call in dict(self.zeros) if seed is None else ():  # these cost no part its marks
-            cases.append(Drawn(first, replace(self._style(call), harsh=True), [call]))
+        extremes = [one.call for one in new if one.allowance]  # these cost no part its marks
+        if seed is None and any(call.then for call in self.calls) and self.keeps_arguments:
+            extremes += methods.with_read_only_arrays(self.task, self.calls)
+        for call in extremes:
+            cases.append(Drawn(first + groups - 1, replace(self._style(call), harsh=True), [call]))
         return cases
 
-    @property
+    @functools.cached_property
     def keeps_arguments(self) -> bool:
-        given = (pair for call in self.calls for pair in zip(self._params, call.args, strict=False))
+        parts = (one for call in self.calls for one in parts_of(call))
+        given = (pair for one in parts for pair in self.new.structure.splitter.arguments(one))
         changeable = [
-            *{name: None for name, arg in given if isinstance(arg, np.ndarray | list | dict | set)}
+            *{
+                name_of((name,)): None
+                for name, arg in given
+                if isinstance(arg, np.ndarray | list | dict | set)
+            }
         ]
-        has_effects = any(call.effects for call in self.calls)
-        return not has_effects and keeps_arguments(self._definition, changeable)
+        if any(call.effects for call in self.calls) or not changeable:
+            return False
+        if self.written.prose.says_unchanged(changeable):
+            return True
+        if not self.written.prose.allowing(A_NEW_ONE):
+            return False
+        calls = [*self.calls, *(one.call for one in self.new.visible)]
+        return not any(
+            o.changed for o in reference_of(self.task.kit).outcomes(self.task, Form(), calls)
+        )
 
     def _style(self, call: Call) -> Style:
         """Short calls tell a diagnosis less. A size under 1 says that tiny results are meant."""
         sized = (arg for arg in call.args if isinstance(arg, list | tuple | str | np.ndarray))
         rows = next((len(arg) for arg in sized if getattr(arg, "ndim", 1)), 3)
-        return Style(rows, 1, "d", size=1 if self.vetter.floor else 0.001)
+        return Style(rows, 1, "d", size=1 if self.new.vetter.steadiness.floor else 0.001)
 
     def _by_chance(self, cases: list[Drawn]) -> Iterator[Drawn]:
         """The first and the last call of each check are repeated many times."""

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gradkit.infer.vetting import try_call
+import numpy as np
+
+from gradkit.infer.trying import try_call
 from gradkit.judge.cases import Drawn
 from gradkit.judge.store import digest
 from gradkit.kit import Task
-from gradkit.values.kinds import Call, Earlier, Value
+from gradkit.values.kinds import Call, Earlier, ReadOnly, Step, Value
 
 MOST_TRIED = 12
 
@@ -23,6 +25,19 @@ def cases_for(task: Task, method: str, cases: Sequence[Drawn]) -> list[Drawn]:
         replace(case, calls=[call], parts=(method, *(s.name for s in call.then if is_silent)))
         for case, call in zip(cases, calls, strict=True)
     ]
+
+
+def with_read_only_arrays(task: Task, calls: Sequence[Call]) -> list[Call]:
+    """On these, a method that changes an array which it was given raises."""
+
+    def locked(step: Step) -> Step:
+        return replace(
+            step, args=tuple(ReadOnly(a) if type(a) is np.ndarray else a for a in step.args)
+        )
+
+    some = (call for call in calls if any(np.ndarray in map(type, s.args) for s in call.then))
+    new = (replace(call, then=tuple(map(locked, call.then))) for call in some)
+    return [call for call in new if try_call(task, call)][:2]
 
 
 def _cut(call: Call, method: str) -> Call:

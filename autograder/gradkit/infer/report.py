@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from gradkit.infer.checks import Inferred
-from gradkit.infer.pieces import Place, role, take_apart
-from gradkit.infer.zeros import NO_ZEROS
+from gradkit.infer.trying import try_call
+from gradkit.infer.vary.pieces import EACH, KEYS, VALUES, Role, role
+from gradkit.infer.vary.traits import NO_ZERO_ROW, NOT_CONSTANT, SOME_POSITIVE
 from gradkit.judge.difference import leaves
 from gradkit.judge.standard import Standard
 from gradkit.judge.store import digest
@@ -26,7 +27,7 @@ LEFT_OPEN = {
     "sign": "any signs",
     "index": "its rows any labels",
 }
-GO_WITHOUT_SAYING = ("not constant", "no row twice", "full rank")
+GO_WITHOUT_SAYING = (NOT_CONSTANT, NO_ZERO_ROW, SOME_POSITIVE, "no row twice", "full rank")
 
 
 def what_was_inferred(standard: Standard, inferred: Inferred) -> Iterator[str]:
@@ -34,17 +35,22 @@ def what_was_inferred(standard: Standard, inferred: Inferred) -> Iterator[str]:
     count = len(_new_calls(standard, inferred))
     examples = _some(len(inferred.calls), "example")
     yield f"It is checked on {examples} and on {_some(count, 'new call')} like that."
-    pieces: dict[Place, list[np.ndarray]] = {}
+    pieces: dict[Role, list[np.ndarray]] = {}
     for call in (call for call in calls if not call.raises):
-        for place, array in take_apart(call, standard.params).pieces.items():
+        for place, array in inferred.new.structure.splitter.take_apart(call).pieces.items():
             pieces.setdefault(role(place), []).append(array)
-    for name in [name for name in pieces if name in inferred.varier.pools][:MOST_PIECES]:
-        left_out = (*GO_WITHOUT_SAYING, *[NO_ZEROS] * (name in dict(inferred.zeros).values()))
-        traits = [t.words for t in inferred.varier.pools[name].traits if t.words not in left_out]
+    pools = inferred.new.drawer.varier.pools
+    for name in [name for name in pieces if name in pools][:MOST_PIECES]:
+        arrays = [array for array in pieces[name] if array.size > 1]
+        traits = [one.words for one in pools[name].traits if all(map(one.holds, arrays))]
+        traits = [words for words in traits if words not in GO_WITHOUT_SAYING]
         facts = [*_shape(pieces[name]), _values(pieces[name]), *traits]
         yield f"{_name(name)}: {'; '.join(facts)}."
-    if allowed := ", ".join(dict.fromkeys(words for _, words in inferred.stated)):
-        yield f"Since the docstring speaks of it, it is also checked with: {allowed}."
+    allowances = [one.allowance for one in inferred.new.visible if one.allowance]
+    for is_stated, why in ((False, "It"), (True, "Since the docstring speaks of it, it")):
+        words = (one.words for one in allowances if (one.ground != "like") == is_stated)
+        if listed := ", ".join(dict.fromkeys(words)):
+            yield f"{why} is also checked with: {listed}."
     if inferred.keeps_arguments:
         yield "As the docstring says, an answer must leave its arguments as they are."
     yield from _how_it_is_judged(standard, inferred)
@@ -56,9 +62,9 @@ def _how_it_is_judged(standard: Standard, inferred: Inferred) -> Iterator[str]:
     task = standard.task
     if inferred.by_chance:
         yield "It is random. Its results must be spread like the solution's, over many calls."
-    elif inferred.is_random and inferred.shows_draws:
+    elif inferred.shown.is_random and inferred.shown.shows_draws:
         yield "It is random, and the examples show its draws, so an answer must make the same ones."
-    elif inferred.is_random:
+    elif inferred.shown.is_random:
         yield (
             "It is random, and its examples are too large to repeat many times. So an answer must "
             "make the solution's draws: say in the docstring which those are."
@@ -80,12 +86,16 @@ def _how_it_is_judged(standard: Standard, inferred: Inferred) -> Iterator[str]:
 
 def doubts(standard: Standard, inferred: Inferred) -> Iterator[str]:
     has_text = any(isinstance(leaf, str) for _, leaf in leaves(inferred.results))
-    if inferred.vetter.on_an_edge and standard.exact and not has_text:
+    edges = inferred.new.vetter.steadiness.on_an_edge
+    if edges and standard.exact and not has_text:
         yield (
-            f"a tiny change of {_name(inferred.vetter.on_an_edge[0])} changes an example's result. "
+            f"a tiny change of {_name(edges[0])} changes an example's result. "
             "If a tie or a rounding decides it by accident, use other numbers."
         )
-    if any(one.pieces for one in inferred.examples) and len(_new_calls(standard, inferred)) < FEW:
+    if (
+        any(one.pieces for one in inferred.new.structure.examples)
+        and len(_new_calls(standard, inferred)) < FEW
+    ):
         yield "few new calls could be made, so an answer may fit only the examples. Add some."
 
 
@@ -104,12 +114,13 @@ def _some(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
-def _name(place: Place) -> str:
+def _name(place: Role) -> str:
     first, *way = place
     method, _, position = str(first).rpartition(" ")
     name = f"argument {int(position) + 1}" if position.isdigit() else position
     name += f" of {method}" * bool(method)
-    return show.entry(name, tuple(key for key in way if key != "*"))
+    name = show.entry(name, tuple(key for key in way if not str(key).startswith(EACH)))
+    return {KEYS: "the keys of ", VALUES: "the values of "}.get(place[-1], "") + name
 
 
 def _shape(arrays: list[np.ndarray]) -> list[str]:
@@ -140,7 +151,11 @@ def _values(arrays: list[np.ndarray]) -> str:
 def _lines_not_reached(inferred: Inferred) -> list[int]:
     task = inferred.task
     solution = solutions_of(task.kit)[task.exercise]
-    reached = {line for file, line in inferred.lines_reached if file == str(solution.path)}
+    calls = [*inferred.calls, *(one.call for one in inferred.new.visible)]
+    lines = (
+        line for call in calls if (tried := try_call(task, call)) for line in tried.trace.lines
+    )
+    reached = {line for file, line in lines if file == str(solution.path)}
     functions = functions_in(solution.graded[task.name])
     statements = {n for one in functions for n in ast.walk(one) if isinstance(n, ast.stmt)}
     silent = (ast.Global, ast.Nonlocal)

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from gradkit.infer.pieces import Apart, take_apart
-from gradkit.infer.varying import float_defaults, limits_in
-from gradkit.infer.vetting import try_call
+from gradkit.infer.trying import try_call
+from gradkit.infer.vary.pieces import Apart, Splitter, name_of, role
+from gradkit.infer.written import Written, defaults_of
 from gradkit.judge.difference import leaves
 from gradkit.kit import Task
 from gradkit.kit.solutions import Definition, prose_of
@@ -35,15 +35,20 @@ def part_names(definition: Definition, form: Form) -> tuple[str, ...]:
 
 
 def slack(
-    definition: Definition, examples: Sequence[Apart], results: Sequence[Value], steadiness: float
+    written: Written, examples: Sequence[Apart], results: Sequence[Value], steadiness: float
 ) -> float:
     """A right answer may guard a division, or stop a loop, a little differently."""
-    bodies = [node for one in functions_in(definition) for node in one.body]
+    bodies = [node for one in functions_in(written.definition) for node in one.body]
     nodes = [node for statement in bodies for node in ast.walk(statement)]
     guards = [n.value for n in nodes if isinstance(n, ast.Constant) and type(n.value) is float]
-    given = [(p[1], a.item()) for one in examples for p, a in one.pieces.items() if not a.ndim]
-    given += [(n, v) for one in functions_in(definition) for _, n, v in float_defaults(one)]
-    limits = limits_in(definition)
+    given = [
+        (name_of(role(p)), a.item())
+        for one in examples
+        for p, a in one.pieces.items()
+        if not a.ndim
+    ]
+    given += [pair for f in functions_in(written.definition) for pair in defaults_of(f).items()]
+    limits = written.compared_names
     stops = [value for name, value in given if name in limits and type(value) is float]
     arrays = (leaf for _, leaf in leaves([*results]) if isinstance(leaf, np.ndarray))
     return max(
@@ -88,7 +93,7 @@ def _only_integers(values: Sequence[Value]) -> set[Path]:
 def _with_floats(task: Task, calls: Sequence[Call]) -> list[Value]:
     """The results when one argument at a time has floats for its integers."""
     found = []
-    for apart in (take_apart(call, []) for call in calls):
+    for apart in (Splitter().take_apart(call) for call in calls):
         for place, array in [*apart.pieces.items()][:12]:
             if array.dtype.kind in "iu":
                 tried = try_call(task, apart.together(apart.pieces | {place: array.astype(float)}))
@@ -110,5 +115,7 @@ def counting_parameter(definition: Definition, calls: Sequence[Call]) -> str:
 
 
 def _is_a_size(at: int, calls: Sequence[Call]) -> bool:
-    pieces = ((call.args[at], take_apart(call, []).pieces) for call in calls if not call.raises)
+    pieces = (
+        (call.args[at], Splitter().take_apart(call).pieces) for call in calls if not call.raises
+    )
     return all(any(count in array.shape for array in found.values()) for count, found in pieces)

@@ -11,7 +11,7 @@ from gradkit.errors import UnusableInput
 from gradkit.infer.capturing import Capturer
 from gradkit.infer.examples import examples_of, with_seed
 from gradkit.infer.leeway import leeway_of
-from gradkit.infer.vetting import try_call
+from gradkit.infer.trying import try_call
 from gradkit.judge import chance
 from gradkit.judge.difference import leaves
 from gradkit.judge.standard import spec_of
@@ -35,6 +35,11 @@ class Shown:
         calls = self._with_seeds(self._prepared([*{digest(call): call for call in calls}.values()]))
         self.is_random = any(is_random(task, call) for call in calls)
         self.calls = calls if self.is_random else self._with_leeway(calls)
+
+    @functools.cached_property
+    def results(self) -> dict[Call, Value]:
+        """Of the calls that do not raise."""
+        return {call: self._result(call) for call in self.calls if not call.raises}
 
     @functools.cached_property
     def shows_draws(self) -> bool:
@@ -129,6 +134,6 @@ def is_random(task: Task, call: Call) -> bool:
     first = digest(chance.reseeded(call, 1)) != digest(call) and try_call(task, call)
     if not first:
         return False
-    seeds = range(1, 3 if first.count > 2000 else 9)
+    seeds = range(1, 3 if first.trace.count > 2000 else 9)
     others = (try_call(task, chance.reseeded(call, seed)) for seed in seeds)
     return any(digest(found.result) != digest(first.result) for found in others if found)

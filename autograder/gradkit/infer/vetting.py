@@ -1,174 +1,144 @@
 """Keep only the new calls on which any right answer must agree with the solution."""
 
-import warnings
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import replace
+from functools import cached_property
 
-import numpy as np
-
-from gradkit.infer.pieces import Apart, Pieces, Place, role, take_apart
-from gradkit.judge.difference import Comparer, leaves
-from gradkit.judge.probe import differing
-from gradkit.kit import Task
-from gradkit.reference.calling import quietly, reference_of
-from gradkit.reference.fuel import MAX_LINES, fuelled
-from gradkit.run.observer import Observer
-from gradkit.values.codec import plain
-from gradkit.values.form import as_array
+from gradkit.infer.branches import special_exits, stated_lines
+from gradkit.infer.rivals import Rival, rivals_of, with_other_rounding
+from gradkit.infer.steadiness import Steadiness, is_finite
+from gradkit.infer.trying import Tried, try_call
+from gradkit.infer.vary.allowances import Ground
+from gradkit.infer.vary.structure import Structure
+from gradkit.infer.written import Written
+from gradkit.run.performing import Function
 from gradkit.values.kinds import Call, Raised, Value
+from gradkit.values.leeway import without
 
-NUDGE = 1e-12
-TOLERANCES = (1e-9, 1e-7, 1e-5)  # for the result of a nudged call; the checks allow 30 times more
-MOST_NUDGED = 12
-TINY = 1e-3
-
-
-@dataclass(frozen=True)
-class Tried:
-    result: Value
-    lines: set[tuple[str, int]]
-    count: int
-    warned: bool
-
-
-def try_call(task: Task, call: Call, fuel: int = MAX_LINES) -> Tried | None:
-    """None if the solution raises, or runs on."""
-    reference = reference_of(task.kit)
-    observer = Observer(reference.names(task.exercise), watches_arguments=False)
-    try:
-        with (
-            fuelled(task.kit, fuel) as trace,
-            quietly(keeps_generators=call.seed is not None),
-            warnings.catch_warnings(record=True, action="always") as seen,
-            np.errstate(divide="warn", over="warn", invalid="warn"),
-        ):
-            result = plain(observer.observe(reference.function(task), call)[1])
-    except Exception:
-        return None
-    warned = any(issubclass(one.category, RuntimeWarning) for one in seen)
-    return Tried(result, trace.lines, trace.count, warned)
+MOST_RIVALS = 24
 
 
 class Vetter:
-    """A new call must take no path that no example takes, and be as steady as the examples are.
+    """A call is fair if it takes a path that is shown or stated, and no rival gets another result.
 
-    A call is not steady if a tiny nudge, or another order of its rows, changes the result: then a
-    tie or a rounding decides it. That is allowed only where an example shows the same.
+    It must also be steady, unless the docstring gives the rule for the tie that decides it.
     """
 
-    def __init__(self, task: Task, examples: Sequence[Apart], params: list[str]) -> None:
-        self._task, self._params = task, params
-        tried = [(one, found) for one in examples if (found := try_call(task, one.call))]
-        self.results = [found.result for _, found in tried]
-        self.lines = {line for _, found in tried for line in found.lines}
-        self.cost = max((found.count for _, found in tried), default=1)
-        self._may_warn = any(found.warned for _, found in tried)
-        self._may_be_infinite = not all(_is_finite(found.result) for _, found in tried)
-        self._fuel = 10 * self.cost + 2000
-        roles = [*dict.fromkeys(role(place) for one in examples for place in one.pieces)]
-        self.floor = 0.0  # room for terms that cancel, unless all results are tiny and steady
-        is_tiny = 0 < max((_largest(found.result) for _, found in tried), default=0) < TINY
-        if not (is_tiny and self._needed(tried, partial(_nudged, {*roles}))):
-            self.floor = 0.1
-        needed = {
-            name: self._needed(tried, partial(_nudged, {name})) for name in roles[:MOST_NUDGED]
-        }
-        self._smooth = {name for name, tolerance in needed.items() if tolerance}
-        floats = {role(p) for one in examples for p, a in one.pieces.items() if a.dtype.kind == "f"}
-        self.on_an_edge = [name for name in needed if name in floats - self._smooth]
-        self.tolerance = max(filter(None, needed.values()), default=TOLERANCES[0])
-        self.orderless = [
-            n for n in roles[:MOST_NUDGED] if self._needed(tried, partial(_reversed, n))
-        ]
+    def __init__(self, written: Written, structure: Structure) -> None:
+        self._written, self._task, self._structure = written, written.task, structure
+        found = ((one, try_call(self._task, one.call)) for one in structure.examples)
+        pairs = [(one, tried) for one, tried in found if tried]
+        self.examples = [tried for _, tried in pairs]
+        self.steadiness = Steadiness(self._task, pairs)
+        results = [tried.result for tried in self.examples]
+        shown = {line for tried in self.examples for line in tried.trace.lines}
+        file = str(written.file.path)
+        self._lines = shown | {(file, line) for line in stated_lines(written)}
+        self._exits = {(file, line) for line in special_exits(written)}
+        self._may_warn = any(tried.warned for tried in self.examples)
+        self._may_be_infinite = not is_finite(results)
+        self._may_be_none = any(one is None for one in results) or written.prose.has("none")
 
-    def accepts(self, call: Call, any_path: bool = False, any_edge: bool = False) -> bool:
-        found = try_call(self._task, call, self._fuel)
-        if (
-            found is None
-            or not (any_path or found.lines <= self.lines)
-            or isinstance(found.result, Raised)
-        ):
+    def tried(self, call: Call) -> Tried | None:
+        """If the solution copes with it, or raises. In that case the call is marked so."""
+        fuel = self.steadiness.fuel
+        found = try_call(self._task, self._with_raising_steps(call) if call.then else call, fuel)
+        if found is None and not call.then:
+            return try_call(self._task, replace(call, raises=True), fuel)
+        if found is None or (found.result is None and not self._may_be_none):
+            return None
+        is_sound = self._may_be_infinite or is_finite(found.result)
+        return found if is_sound and (self._may_warn or not found.warned) else None
+
+    def is_fair(self, tried: Tried, ground: Ground) -> bool:
+        if tried.call.raises or ground == "refused":
+            return self._leaves_as_stated(tried)
+        if ground == "like" and not tried.trace.lines <= self._lines:
             return False
-        if (found.warned and not self._may_warn) or not (
-            self._may_be_infinite or _is_finite(found.result)
-        ):
+        if self._depends_on_graph_order(tried) and not self._follows_graph_order:
             return False
-        if any_edge:
+        rivals = (one for one in self._rivals if not one.is_ruled_out)
+        rivals = (one for one in rivals if ground != "gives" or one.kind != "guard")
+        if any(self._differs(one, tried) for one in rivals):
+            return False
+        apart = self._structure.splitter.take_apart(tried.call)
+        is_steady = ground != "gives" and self.steadiness.holds_for(apart, tried.result)
+        if is_steady and not self.steadiness.on_an_edge:
             return True
-        apart = take_apart(call, self._params)
-        changes = [
-            partial(_nudged, self._smooth),
-            *(partial(_reversed, n) for n in self.orderless),
-        ]
-        others = (other for change in changes for other in self._results(apart, change))
-        return all(self._agree(other, found.result, self.tolerance) for other in others)
+        settled = (self._differs(one, tried) for one in self._rivals if one.is_ruled_out)
+        is_settled = is_steady or ground == "gives" or any(settled)
+        return is_settled and not self._is_decided_by_rounding(tried)
 
-    def is_steady_at_zero(self, example: Apart, pieces: Pieces, place: Place) -> bool:
-        """Whether the solution does the same when the zeros there are a little above or below."""
-        array = pieces[place]
-        moved = (np.asarray(array + (array == 0) * by) for by in (0, NUDGE, -NUDGE))
-        calls = (example.together({**pieces, place: one}) for one in moved)
-        first, *others = (try_call(self._task, call, self._fuel) for call in calls)
-        return all(
-            first
-            and one
-            and one.lines == first.lines
-            and self._agree(one.result, first.result, self.tolerance)
-            for one in others
+    def tells_apart(self, other: Function, tried: Tried) -> bool:
+        """It gets few lines, as a loop that runs on may square a number each time."""
+        found = try_call(self._task, tried.call, tried.trace.count * 5 // 4 + 8, other)
+        return found is None or not self.steadiness.agree(found.result, tried.result)
+
+    @property
+    def ruled_out(self) -> list[Function]:
+        return [one.function for one in self._rivals if one.is_ruled_out]
+
+    @cached_property
+    def _rivals(self) -> list[Rival]:
+        """Those that agree with every example."""
+        found = rivals_of(self._written)
+        fit = (one for one in found if not any(self._differs(one, t, True) for t in self.examples))
+        return [*fit][:MOST_RIVALS]
+
+    def _leaves_as_stated(self, tried: Tried) -> bool:
+        return tried.trace.last in self._exits & self._lines
+
+    def _depends_on_graph_order(self, tried: Tried) -> bool:
+        """Then there are several right paths, or several right orders of its nodes."""
+        others = map(self.tried, self._structure.graphs.reordered(tried.call))
+        return not all(one and self.steadiness.agree(one.result, tried.result) for one in others)
+
+    @cached_property
+    def _follows_graph_order(self) -> bool:
+        prose = self._written.prose
+        is_said = prose.has(r"\b(order|listed)\b") and not prose.has(r"\bany\b")
+        return is_said and any(map(self._depends_on_graph_order, self.examples))
+
+    def _differs(self, rival: Rival, tried: Tried, or_fails: bool = False) -> bool:
+        """One that fails is no right answer, unless it only lacks a guard that no one asked for."""
+        found = try_call(self._task, tried.call, 2 * tried.trace.count + 20, rival.function)
+        if found is None or found.warned > tried.warned:
+            return or_fails or rival.kind == "guard"
+        leeway = [("order", None)] * (rival.kind == "search")
+        theirs, ours = (without(one.result, leeway) for one in (found, tried))
+        return not self.steadiness.agree(theirs, ours, 1e-6 * (rival.kind == "guard"))
+
+    @cached_property
+    def _other_rounding(self) -> Function | None:
+        """None if even an example depends on rounding."""
+        function = with_other_rounding(self._written)
+        return None if any(self._rounds_otherwise(function, t) for t in self.examples) else function
+
+    def _is_decided_by_rounding(self, tried: Tried) -> bool:
+        function = self._other_rounding
+        return function is not None and any(self._rounds_otherwise(function, tried) for _ in "123")
+
+    def _rounds_otherwise(self, function: Function, tried: Tried) -> bool:
+        found = try_call(self._task, tried.call, 4 * self.steadiness.fuel, function)
+        return found is None or not self.steadiness.agree(found.result, tried.result)
+
+    def _with_raising_steps(self, call: Call) -> Call:
+        """A step that raises stays only if an example or the docstring has its exception."""
+        catching = replace(call, then=tuple(replace(step, raises=True) for step in call.then))
+        found = try_call(self._task, catching, self.steadiness.fuel)
+        if found is None or any(step.on for step in call.then):
+            return call
+        steps = (
+            replace(step, raises=isinstance(result, Raised))
+            for step, result in zip(call.then, found.result, strict=True)
+            if not isinstance(result, Raised) or self._may_raise(step.name, result)
         )
+        return replace(call, then=tuple(steps) or call.then)
 
-    def _needed(self, tried: list[tuple[Apart, Tried]], change: "Change") -> float | None:
-        """The tolerance within which this change leaves the examples' results, if there is one."""
-        pairs = [
-            (other, found.result) for one, found in tried for other in self._results(one, change)
+    def _may_raise(self, method: str, raised: Raised) -> bool:
+        shown: list[tuple[str, Value]] = [
+            (step.name, result)
+            for tried in self.examples
+            for step, result in zip(tried.call.then, tried.result, strict=False)
+            if isinstance(result, Raised)
         ]
-        return next(
-            (t for t in TOLERANCES if pairs and all(self._agree(*p, t) for p in pairs)), None
-        )
-
-    def _agree(self, one: Value, other: Value, tolerance: float) -> bool:
-        comparer = Comparer(partial(differing, tolerance=tolerance, floor=self.floor))
-        return comparer.first(one, other) is None
-
-    def _results(self, apart: Apart, change: "Change") -> Iterator[Value]:
-        for pieces in change(apart.pieces):
-            found = try_call(self._task, apart.together(pieces), self._fuel)
-            yield found.result if found else Raised(("Exception",))
-
-
-Change = Callable[[Pieces], Iterator[Pieces]]
-
-
-def _nudged(roles: set[Place], pieces: Pieces) -> Iterator[Pieces]:
-    """Each number a little up or down, and then the other way."""
-    moved = {
-        p: a for p, a in pieces.items() if role(p) in roles and a.dtype.kind in "if" and a.size
-    }
-    for sign in (1, -1) if moved else ():
-        yield {**pieces} | {
-            place: np.asarray(
-                a * (1 + sign * NUDGE * np.cos(at + 2.4 * np.arange(a.size)).reshape(a.shape))
-            )
-            for at, (place, a) in enumerate(moved.items())
-        }
-
-
-def _reversed(name: Place, pieces: Pieces) -> Iterator[Pieces]:
-    """The rows of one piece in reverse order, with those of the pieces that are as long."""
-    sizes = {len(a) for place, a in pieces.items() if role(place) == name and a.ndim and len(a) > 1}
-    if sizes:
-        yield {place: a[::-1] if a.ndim and len(a) in sizes else a for place, a in pieces.items()}
-
-
-def _largest(result: Value) -> float:
-    arrays = (as_array(leaf) for _, leaf in leaves(result))
-    return max(
-        (np.abs(a).max() for a in arrays if a is not None and a.size and a.dtype.kind in "fc"),
-        default=0.0,
-    )
-
-
-def _is_finite(result: Value) -> bool:
-    arrays = (as_array(leaf) for _, leaf in leaves(result))
-    return all(a is None or a.dtype.kind not in "fc" or np.isfinite(a).all() for a in arrays)
+        return (method, raised) in shown or self._written.prose.names(raised.kinds[0])

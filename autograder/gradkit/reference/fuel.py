@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from types import FrameType
@@ -10,6 +11,7 @@ from typing import Any
 from gradkit.kit import Kit
 
 MAX_LINES = 3_000_000
+FileLine = tuple[str, int]
 
 
 class OutOfFuel(Exception):
@@ -23,7 +25,14 @@ class _Stop(KeyboardInterrupt):
 @dataclass
 class Trace:
     count: int = 0
-    lines: set[tuple[str, int]] = field(default_factory=set)
+    last: FileLine = ("", 0)
+    moves: Counter[tuple[FileLine, FileLine]] = field(
+        default_factory=Counter
+    )  # from a line to the next
+
+    @property
+    def lines(self) -> set[FileLine]:
+        return {line for _, line in self.moves}
 
 
 @contextlib.contextmanager
@@ -33,8 +42,9 @@ def fuelled(kit: Kit, most: int = MAX_LINES) -> Iterator[Trace]:
 
     def on_line(frame: FrameType, event: str, arg: Any) -> Any:
         if event == "line":
-            trace.count += 1
-            trace.lines.add((frame.f_code.co_filename, frame.f_lineno))
+            line = frame.f_code.co_filename, frame.f_lineno
+            trace.moves[trace.last, line] += 1
+            trace.count, trace.last = trace.count + 1, line
             if trace.count > most:
                 raise _Stop
         return on_line

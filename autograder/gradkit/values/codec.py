@@ -28,7 +28,7 @@ CONTAINERS = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
 RECORDS = {
     kind.__name__: kind
     for kind in (
-        *(kinds.Rng, kinds.Column, kinds.Code, kinds.Named, kinds.Instance),
+        *(kinds.Rng, kinds.Column, kinds.Code, kinds.Named, kinds.Instance, kinds.ReadOnly),
         *(kinds.Earlier, kinds.Yielded, kinds.Raised, kinds.Other, kinds.Step, kinds.Call),
     )
 }

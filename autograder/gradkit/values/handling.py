@@ -33,7 +33,7 @@ def _strided(array: np.ndarray) -> np.ndarray:
     return np.repeat(array, 2, axis=-1)[..., ::2]
 
 
-def _read_only(array: np.ndarray) -> np.ndarray:
+def read_only(array: np.ndarray) -> np.ndarray:
     array.flags.writeable = False
     return array
 
@@ -41,5 +41,5 @@ def _read_only(array: np.ndarray) -> np.ndarray:
 LAYOUTS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     COLUMN_MAJOR: np.asfortranarray,
     STRIDED: _strided,
-    READ_ONLY: _read_only,
+    READ_ONLY: read_only,
 }

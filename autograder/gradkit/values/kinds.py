@@ -36,6 +36,13 @@ class Table(dict[Any, np.ndarray]):
 
 
 @dataclass(frozen=True, eq=False)
+class ReadOnly:
+    """Arrives as an array that cannot be changed."""
+
+    array: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     """A pandas Series."""
 

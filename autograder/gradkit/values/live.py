@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from gradkit.values.handling import read_only
 from gradkit.values.kinds import (
     SEED,
     Code,
@@ -16,6 +17,7 @@ from gradkit.values.kinds import (
     Earlier,
     Instance,
     Named,
+    ReadOnly,
     Rng,
     Table,
     Value,
@@ -104,6 +106,7 @@ def _instance(instance: Instance, names: Names) -> Any:
 
 MAKERS: dict[type, Callable[[Any, Names], Any]] = {
     Rng: lambda rng, names: GENERATORS[rng.kind](rng.seed),
+    ReadOnly: lambda locked, names: read_only(locked.array.copy()),
     Table: data_frame,
     Column: _series,
     Code: _function,

@@ -4,7 +4,17 @@ import numpy as np
 
 from gradkit.messages import say
 from gradkit.values.form import NotNumbers, Path, as_array
-from gradkit.values.kinds import Column, Earlier, Instance, Other, Raised, Table, Value, Yielded
+from gradkit.values.kinds import (
+    Column,
+    Earlier,
+    Instance,
+    Other,
+    Raised,
+    ReadOnly,
+    Table,
+    Value,
+    Yielded,
+)
 
 MOST_SHOWN = 24
 LONGEST_TEXT = 200
@@ -46,7 +56,7 @@ def _complex(number: complex, digits: int) -> str:
 
 def _special(item: Value, digits: int) -> str:
     match item:
-        case NotNumbers(value=inner):
+        case NotNumbers(value=inner) | ReadOnly(array=inner):
             return value(inner, digits)
         case Column(values=values, index=index):
             return f"Series({value(values, digits)}, index={value(index)})"

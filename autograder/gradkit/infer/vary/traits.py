@@ -6,19 +6,39 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gradkit.values.kinds import Value
+
 Array = np.ndarray
+NO_ZEROS, SOME_POSITIVE, NOT_CONSTANT = "no zeros", "a positive value", "not constant"
+NO_ZERO_ROW = "no row of zeros"
+NO_VALUE_TWICE, PERMUTATION, EACH_LABEL = "no value twice", "a permutation", "each label"
+ALL_DIFFERENT = (NO_VALUE_TWICE, PERMUTATION, "no row twice", "no value twice in a row")
+ROWS_RISING, CORNERS = "each row rising", "a lower corner, then an upper one"
+OF_SQUARES: tuple[str, ...] = (
+    "symmetric",
+    "upper triangular",
+    "lower triangular",
+    "zeros on the diagonal",
+)
+OF_SQUARES += ("a dominant diagonal", "positive definite")
+IN_ORDER = ("rising", "falling")
 
 
 @dataclass(frozen=True)
 class Trait:
     words: str  # for the author
-    test: Callable[[Array], Array | bool]
+    test: Callable[[Array], Value]
     mend: Callable[[Array], Array] | None = None  # makes any array have it
 
     def holds(self, array: Array) -> bool:
         with contextlib.suppress(ValueError, TypeError, IndexError), np.errstate(all="ignore"):
             return bool(np.all(self.test(array)))
         return False
+
+    def mended(self, array: Array) -> Array:
+        with contextlib.suppress(ValueError, TypeError, IndexError):
+            return self.mend(array) if self.mend else array
+        return array
 
 
 def _is_square(a: Array) -> bool:
@@ -62,7 +82,8 @@ def _sorted_rows(a: Array) -> Array:
 
 # In the order in which they are mended.
 OF_NUMBERS = (
-    Trait("no zeros", lambda a: a != 0),
+    Trait(NO_ZEROS, lambda a: a != 0),
+    Trait(SOME_POSITIVE, lambda a: a.max() > 0),
     Trait(
         "symmetric", lambda a: _is_square(a) and a == a.T, lambda a: np.triu(a) + np.triu(a, 1).T
     ),
@@ -97,24 +118,34 @@ OF_NUMBERS = (
         lambda a: a / np.linalg.norm(a, axis=-1, keepdims=True) if a.dtype.kind == "f" else a,
     ),
     Trait(
-        "a permutation",
+        PERMUTATION,
         lambda a: (
             a.ndim == 1 and a.dtype.kind == "i" and len(a) > 2 and np.sort(a) == np.arange(len(a))
         ),
         lambda a: np.argsort(np.argsort(a)),
     ),
-    Trait("each row rising", lambda a: a.ndim > 1 and a.shape[-1] > 1 and np.diff(a) >= 0, np.sort),
+    Trait(NO_ZERO_ROW, lambda a: a.ndim == 2 and a.shape[1] > 1 and a.any(axis=1)),
+    Trait(
+        CORNERS,
+        lambda a: a.shape[-1] == 4 and a[..., :2] < a[..., 2:],
+        lambda a: np.sort(a.reshape(-1, 2, 2), axis=1).reshape(a.shape),
+    ),
+    Trait(ROWS_RISING, lambda a: a.ndim > 1 and a.shape[-1] > 1 and np.diff(a) >= 0, np.sort),
 )
 OF_ANY = (
-    Trait("no value twice", lambda a: a.ndim == 1 and len({*a.tolist()}) == len(a)),
+    Trait(NO_VALUE_TWICE, lambda a: a.ndim == 1 and len({*a.tolist()}) == len(a)),
     Trait("no row twice", lambda a: a.ndim > 1 and len({*_rows(a)}) == len(a)),
+    Trait(
+        "no value twice in a row",
+        lambda a: a.shape[1:] == (2,) and a.dtype.kind != "f" and a[:, 0] != a[:, 1],
+    ),
     Trait("rising", lambda a: _has_order(a) and _rows(a) == sorted(_rows(a)), _sorted_rows),
     Trait(
         "falling",
         lambda a: _has_order(a) and _rows(a) == sorted(_rows(a))[::-1],
         lambda a: _sorted_rows(a)[::-1],
     ),
-    Trait("not constant", lambda a: a.size < 2 or len({*a.ravel().tolist()}) > 1),
+    Trait(NOT_CONSTANT, lambda a: a.size < 2 or len({*a.ravel().tolist()}) > 1),
 )
 
 

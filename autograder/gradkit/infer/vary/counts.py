@@ -6,12 +6,12 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from gradkit.infer.pieces import Pieces, Place, role
-from gradkit.kit.solutions import Definition, prose_of
+from gradkit.infer.vary.pieces import Pieces, Role, role
+from gradkit.infer.written import Written
 from gradkit.run.edits.tree import called
 
 Rule = Callable[[int], bool]
-Count = tuple[Place, int | None]  # an axis of a piece, or its value
+Count = tuple[Role, int | None]  # an axis of a piece, or its value
 
 RULES: dict[str, Rule] = {
     r"\bodd\b": lambda n: n % 2 == 1,
@@ -25,9 +25,9 @@ DIVIDES = r"\b(multiples? of|divisible by|divides?|evenly)\b ?(\d+)?"
 class Counts:
     """A rule is kept if the words or the solution hint at it, and every example follows it."""
 
-    def __init__(self, examples: Sequence[Pieces], definition: Definition) -> None:
-        prose = prose_of(definition).lower()
-        hints = prose + " odd even" * _goes_by_twos(definition)
+    def __init__(self, examples: Sequence[Pieces], written: Written) -> None:
+        prose = written.prose.text.lower()
+        hints = prose + " odd even" * _goes_by_twos(written.nodes)
         rules = [rule for cue, rule in RULES.items() if re.search(cue, hints)]
         divisors = [number for _, number in re.findall(DIVIDES, prose)]
         rules += [_multiple_of(int(number)) for number in divisors if number.strip("0")]
@@ -60,9 +60,8 @@ def _dividing(pieces: Pieces) -> set[tuple[Count, Count]]:
     return {(a, b) for a in numbers for b in counts if a != b and counts[b] % numbers[a] == 0}
 
 
-def _goes_by_twos(definition: Definition) -> bool:
+def _goes_by_twos(nodes: list[ast.AST]) -> bool:
     """Such a solution may give some result for a length that it was never meant for."""
-    nodes = [*ast.walk(definition)]
     steps = [node.step for node in nodes if isinstance(node, ast.Slice)]
     ranges = (node for node in nodes if isinstance(node, ast.Call) and called(node) == "range")
     steps += [step for node in ranges for step in node.args[2:]]

@@ -1,0 +1,58 @@
+"""A call with a default argument left out, or with another value in its place."""
+
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gradkit.infer.written import Written, defaults_of
+from gradkit.values.kinds import Call, Rng, Value
+
+TINY, PLAIN_TO_SEE = 1e-4, 0.05
+
+
+def with_another_default(call: Call, written: Written, luck: random.Random) -> Call:
+    if call.method:
+        return call
+    params, options = written.params[""], []
+    given = dict(zip(params, call.args, strict=False)) | {**call.keywords}
+    for name, default in defaults_of(written.definition).items():
+        if name not in given:
+            others = _other_values(name, default, written, luck)
+            options += [replace(call, keywords={**call.keywords, name: one}) for one in others]
+        elif default is None or type(given[name]) is Rng:
+            continue
+        elif name in call.keywords:
+            rest = {key: arg for key, arg in call.keywords.items() if key != name}
+            options.append(replace(call, keywords=rest))
+        elif params.index(name) == len(call.args) - 1:
+            options.append(replace(call, args=call.args[:-1]))
+    return luck.choice(options or [call])
+
+
+def _other_values(
+    name: str, default: Value, written: Written, luck: random.Random
+) -> Iterator[Value]:
+    prose = written.prose
+    if type(default) is float and default > 0:
+        if default < 1e-2 and name in written.compared_names:  # answers test a limit in many ways
+            return
+        if default >= TINY:
+            yield float(f"{default * luck.uniform(0.5, 0.9):.2g}")
+        elif _has_a_stated_place(name, written):
+            yield PLAIN_TO_SEE
+    elif prose.names(name):
+        if type(default) is bool:
+            yield not default
+        elif type(default) is int and 0 < default < 10:
+            yield default + 1
+        elif type(default) is float:
+            yield 0.5
+        elif type(default) is str:
+            yield from (one for one in sorted(written.strings) if one and prose.quotes(one))
+
+
+def _has_a_stated_place(name: str, written: Written) -> bool:
+    """Right answers put a tiny guard in different places, unless they are told where."""
+    cue = rf"\+ ?`?{name}\b|\b{name}\b[^.]*\b(inside|outside|added)\b"
+    return bool(re.search(cue, written.prose.text))

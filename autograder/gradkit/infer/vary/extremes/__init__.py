@@ -1,0 +1,1 @@
+"""Ways to make a call extreme. Each takes a Wish, and gives the pieces that it changes."""

@@ -1,0 +1,156 @@
+"""Numbers at the ends of their range, all over it, and outside it."""
+
+import math
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from gradkit.infer.vary import pools
+from gradkit.infer.vary.extremes.wish import Wish
+from gradkit.infer.vary.limits import NUMBER
+from gradkit.infer.vary.pieces import Pieces, Place, name_of, role
+
+TOO_SMALL = r"(negative|positive|< ?=? ?[01]|below|less than|outside|range)"
+TOO_LARGE = r"(larger|greater|exceed|more than|above|>|outside|range|shorter|fewer)"
+MOST_WHOLE = 10_000  # at the end of a range: a right answer may count up to it
+
+
+def at_an_end(wish: Wish) -> Pieces | None:
+    ends = ((place, end) for place, *both in _ranges(wish) for end in both if end is not None)
+    near = [(p, end) for p, end in ends if abs(end) <= _reach(wish, p, MOST_WHOLE)]
+    return _in_the_same_order(wish, wish.one_of(near))
+
+
+def within_the_range(wish: Wish) -> Pieces | None:
+    """Numbers from all over it. With no highest one stated, they go a little past the examples."""
+    ranges = {place: (low, high) for place, low, high in _ranges(wish)}
+    return _in_the_same_order(wish, _spread(wish, ranges))
+
+
+def other_whole_numbers(wish: Wish) -> Pieces | None:
+    """For a lone number that the solution compares with nothing, so that it has no plain end."""
+    written, places = wish.varier.written, wish.numbers("i")
+    if len(wish.pieces) != 1 or not places:
+        return None
+    (place,) = places
+    name, array = name_of(role(place)), wish.pieces[place]
+    if array.ndim or min(wish.pool(place).finite) <= 0:
+        return None
+    if not written.prose.text or name in written.compared_names:
+        return None
+    found = _spread(wish, {place: (max(min(wish.pool(place).finite) // 2, 2), None)})
+    if found and written.divisors and wish.luck.random() < 0.6:
+        step = math.lcm(*wish.luck.choices(sorted(written.divisors), k=2))
+        found[place] = np.array(max(round(found[place].item() / step), 1) * step)
+    return found
+
+
+def at_a_named_number(wish: Wish) -> Pieces | None:
+    """At or beside one that the solution compares with, such as a pass mark."""
+    written, options = wish.varier.written, []
+    named = {*map(float, re.findall(NUMBER, wish.clause))} & written.compared_numbers
+    for place in wish.measures():
+        low, high = wish.pool(place).range()
+        step = 1 if wish.pieces[place].dtype.kind == "i" else 0.25
+        is_tested = name_of(role(place)) in written.compared_names
+        for number in sorted(named - {0, 1}):
+            is_near = number * low > 0 and (is_tested or low / 2 < number < 2 * high)
+            if low <= number <= high or is_near:
+                beside = (-step, step) if abs(number) > 2 * step else ()
+                options += [(place, number + by) for by in (0, 0, *beside)]
+    return wish.one_of(options)
+
+
+def at_a_stated_call(wish: Wish) -> Pieces | None:
+    """As in "fib(0) = 0" and "0! is 1"."""
+    said = re.findall(
+        rf"\b(?:{wish.varier.written.task.name}|[A-Za-z])\((\d+)\) (?:=|is)|(\d+)! ", wish.clause
+    )
+    lone = [
+        place for place in wish.numbers() if len(wish.pieces) == 1 and not wish.pieces[place].ndim
+    ]
+    return wish.one_of([(place, int("".join(one))) for place in lone for one in said])
+
+
+def past_another(wish: Wish) -> Pieces | None:
+    """As in "b may be below a", "n may be larger than 26" and "k may exceed the length"."""
+    words = r"(?:(larger|greater|bigger|more|longer|above|exceed)|smaller|less|below)"
+    said = re.search(rf"(?:may|can) (?:be )?(?:\w+ or )?{words}(?: than)? (.*)", wish.clause)
+    subjects = [p for p in wish.subjects("may|can") if not wish.pieces[p].ndim]
+    if not (said and subjects):
+        return None
+    rest, place = said[2].replace("`", ""), subjects[-1]
+    others = [
+        a.item() for p, a in wish.pieces.items() if not a.ndim and re.match(rf"{p[1]}\b", rest)
+    ]
+    if re.match(r"(the )?(\w+'s )?(len|size|number of|list|array|text)", rest):
+        others = [
+            len(a if a.ndim else str(a))
+            for a in wish.pieces.values()
+            if a.ndim or a.dtype == object
+        ]
+    others = [*map(float, re.findall(rf"^{NUMBER}", rest))] or others
+    if not others or isinstance(others[0], str) or abs(others[0]) > MOST_WHOLE:
+        return None
+    gap = wish.luck.randint(1, int(2 * abs(others[0])) + 2 if said[1] else 2)
+    return wish.with_entry(place, others[0] + (gap if said[1] else -gap))
+
+
+def one_of_another(wish: Wish) -> Pieces | None:
+    """As in "x may be one of the xs" and "a may equal b"."""
+    ones = [p for p in wish.subjects("may|can") if not wish.pieces[p].ndim]
+    others = [p for p in wish.numbers() if p in wish.named and p not in ones]
+    return wish.one_of([(one, v) for one in ones for p in others for v in wish.pieces[p].flat])
+
+
+def too_small(wish: Wish) -> Pieces | None:
+    has_zero = re.search(r"positive|<= ?0|< ?1\b|(than|below) 1\b|\b(0|zero) or", wish.clause)
+    return wish.one_of(
+        [(p, value) for p in _tested(wish) for value in (-2, -1, *[0] * bool(has_zero))]
+    )
+
+
+def too_large(wish: Wish) -> Pieces | None:
+    ends = [*map(float, re.findall(NUMBER, wish.clause))]
+    ends += [size for array in wish.pieces.values() for size in array.shape[:1]]
+    return wish.one_of([(place, end + 1) for place in _tested(wish) for end in ends if end])
+
+
+def _ranges(wish: Wish) -> Iterator[tuple[Place, float | None, float | None]]:
+    for place in wish.measures():
+        is_whole = wish.pieces[place].dtype.kind == "i"
+        low, high = wish.varier.limits.ends(role(place), wish.pieces, is_whole)
+        if low is not None or high is not None:
+            yield place, low, high
+
+
+def _in_the_same_order(wish: Wish, new: Pieces | None) -> Pieces | None:
+    return new if new and wish.varier.relations.are_not_reversed_in(wish.pieces | new) else None
+
+
+def _spread(wish: Wish, ranges: dict[Place, tuple[float | None, float | None]]) -> Pieces:
+    found = {}
+    for place, (low, high) in ranges.items():
+        array, seen = wish.pieces[place], wish.pool(place).finite
+        reach = _reach(wish, place, MOST_WHOLE if high is not None and high < math.inf else 0)
+        low = min(seen) if low is None else max(low, -reach)
+        high = min(math.inf if high is None else high, reach)
+        if low < high and (low < min(seen) or high > max(seen)) and wish.luck.random() < 0.8:
+            drawn = [float(f"{wish.luck.uniform(low, high):.4g}") for _ in array.flat]
+            drawn = [*map(round, drawn)] if array.dtype.kind == "i" else drawn
+            found[place] = np.array(drawn, array.dtype).reshape(array.shape)
+    return found
+
+
+def _reach(wish: Wish, place: Place, stated: float) -> float:
+    """A right answer may take twice as long for each step more, if the solution is a loop."""
+    largest = float(max(map(abs, wish.pool(place).finite)))
+    if wish.pool(place).counts_turns and largest < 40:
+        return max(min(largest + pools.MORE_TURNS, 20), largest, min(stated, 20))
+    return max(2 * largest + 30, stated)
+
+
+def _tested(wish: Wish) -> list[Place]:
+    places = wish.measures()
+    return places if wish.named or len({*map(role, places)}) == 1 else []

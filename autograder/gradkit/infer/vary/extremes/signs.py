@@ -1,0 +1,75 @@
+"""Zeros and negative numbers."""
+
+import math
+
+import numpy as np
+
+from gradkit.infer.prose import MAY, Prose
+from gradkit.infer.vary.extremes.wish import Wish
+from gradkit.infer.vary.pieces import Pieces, Role, role
+
+ZERO = rf"{MAY}(be|hold|contain) (\w+ or )?(0|zeros?)\b(?!\.\d)"
+ZERO += r"|\b(if|when|where) `?\w+`? (is|are) (0|zero)\b(?!\.[1-9])"
+NEGATIVE = rf"{MAY}(be|hold|contain|include) (\w+,? (or )?){{0,2}}negative"
+NEGATIVE += r"|may be [^.]*\bor negative|(either|any) sign"
+NO_ZERO = r"non-?zero|positive|(\b(no|not|never|none|nor|neither)\b[^.]*|!=|≠) ?\b(0|zero)"
+NO_ZERO += r"|coefficient|polynomial"
+ANY_NUMBERS = r"\b(numbers|integers|ints|floats?|values|vectors?|arrays?|matri(x|ces))\b"
+NEVER_NEGATIVE = r"(non-?|not |never |no |none .* )negative|positive|>=? ?0|\bcounts?\b(?! as)"
+NEVER_NEGATIVE += r"|\b(label|class|ids?\b|price|weight|probabilit|height|age|digit|amount|pixel)"
+NEVER_NEGATIVE += r"|frequenc|duration|coin|varianc|distances|lengths of"
+BY_SIGN = ("abs", "fabs", "absolute", "copysign")  # another answer may divide by |x|
+
+
+def at_zero(wish: Wish) -> Pieces | None:
+    places = wish.subjects(r"may|can|(?:is|are) (?:0|zero)")
+    return wish.one_of([(place, 0) for place in places if wish.pieces[place].shape != (1,)])
+
+
+def below_zero(wish: Wish) -> Pieces | None:
+    """All of them, or about half."""
+    share, found = wish.luck.choice([1, 0.5]), {}
+    for place in wish.subjects("may|can|of (either|any) sign"):
+        array = wish.pieces[place]
+        signs = [-1 if wish.luck.random() < share or not array.ndim else 1 for _ in array.flat]
+        found[place] = np.asarray(abs(array) * np.reshape(signs, array.shape) + 0, array.dtype)
+    return found
+
+
+def with_a_zero(wish: Wish) -> Pieces | None:
+    """Where the examples have numbers on both sides of it, or the solution is the same all over."""
+    if wish.says(NO_ZERO) or wish.varier.written.calls(*BY_SIGN):
+        return None
+    # A zero in a square matrix may be a pivot.
+    places = [p for p in wish.measures() if len({*wish.pieces[p].shape}) == wish.pieces[p].ndim]
+    spanning = [p for p in places if min(wish.pool(p).finite) < 0 < max(wish.pool(p).finite)]
+    spanning = [p for p in spanning if {*wish.pool(p).finite} != {-1, 1}]
+    if spanning and wish.luck.random() < 0.7:
+        return wish.one_of([(p, 0) for p in spanning if wish.pieces[p].shape != (1,)])
+    groups = wish.varier.movable
+    return _moved(wish, wish.luck.choice(groups), to_zero=True) if groups else None
+
+
+def moved_below_zero(wish: Wish) -> Pieces | None:
+    """Where the docstring speaks of numbers, and of nothing that could not be negative."""
+    written = wish.varier.written
+    words = {p: Prose(f"{wish.words_about(p).text} {p[1]}") for p in wish.measures()}
+    signed = [p for p in words if words[p].has(ANY_NUMBERS) and not words[p].has(NEVER_NEGATIVE)]
+    tables = [p for p in signed if wish.pieces[p].ndim and max(wish.pool(p).finite) > 1]
+    tables = [p for p in tables if wish.pool(p).has_floats and min(wish.pool(p).finite) >= 0]
+    if tables and not written.calls(*BY_SIGN, "sqrt", "log", "log2") and wish.luck.random() < 0.5:
+        return _moved(wish, {role(wish.luck.choice(tables))}, to_zero=False)
+    groups = [one for one in wish.varier.movable if one <= {*map(role, signed)}] if signed else []
+    return _moved(wish, wish.luck.choice(groups), to_zero=False) if groups else None
+
+
+def _moved(wish: Wish, roles: set[Role], to_zero: bool) -> Pieces | None:
+    """All by one amount, so that the lowest is 0, or else below 0."""
+    arrays = {p: a for p, a in wish.pieces.items() if role(p) in roles and a.size}
+    values = sorted({value for array in arrays.values() for value in array.ravel().tolist()})
+    if len(values) < 2 or not all(map(math.isfinite, values)):
+        return None
+    past = [math.ceil(values[-1]) + 1, wish.luck.choice(values[1:])]
+    by = values[0] if to_zero else wish.luck.choice(past)
+    kind = int if all(array.dtype.kind == "i" for array in arrays.values()) else float
+    return {place: np.asarray(np.round(a - by, 9), kind) for place, a in arrays.items()}

@@ -1,0 +1,204 @@
+"""Decide what each role's pool holds, from the examples, the docstring and the solution.
+
+With no docstring, all that the examples share is kept. With one, a trait that they may share by
+chance, such as being in order, is kept only if its words or the solution hint at it.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+
+from gradkit.infer.prose import Prose
+from gradkit.infer.steadiness import Steadiness
+from gradkit.infer.vary import traits
+from gradkit.infer.vary.limits import Limits
+from gradkit.infer.vary.pieces import KEYS, Pieces, Role, name_of, role
+from gradkit.infer.vary.pools import Pool
+from gradkit.infer.vary.texts import FormattedTexts, FreeTexts, form_of
+from gradkit.infer.written import Written
+
+OF_ORDER = r"(?<!un)sorted|\bordered|in (\w+ )?order|(as|des)cend|(in|de)creas|rising|monoton"
+OF_ORDER += (
+    r"|binary search|ranked|cumulative|edges|knots|grid|interpol|chronolog|times\b|start|interval"
+)
+OF_THE_RESULT = r"^(return|put|keep|sort|give)"
+OF_THE_RESULT += r"(?!.*\b(of|in|from|two|given) (an? |the )?(sorted|\w+ing (?!order)))"
+DISTINCT = (
+    r"\b(are|all|(?<!number )of|holds?) (\w+ )?(distinct|unique|different)|strictly (in|de)cr"
+)
+DISTINCT += (
+    r"|\bno (\w+ )?(duplicate|repeat|ties|twice)|permutation|\bset of|\bids\b|indices of|once\b"
+)
+OF_REPEATS = r"repeat|duplicat|distinct|unique|\bties?\b|\btied|\bequal|times\b|frequen|common"
+IS_VARIED = r"not (all )?(constant|equal|the same)|neither is constant|both classes|each class"
+IS_BINARY = (
+    r"binary|two classes|\b0s? (and|or) 1|\b1s? (and|or) -?[01]|-1 (and|or) \+?1|boolean|mask"
+)
+MORE_LABELS = (
+    r"any number of (class|label|categor)|integer (class )?labels|labels (are|holds?) .*integers"
+)
+IS_SPECIAL = (
+    r"mask|binary|label|one-hot|identity|orthogonal|rotation|stochastic|transition|diagonal"
+)
+IS_SPECIAL += r"|permutation|probabilit|triangular|\bones\b|\bunit\b|adjacen|target|\by(_\w+)?$"
+PLAIN_TEXT = r"\d*|(?=.*[a-z])(?:[^\W\d_]|[\s'-]|[.,!?;:]+(?=\s|$))*"
+FORMATS = r"valid|well-formed|format|the form|expression|numeral|encod|path|separated|like|such as"
+SEARCHES = (
+    "searchsorted",
+    "digitize",
+    "interp",
+    "bisect",
+    "bisect_left",
+    "bisect_right",
+    "groupby",
+)
+RANKS = r"\b(second|third|\w-?th|rank\w*|top|next|curve|neighbours?|peaks?|local)\b"
+BOXES = r"box|rect|corner|\bx_?(1|min)\b|\biou\b"
+ENDS = r"range|bound|\blo(w|wer)?\b|\bmin\b|\bend"
+FEW_KEYS = 3
+
+
+class Reading:
+    """A text that is one of the `names` is never replaced by one that is made up."""
+
+    def __init__(
+        self, written: Written, steadiness: Steadiness, limits: Limits, names: Collection[str]
+    ) -> None:
+        self._written, self._steadiness, self._limits = written, steadiness, limits
+        self._names = {*names, *written.strings}
+
+    def pools(self, examples: Sequence[Pieces]) -> dict[Role, Pool]:
+        by_role = defaultdict(list)
+        for place, array in (item for pieces in examples for item in pieces.items()):
+            by_role[role(place)].append(array)
+        return {of: self._pool(of, _with_namesakes(of, by_role)) for of in by_role}
+
+    def _pool(self, of: Role, arrays: list[np.ndarray]) -> Pool:
+        written, words = self._written, self._written.words_about(name_of(of))
+        texts = self._texts(of, arrays, words)
+        is_a_key = " " in of[0] and all(not a.ndim and str(a).isalpha() for a in arrays)
+        if is_a_key and isinstance(texts, FreeTexts):  # it must come again in later calls
+            arrays, texts = [*arrays, *_more_keys(arrays, texts)], None
+        return Pool(
+            [*arrays, *self._more_examples(of, arrays, words)],
+            texts,
+            by_chance={*self._by_chance(of, arrays, words)},
+            counts_turns=name_of(of) in written.loop_counts,
+            ends=self._limits.ends(of, {}, arrays[0].dtype.kind != "f"),
+            may_be_labels=not self._are_measures(of, arrays, words),
+        )
+
+    def _by_chance(self, of: Role, arrays: list[np.ndarray], words: Prose) -> Iterator[str]:
+        written = self._written
+        is_ordered, ignores_order = self._is_ordered(of, words), of in self._steadiness.orderless
+        if ignores_order and (KEYS in of or not is_ordered):
+            yield from traits.IN_ORDER
+        if not Prose(f"{written.title} {written.prose.text} {of[0]}").has(BOXES):
+            yield traits.CORNERS
+        if not written.describes(name_of(of)):
+            return
+        are_pairs = all(array.shape[-1:] == (2,) for array in arrays)
+        if written.prose.text and not (
+            is_ordered or written.compares_entries or (are_pairs and written.prose.has(ENDS))
+        ):
+            yield from traits.IN_ORDER
+        if not is_ordered and not (are_pairs and (_are_whole(arrays) or written.prose.has(ENDS))):
+            yield traits.ROWS_RISING
+        # It may be open what "the second largest" of equal values is.
+        is_open = written.calls("index", "remove", *SEARCHES) or written.prose.has(RANKS)
+        may_repeat = words.has(OF_REPEATS) or not is_open
+        if may_repeat and KEYS not in of and not words.has(DISTINCT):
+            yield from (traits.NO_VALUE_TWICE, traits.PERMUTATION)
+        if written.prose.text and not words.has(IS_VARIED) and _are_whole(arrays):
+            yield from (traits.NOT_CONSTANT, traits.EACH_LABEL)
+            yield from [traits.SOME_POSITIVE] * words.has(IS_BINARY)
+        if len({self._limits.letters.get((of, axis)) for axis in (0, 1)} - {None}) == 2:
+            yield from traits.OF_SQUARES
+
+    def _is_ordered(self, of: Role, words: Prose) -> bool:
+        clauses = [
+            *words.clauses_with(OF_ORDER),
+            *Prose(self._written.title).clauses_with(OF_ORDER),
+        ]
+        return (
+            any(not re.search(OF_THE_RESULT, clause, re.I) for clause in clauses)
+            or self._written.calls(*SEARCHES)
+            or self._written.prose.has("interpol|bisect|binary search")
+            or bool(re.search(OF_ORDER, name_of(of)))
+        )
+
+    def _are_measures(self, of: Role, arrays: list[np.ndarray], words: Prose) -> bool:
+        """Small whole numbers, which could also be labels."""
+        kinds = {value for array in arrays for value in array.ravel().tolist()}
+        if kinds <= {0, 1} or kinds <= {-1, 1} or words.has("label|class|ind(ex|ices)"):
+            return False
+        return self._steadiness.follows(of) or all(array.dtype.kind == "f" for array in arrays)
+
+    def _more_examples(self, of: Role, arrays: list[np.ndarray], words: Prose) -> list[np.ndarray]:
+        """What examples leave out to be easy to read: more classes, and more than 0 and 1."""
+        name, like = name_of(of), arrays[0]
+        if not (
+            all(a.size and a.dtype.kind in "if" for a in arrays) and self._written.describes(name)
+        ):
+            return []
+        values = {value for array in arrays for value in array.flat}
+        has_few_labels = _are_whole(arrays) and like.ndim == 1 and max(values) < 3
+        if has_few_labels and words.allowing(MORE_LABELS) and not words.has(IS_BINARY):
+            return [np.array([*like, max(values) + 2, max(values) + 1, max(values) + 2])]
+        is_special = Prose(f"{words.text} {self._written.title} {name}").has(IS_SPECIAL)
+        if is_special or not self._steadiness.is_smooth_in(of):
+            return []
+        if all(a.ndim == 2 and a.size > 1 and np.array_equal(a, np.eye(len(a))) for a in arrays):
+            return [(3 * np.eye(len(like)) + 1).astype(like.dtype)]
+        is_a_filler = like.dtype.kind == "f" and (values == {0} or (like.ndim and values == {1}))
+        return [np.linspace(0.75, 0.25, like.size).reshape(like.shape)] if is_a_filler else []
+
+    def _texts(
+        self, of: Role, arrays: list[np.ndarray], words: Prose
+    ) -> FreeTexts | FormattedTexts | None:
+        seen = [one for array in arrays for one in array.ravel().tolist() if isinstance(one, str)]
+        is_known = [one in self._names or self._written.prose.quotes(one) for one in seen if one]
+        if all(is_known):
+            return None
+        if self._has_a_format(of, seen):
+            return FormattedTexts(seen)
+        if any(array.ndim for array in arrays):
+            may_be_two = not words.text or words.has("label|class|binary|either")
+            are_names = any(is_known) or (len({*seen}) <= 2 < len(seen) and may_be_two)
+        else:
+            is_a_setting = len({*seen}) == 1 and " " not in of[0] and (seen[1:] or not seen[0][1:])
+            are_names = 2 * sum(is_known) >= len(is_known) or bool(is_a_setting)
+        return None if are_names else FreeTexts(seen, self._written)
+
+    def _has_a_format(self, of: Role, seen: list[str]) -> bool:
+        """Then most other texts are not meant, unless the task is to tell which are."""
+        if self._steadiness.raises_on_scrambled(of):
+            return True
+        forms = [form_of(text) for text in dict.fromkeys(seen) if text]
+        is_one_form = len(forms) > 1 and len({*forms}) == 1 and forms[0] != "a"
+        is_plain = all(re.fullmatch(PLAIN_TEXT, text) for text in seen)
+        is_said = is_one_form or self._written.prose.has(FORMATS)
+        return is_said and not is_plain and not self._steadiness.says_yes_or_no
+
+
+def _with_namesakes(of: Role, by_role: dict[Role, list[np.ndarray]]) -> list[np.ndarray]:
+    """A scalar of one method is like those of the same name and kind in the others."""
+    own = by_role[of]
+    if " " not in of[0] or of[1:] or name_of(of).isdigit() or any(array.ndim for array in own):
+        return own
+    others = (
+        a for one in by_role if " " in one[0] and name_of(one) == name_of(of) for a in by_role[one]
+    )
+    return [array for array in others if not array.ndim and array.dtype == own[0].dtype] or own
+
+
+def _more_keys(arrays: list[np.ndarray], texts: FreeTexts) -> list[np.ndarray]:
+    known = {*map(str, arrays)}
+    made_up = [np.array(text, object) for text in texts.vocabulary if text not in known]
+    return made_up[: max(FEW_KEYS - len(known), 0)]
+
+
+def _are_whole(arrays: list[np.ndarray]) -> bool:
+    return all(array.dtype.kind in "ibO" for array in arrays if array.size)

@@ -1,0 +1,121 @@
+"""How the pieces of a call stand to each other in every example: smaller, inside, or one of."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from gradkit.infer.prose import Prose
+from gradkit.infer.vary.pieces import Member, Pieces, Place, Role, role
+
+MOST_PIECES = 24  # of one step
+FEW = 3
+Relation = tuple[str, Role, Role]
+ONE_WAY = ("in", "within", "indexes", "subset", "apart", "below")  # not being so is never a rule
+BY_CHANCE = ("in", "within", "below")
+BOUNDS = r"[<>]|bound|start|\blow|\bmin|at (most|least)|exceed|than|out of|interval|success|before"
+ABSENT = r"absent|missing|unknown|unseen|not (in|found|present|occur)"
+ABSENT += r"|\bno such|if there (is no|are none)"
+LIFTED_BY = {
+    "in": ABSENT,
+    "subset": ABSENT,
+    "within": rf"{ABSENT}|outside|beyond|(if|when) .* empty",
+}
+
+
+class Relations:
+    def __init__(self, examples: Sequence[Pieces], prose: Prose) -> None:
+        self._seen: dict[Relation, set[int]] = defaultdict(set)
+        kinds = defaultdict(set)
+        for pieces in examples:
+            for relation, outcome in _measured(pieces):
+                self._seen[relation].add(outcome)
+            for place, array in pieces.items():
+                kinds[role(place)].add(array.dtype.kind)
+        for name, one, other in [*self._seen]:
+            if name == "order" and not kinds[one] & kinds[other]:  # a count and a measurement
+                del self._seen[name, one, other]
+        self._lifted = ["below"] * bool(prose.text and not prose.has(BOUNDS))
+        self._lifted += [name for name, cue in LIFTED_BY.items() if prose.clauses_with(cue)]
+        self._is_one_example = len(examples) == 1
+        # Among many pieces, some one is bound to lie within another.
+        self._is_crowded = self._is_one_example and len({one for _, one, _ in self._seen}) > FEW
+
+    def hold_in(self, pieces: Pieces) -> bool:
+        return all(self._allows(*found) for found in _measured(pieces))
+
+    def indices_fit_in(self, pieces: Pieces) -> bool:
+        found = (one for one in _measured(pieces) if one[0][0].startswith(("indexes", "subset")))
+        return all(self._allows(*one) for one in found)
+
+    def are_not_reversed_in(self, pieces: Pieces) -> bool:
+        """A number that is always the smaller of two may be equal to the other, and no more."""
+        orders = (one for one in _measured(pieces) if not one[0][0].startswith(ONE_WAY))
+        return not any(self._seen.get(one, {0}) - {0} == {-sign} for one, sign in orders if sign)
+
+    def lies_among(self, one: Role, other: Role) -> bool:
+        return 1 in self._seen.get(("within", one, other), ())
+
+    def may_be_in(self, place: Place, other: Place) -> bool:
+        relations = ((name, role(place), role(other)) for name in ("in", "subset"))
+        return any(1 in self._seen.get(relation, ()) for relation in relations)
+
+    def _allows(self, relation: Relation, outcome: int) -> bool:
+        seen = self._seen.get(relation, {outcome})
+        if relation[0].startswith(ONE_WAY):
+            is_chance = relation[0] in self._lifted or (
+                relation[0] in BY_CHANCE and self._is_crowded
+            )
+            return outcome == 1 or 0 in seen or is_chance
+        return outcome in seen or {-1, 1} <= seen or (seen == {0} and self._is_one_example)
+
+
+def _measured(pieces: Pieces) -> Iterator[tuple[Relation, int]]:
+    """A step's pieces are set beside each other, and beside those of the first call."""
+    by_step = defaultdict(list)
+    for place in pieces:
+        by_step[place[0]].append(place)
+    first = by_step[0][:MOST_PIECES]
+    for step, places in by_step.items():
+        pairs = [*itertools.permutations(places[:MOST_PIECES], 2)]
+        pairs += itertools.product(places[:MOST_PIECES], first) if step else []
+        for one, other in pairs:
+            if pieces[one].size and not _are_items(one, other):
+                for name, outcome in _between(pieces[one], pieces[other]):
+                    yield (name, role(one), role(other)), outcome
+
+
+def _are_items(one: Place, other: Place) -> bool:
+    """Of one list, or of *args."""
+    if one[1] != other[1]:
+        return f"{one[1]}{other[1]}".isdigit()
+    parted = next(((a, b) for a, b in zip(one, other, strict=False) if a != b), (None,))
+    return type(parted[0]) is Member or (len(one) == len(other) == 3 and type(one[2]) is int)
+
+
+def _between(a: np.ndarray, b: np.ndarray) -> Iterator[tuple[str, int]]:
+    are_numbers = a.dtype.kind in "iuf" and b.dtype.kind in "iuf"
+    are_texts = a.dtype == b.dtype == object
+    if a.ndim == 0 and b.ndim == 0 and are_numbers:
+        yield "order", _sign(a.item(), b.item())
+    elif a.ndim == 0 and b.ndim == 0 and are_texts:
+        yield "in", int(str(a.item()) in str(b.item()))
+    elif a.ndim == 0 and b.size and (are_numbers or a.dtype == b.dtype):
+        yield "in", int(a.item() in b.ravel().tolist())
+        yield from [("within", int(b.min() <= a <= b.max()))] if are_numbers else []
+    elif a.ndim == 1 and a.shape == b.shape and are_numbers:
+        yield "below", int((a <= b).all())
+    if a.ndim and b.ndim and are_texts:
+        yield "subset", int({*map(str, a.flat)} <= {*map(str, b.flat)})
+        yield from [("apart", int((a != b).all()))] if a.shape == b.shape else []
+    if a.dtype.kind in "iu":
+        if a.ndim == 0:
+            yield from ((f"size {at}", _sign(a.item(), size)) for at, size in enumerate(b.shape))
+        elif b.ndim or b.dtype.kind in "iu":
+            for at, end in enumerate(b.shape or [b.item()]):
+                yield f"indexes {at}", int(a.min() >= 0 and a.max() < (end or np.inf))
+
+
+def _sign(a: float, b: float) -> int:
+    return (a > b) - (a < b)

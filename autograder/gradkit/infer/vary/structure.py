@@ -1,0 +1,30 @@
+"""The structure of a call, which pieces cannot change: its graphs, trees, members and steps."""
+
+import random
+from collections.abc import Mapping
+
+from gradkit.infer.vary.graphs import Rewirer
+from gradkit.infer.vary.members import Members
+from gradkit.infer.vary.pieces import Apart, Splitter
+from gradkit.infer.vary.sequences import Sequences
+from gradkit.infer.vary.trees import Trees
+from gradkit.infer.written import Written
+from gradkit.values.kinds import Call, Value
+
+
+class Structure:
+    def __init__(self, results: Mapping[Call, Value], written: Written, is_exact: bool) -> None:
+        calls = [*results]
+        self.graphs, self._trees = Rewirer(calls, written), Trees(calls, written)
+        whole = [*self.graphs.whole, *self._trees.whole]
+        self._members = Members(calls, written, whole)
+        self._sequences = Sequences(results, written.prose) if is_exact else None
+        self.names = self._members.keys
+        self.splitter = Splitter(written.params, self._members.collections, whole)
+        self.examples = [*map(self.splitter.take_apart, calls)]
+
+    def reshaped(self, example: Apart, luck: random.Random) -> Apart:
+        call = self.graphs.rewired(self._trees.regrown(example.call, luck), luck)
+        call = self._members.remixed(call, luck)
+        call = self._sequences.reordered(call, luck) if self._sequences else call
+        return self.splitter.take_apart(call)

@@ -1,0 +1,206 @@
+"""New pieces for a call: each from its pool, in sizes and relations like those of the examples."""
+
+import itertools
+import random
+import re
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from gradkit.infer.steadiness import Steadiness
+from gradkit.infer.vary.counts import Counts
+from gradkit.infer.vary.limits import Limits
+from gradkit.infer.vary.pieces import KEYS, Apart, Pieces, Place, Role, name_of, role
+from gradkit.infer.vary.pools import shuffled
+from gradkit.infer.vary.reading import Reading
+from gradkit.infer.vary.relations import Relations
+from gradkit.infer.vary.sizes import Side, Sizes, stretched
+from gradkit.infer.vary.texts import FreeTexts
+from gradkit.infer.written import Written
+
+TRIES = 12
+# A promise that no trait describes, such as "exactly one pair adds up to the target".
+PROMISES = (
+    r"guarantee|\bexactly one\b|always (exists|has an?|a solution)|assume (that )?(there|such)"
+)
+PROMISES += (
+    r"|(appears?|occurs?) (exactly )?twice|more than half|(except|but) (for )?one\b|missing number"
+)
+NO_PROMISE = r"\b(returns?|result|if|when|whether|at least|empty)\b"
+
+
+class Varier:
+    def __init__(
+        self,
+        examples: Sequence[Apart],
+        written: Written,
+        steadiness: Steadiness,
+        names: Collection[str],
+    ) -> None:
+        self.written, self.steadiness = written, steadiness
+        self._examples = [one.pieces for one in examples]
+        self.limits = Limits(self._examples, written.prose)
+        self.relations = Relations(self._examples, written.prose)
+        self.counts = Counts(self._examples, written)
+        self.pools = Reading(written, steadiness, self.limits, names).pools(self._examples)
+        formulas = [of for of, pool in self.pools.items() if pool.is_a_formula]
+        self.sizes = Sizes(examples, written, self.limits.letters, steadiness, formulas)
+        self._same_length = self._equally_long_texts()
+        promises = written.prose.clauses_with(PROMISES)
+        self.only_shuffles = any(not re.search(NO_PROMISE, one, re.I) for one in promises)
+
+    def vary(
+        self, old: Pieces, luck: random.Random, resizes: bool = True, is_round: bool = False
+    ) -> Pieces | None:
+        """The later tries change less."""
+        for attempt in range(TRIES):
+            share = 1 - attempt / TRIES
+            sizes = self.sizes.drawn(old, luck, share) if resizes else {}
+            pieces = self.redrawn(old, sizes, luck, share, is_round)
+            if pieces is not None and self.is_like_the_examples(pieces):
+                return pieces
+        return None
+
+    def is_like_the_examples(self, pieces: Pieces) -> bool:
+        return self.is_as_stated(pieces) and self.relations.hold_in(pieces)
+
+    def is_as_stated(self, pieces: Pieces) -> bool:
+        texts = {role(place): array for place, array in pieces.items()}
+        pairs = ((texts[a], texts[b]) for a, b in self._same_length if a in texts and b in texts)
+        return (
+            all(len(str(a)) == len(str(b)) for a, b in pairs)
+            and self.limits.hold_in(pieces)
+            and self.counts.hold_in(pieces)
+        )
+
+    def redrawn(
+        self,
+        old: Pieces,
+        sizes: dict[Side, int],
+        luck: random.Random,
+        share: float = 1,
+        is_round: bool = False,
+    ) -> Pieces | None:
+        """In these sizes. About that `share` of the pieces get new values."""
+        if self.only_shuffles:
+            return self._shuffled(old, luck)
+        new: Pieces = {}
+        rows: dict[tuple[int, int], list[int]] = {}  # so that the rows of two pieces stay together
+        for place, array in sorted(old.items(), key=lambda item: _rank(*item)):
+            axes = [(size, sizes.get((place, at), size)) for at, size in enumerate(array.shape)]
+            picks = [rows.setdefault(a, stretched(*a, luck)) for a in axes] if array.size else []
+            like, pool = array[np.ix_(*picks)] if picks else array, self.pools.get(role(place))
+            found: np.ndarray | None
+            if (twin := self._twin(place, old, new, luck)) and new[twin].shape == like.shape:
+                found = new[twin]
+            elif side := self._side_counted_by(place, old):
+                found = np.array(sizes.get(side, array.item()))
+            elif not (pool and array.size) or (luck.random() > share and pool.admits(like)):
+                found = like
+            elif (found := self._borrowed(place, like, new, luck)) is None:
+                found = pool.draw(like, luck, is_round, _texts_in(new, place[0]))
+            if found is None:
+                return None
+            new[place] = found
+        return self._cut_alike({place: new[place] for place in old})
+
+    def _cut_alike(self, pieces: Pieces) -> Pieces:
+        """Texts that are equally long in every example are cut to the length of the shorter."""
+        texts = [place for place, a in pieces.items() if not a.ndim and a.dtype == object]
+        for one, other in itertools.permutations(texts, 2):
+            if (role(one), role(other)) in self._same_length and role(one) != role(other):
+                pieces[one] = np.array(str(pieces[one])[: len(str(pieces[other]))], object)
+        return pieces
+
+    def _shuffled(self, old: Pieces, luck: random.Random) -> Pieces | None:
+        seed = luck.random()
+        new = {place: shuffled(array, random.Random(seed)) for place, array in old.items()}
+        return new if all(self.pools[role(p)].admits(a) for p, a in new.items()) else None
+
+    @cached_property
+    def movable(self) -> list[set[Role]]:
+        """Sets of numbers that can move together to 0 and past it, unnoticed by the solution."""
+        pools = {of: pool for of, pool in self.pools.items() if self.written.describes(name_of(of))}
+        measures = [of for of, pool in pools.items() if not pool.are_labels and KEYS not in of]
+        many = [of for of in measures if pools[of].has_arrays or " " in of[0] or len(of) > 1]
+        many = [of for of in many if len({*pools[of].seen}) > 2 and not pools[of].special_columns]
+        among = [of for of in measures if any(self.relations.lies_among(of, one) for one in many)]
+        groups = [{*many}, {*many, *among}, *({of} for of in many[:4])] if many else []
+        groups = [one for at, one in enumerate(groups) if one not in groups[:at]]
+        return [*filter(self.steadiness.ignores_zero, groups)]
+
+    def _equally_long_texts(self) -> set[tuple[Role, Role]]:
+        found = [
+            {(role(a), role(b)) for a in texts for b in texts if len(texts[a]) == len(texts[b])}
+            for texts in (
+                {p: str(a) for p, a in pieces.items() if not a.ndim and a.dtype == object}
+                for pieces in self._examples
+            )
+        ]
+        prose = self.written.prose
+        is_free = prose.has("(different|any|unequal) length|lengths? may differ")
+        is_free |= self.steadiness.says_yes_or_no and not prose.has("(same|equal) length")
+        return set.intersection(*found) if found and not is_free else set()
+
+    def _twin(self, place: Place, old: Pieces, new: Pieces, luck: random.Random) -> Place | None:
+        """An equal piece that is drawn already: always, if it is equal in each example."""
+        twin = next((one for one in reversed(new) if _are_twins(old[one], old[place])), None)
+        if twin is None or luck.random() < 0.2:
+            return twin
+        roles = role(place), role(twin)
+        found = (
+            [[a for p, a in one.items() if role(p) == of] for of in roles] for one in self._examples
+        )
+        pairs = (itertools.product(*both) for both in found if all(both))
+        is_always = all(any(itertools.starmap(_are_twins, some)) for some in pairs)
+        return twin if is_always and roles[0] != roles[1] else None
+
+    def _side_counted_by(self, place: Place, old: Pieces) -> Side | None:
+        """The axis whose size this whole number is, in every example."""
+        if old[place].ndim or old[place].dtype.kind != "i":
+            return None
+        calls = [old, *(one for one in self._examples if place in one and not one[place].ndim)]
+        sides = ((other, axis) for other in old for axis in range(old[other].ndim))
+        for other, axis in sides:
+            if all(other in c and c[other].shape[axis : axis + 1] == (c[place],) for c in calls):
+                return other, axis
+        return None
+
+    def _borrowed(
+        self, place: Place, like: np.ndarray, new: Pieces, luck: random.Random
+    ) -> np.ndarray | None:
+        """Values from a neighbour, where some example has its own from there."""
+        lenders = [p for p in new if self.relations.may_be_in(place, p) and new[p].size]
+        if not lenders or luck.random() < 0.4:
+            return None
+        lender, pool = new[luck.choice(lenders)], self.pools[role(place)]
+        items = lender.ravel().tolist()
+        if not lender.ndim:  # a word or a stretch of a text, as long as one that was seen
+            text, length = str(lender), len(luck.choice(pool.seen))
+            items = [text[at : at + length] for at in range(len(text))]
+            items = text.split() if " " in text and length > 1 else items
+            if not isinstance(pool.texts, FreeTexts) or not (
+                items := [*filter(pool.texts.admits, items)]
+            ):
+                return None
+        drawn = luck.choices(items, k=like.size)
+        low, high = pool.range()
+        if pool.are_numbers and not (
+            low <= drawn[0] <= high and like.dtype.type(drawn[0]) == drawn[0]
+        ):
+            return None
+        return pool.mended(np.array(drawn, like.dtype).reshape(like.shape))
+
+
+def _rank(place: Place, array: np.ndarray) -> tuple[int, bool]:
+    """A piece that others may borrow from is drawn before them."""
+    return -array.ndim, KEYS not in place
+
+
+def _are_twins(one: np.ndarray, other: np.ndarray) -> bool:
+    return one.size > 1 and one.dtype == other.dtype and np.array_equal(one, other)
+
+
+def _texts_in(pieces: Pieces, step: int) -> list[str]:
+    return [str(a) for p, a in pieces.items() if p[0] == step and not a.ndim and a.dtype == object]
