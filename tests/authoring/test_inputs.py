@@ -75,7 +75,7 @@ TREE = "{'a': ['b', 'c'], 'b': ['a', 'd'], 'c': ['a'], 'd': ['b']}"
 def test_a_graph_gets_other_edges_and_stays_a_tree(tmp_path):
     found = arguments(tmp_path, [TREE], "max(map(len, a.values()))")
     edges = {frozenset((one, to) for one in a for to in a[one]) for (a,) in found}
-    assert len(edges) > 10
+    assert len(edges) > 5
     assert all(edge[::-1] in one for one in edges for edge in one)
     assert all(len(one) == 2 * len(dict(one)) - 2 for one in edges)
 

@@ -108,6 +108,36 @@ def test_an_honest_property_is_not(tmp_path, name, body):
     assert leaks_in(tmp_path, name, body) == []
 
 
+CHECK = """import numpy as np
+from gradkit.judge.spec import Case, Spec, expect, solved
+s = Spec("length")
+
+@s.check(points=1)
+def holds(draw):
+    size = draw.between(1, 2)
+    x = {x}
+    def verify(result):
+        expect(np.isclose(result, {right}), "is wrong")
+    return Case([(x,)], verify)
+"""
+
+
+@pytest.mark.parametrize(
+    ("x", "right", "is_a_leak"),
+    [
+        ("draw.array(3)", "np.sqrt(x @ x)", True),
+        ("draw.array(3)", "solved.length(2 * x) / 2", False),
+        ("size * np.array([3.0, 4.0])", "5 * size", False),
+        ("size * np.array([3.0, 4.0])", "1.25 * x[1]", False),
+    ],
+)
+def test_a_check_may_know_the_answer_only_for_inputs_of_its_own(tmp_path, x, right, is_a_leak):
+    files = {"solutions/week.py": WEEK, "autograder/checks/week.py": CHECK.format(x=x, right=right)}
+    tasks = kit_of(tmp_path, files).select(["length"])
+    found = [f"week.py:10: `{right}`" in leak for leak in leaks(tuple(tasks), tasks)]
+    assert found == [True] * is_a_leak
+
+
 @pytest.mark.parametrize(
     ("files", "said"),
     [

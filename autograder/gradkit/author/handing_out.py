@@ -13,7 +13,7 @@ from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
 from gradkit import paths
-from gradkit.author.leaks import answer_in_a_property
+from gradkit.author.leaks import answer_in_the_checks
 from gradkit.author.recording import record, starting_point
 from gradkit.author.redacting import Formulas, Redacted, Redactor
 from gradkit.cache import kept
@@ -132,11 +132,11 @@ def leaks(included: tuple[Task, ...], tasks: Sequence[Task]) -> Iterator[str]:
     modules = [one.module for one in redactor.shipped]
     for task, standard in zip(included, map(standard_of, included), strict=True):
         with _with_solved_for(task.kit, redactor.formulas):
-            site = answer_in_a_property(standard, modules)
-        if site:
+            found = answer_in_the_checks(standard, modules)
+        if found:
             yield (
-                f"{site.file}:{site.line}: `{site.code}` computes the answer to {task.name}, and "
-                "learners get the code of each property. Results are compared with your "
+                f"{found.file}:{found.line}: `{found.code}` computes the answer to {task.name}, and "
+                "learners get the code of each check. Results are compared with your "
                 "solution's already, so take this out, or test something that is true of the "
                 f"result. Where you need the right result, call solved.{task.name}(…), from "
                 "gradkit.judge.spec."

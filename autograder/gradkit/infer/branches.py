@@ -4,8 +4,8 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
+from gradkit.infer.authored import Authored, literal
 from gradkit.infer.prose import Prose
-from gradkit.infer.written import Written, literal
 from gradkit.run.edits.tree import called
 
 NOTHING = r"\b(zeros?|0|empty|no|none|nothing|constant|absent|missing|fewer|single|same|equal)\b"
@@ -18,14 +18,14 @@ def speaks_of_nothing(prose: Prose) -> bool:
     return bool(Prose(re.sub(NOT_ABOUT_IT, "", prose.text)).clauses_with(NOTHING))
 
 
-def stated_lines(written: Written) -> set[int]:
-    functions = (one for one in written.nodes if isinstance(one, ast.FunctionDef))
-    return {line for one in functions for line in _stated(one.body, written.prose)}
+def stated_lines(authored: Authored) -> set[int]:
+    functions = (one for one in authored.nodes if isinstance(one, ast.FunctionDef))
+    return {line for one in functions for line in _stated(one.body, authored.prose)}
 
 
-def special_exits(written: Written) -> set[int]:
+def special_exits(authored: Authored) -> set[int]:
     """The lines that leave at once, under an `if`, with an exception or a fixed value."""
-    bodies = (one.body for one in written.nodes if isinstance(one, ast.If))
+    bodies = (one.body for one in authored.nodes if isinstance(one, ast.If))
     exits = (one for body in bodies for one in body if isinstance(one, ast.Return | ast.Raise))
     fixed = (one for one in exits if isinstance(one, ast.Raise) or literal(one.value) is not ...)
     return {line for one in fixed for line in _lines(one)}

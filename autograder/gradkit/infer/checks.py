@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from gradkit.infer import methods
+from gradkit.infer.authored import Authored
 from gradkit.infer.new_calls import LINES, NewCalls
 from gradkit.infer.results import part_names, slack
 from gradkit.infer.shown import Shown
 from gradkit.infer.trying import try_call
 from gradkit.infer.vary.drawer import MOST_NUMBERS, size_of
 from gradkit.infer.vary.pieces import name_of, parts_of
-from gradkit.infer.written import Written
 from gradkit.judge import chance
 from gradkit.judge.cases import Drawn
 from gradkit.judge.difference import leaves
@@ -32,9 +32,9 @@ A_NEW_ONE = r"\ba new (\w+ ){0,2}(list|array|dict|dictionary|matrix|table|set|gr
 
 class Inferred:
     def __init__(self, task: Task) -> None:
-        self.task, self.written = task, Written(task)
-        self.shown = Shown(task, self.written.definition)
-        self.new = NewCalls(self.shown, self.written)
+        self.task, self.authored = task, Authored(task)
+        self.shown = Shown(task, self.authored.definition)
+        self.new = NewCalls(self.shown, self.authored)
         self.calls, self.results = self.shown.calls, [*self.shown.results.values()]
         quick = (call for call in self.calls if self._can_be_repeated(call))
         self.by_chance = self.shown.is_random and not self.shown.shows_draws and any(quick)
@@ -42,7 +42,7 @@ class Inferred:
     @property
     def tolerance(self) -> float:
         rounding = self.new.vetter.steadiness.tolerance
-        return slack(self.written, self.new.structure.examples, self.results, rounding)
+        return slack(self.authored, self.new.structure.examples, self.results, rounding)
 
     @functools.cached_property
     def sizes_are_random(self) -> bool:
@@ -59,7 +59,7 @@ class Inferred:
             step for call in self.calls for step in call.then if step.action in ("call", "get")
         ]
         named = spec_of(self.task).parts or part_names(
-            self.written.definition, Form.of(self.results)
+            self.authored.definition, Form.of(self.results)
         )
         found = tuple(dict.fromkeys(step.name for step in steps)) if steps else named
         return found if len(found) > 1 and spec_of(self.task).exact and not self.by_chance else ()
@@ -83,7 +83,7 @@ class Inferred:
         groups, cases = min(len(self.calls), MOST_GROUPS), []
         new = self.new.visible if seed is None else self.new.hidden(seed)
         for at, call in enumerate(self.calls):
-            calls = [one.call for one in new if one.example is call and not one.allowance]
+            calls = [one.call for one in new if one.example is call and not one.is_harsh]
             calls = [call] * (seed is None) + calls
             cases += [Drawn(first + at % groups, self._style(one), [one]) for one in calls]
         if self.by_chance:
@@ -95,10 +95,10 @@ class Inferred:
             if any(case.calls[0].then for case in some):
                 some = methods.cases_for(self.task, part, some)
             cases += [replace(case, check=at, parts=case.parts or (part,)) for case in some]
-        extremes = [one.call for one in new if one.allowance]  # these cost no part its marks
+        harsh = [one.call for one in new if one.is_harsh]  # these cost no part its marks
         if seed is None and any(call.then for call in self.calls) and self.keeps_arguments:
-            extremes += methods.with_read_only_arrays(self.task, self.calls)
-        for call in extremes:
+            harsh += methods.with_read_only_arrays(self.task, self.calls)
+        for call in harsh:
             cases.append(Drawn(first + groups - 1, replace(self._style(call), harsh=True), [call]))
         return cases
 
@@ -115,9 +115,9 @@ class Inferred:
         ]
         if any(call.effects for call in self.calls) or not changeable:
             return False
-        if self.written.prose.says_unchanged(changeable):
+        if self.authored.prose.says_unchanged(changeable):
             return True
-        if not self.written.prose.allowing(A_NEW_ONE):
+        if not self.authored.prose.allowing(A_NEW_ONE):
             return False
         calls = [*self.calls, *(one.call for one in self.new.visible)]
         return not any(

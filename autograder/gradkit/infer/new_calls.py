@@ -6,13 +6,13 @@ import random
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from gradkit.infer.authored import Authored
 from gradkit.infer.choosing import Candidate, Chooser
 from gradkit.infer.shown import Shown, is_random
 from gradkit.infer.vary.allowances import allowances_in
 from gradkit.infer.vary.drawer import Drawer, NewCall
 from gradkit.infer.vary.structure import Structure
 from gradkit.infer.vetting import Vetter
-from gradkit.infer.written import Written
 from gradkit.judge.standard import spec_of
 from gradkit.judge.store import digest
 from gradkit.values.codec import plain
@@ -24,12 +24,12 @@ LINES = 60_000  # that the new calls may cost together
 
 
 class NewCalls:
-    def __init__(self, shown: Shown, written: Written) -> None:
-        self._written, self._shown = written, shown
-        self._is_exact = spec_of(written.task).exact and not shown.is_random
-        self.structure = Structure(shown.results, written, self._is_exact)
-        self.vetter = Vetter(written, self.structure)
-        self.drawer = Drawer(written, self.structure, self.vetter.steadiness)
+    def __init__(self, shown: Shown, authored: Authored) -> None:
+        self._authored, self._shown = authored, shown
+        self._is_exact = spec_of(authored.task).exact and not shown.is_random
+        self.structure = Structure(shown.results, authored, self._is_exact)
+        self.vetter = Vetter(authored, self.structure)
+        self.drawer = Drawer(authored, self.structure, self.vetter.steadiness)
         says_little = all(type(result) in (bool, int) for result in shown.results.values())
         affordable = max(LINES // self.vetter.steadiness.cost, FEWEST)
         self._wanted = min(affordable, USUAL * 3 // 2 if says_little else USUAL)
@@ -38,12 +38,12 @@ class NewCalls:
     def visible(self) -> list[NewCall]:
         if not (self._is_exact and self.drawer.usable):
             return self._first_fair("", self._wanted)
-        chooser, luck = Chooser(self._written.task, self.vetter, self._is_fair), self._luck("")
+        chooser, luck = Chooser(self._authored.task, self.vetter, self._is_fair), self._luck("")
         seen, is_quick = {*map(digest, self._shown.calls)}, self._wanted >= USUAL
-        drawn = self.drawer.like_the_examples(luck, DRAWS * self._wanted)
         first = self._wanted // 3 if is_quick else self._wanted
+        drawn = self.drawer.like_the_examples(luck, DRAWS * self._wanted, self._wanted // 3)
         found = chooser.chosen(self._tried(drawn, seen), first, self._wanted, searches=is_quick)
-        for allowance, clauses in allowances_in(self._written.prose):
+        for allowance, clauses in allowances_in(self._authored.prose):
             if self.drawer.varier.only_shuffles or not (allowance.cue or is_quick):
                 continue
             left = max(self._wanted - len(found), 0)  # the examples may leave little to vary
@@ -56,7 +56,8 @@ class NewCalls:
         return self._first_fair(seed, max(self._wanted // 2, len(self.drawer.usable)))
 
     def _first_fair(self, seed: str, wanted: int) -> list[NewCall]:
-        drawn = self.drawer.like_the_examples(self._luck(seed), 4 * wanted)
+        plain = max(wanted // 2, len(self.drawer.usable)) if self._is_exact else 4 * wanted
+        drawn = self.drawer.like_the_examples(self._luck(seed), 4 * wanted, plain)
         fair = filter(self._is_fair, self._tried(drawn, {*map(digest, self._shown.calls)}))
         return [one.new for one in itertools.islice(fair, wanted)]
 
@@ -72,8 +73,8 @@ class NewCalls:
         """Chance may decide a new call only if it decides an example."""
         new, tried = candidate
         return self.vetter.is_fair(tried, new.allowance.ground if new.allowance else "like") and (
-            self._shown.is_random or not is_random(self._written.task, new.call)
+            self._shown.is_random or not is_random(self._authored.task, new.call)
         )
 
     def _luck(self, seed: str) -> random.Random:
-        return random.Random(f"{seed} {self._written.task.name}")
+        return random.Random(f"{seed} {self._authored.task.name}")

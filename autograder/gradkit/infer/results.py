@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from gradkit.infer.authored import Authored, defaults_of
 from gradkit.infer.trying import try_call
 from gradkit.infer.vary.pieces import Apart, Splitter, name_of, role
-from gradkit.infer.written import Written, defaults_of
 from gradkit.judge.difference import leaves
 from gradkit.kit import Task
 from gradkit.kit.solutions import Definition, prose_of
@@ -35,10 +35,10 @@ def part_names(definition: Definition, form: Form) -> tuple[str, ...]:
 
 
 def slack(
-    written: Written, examples: Sequence[Apart], results: Sequence[Value], steadiness: float
+    authored: Authored, examples: Sequence[Apart], results: Sequence[Value], steadiness: float
 ) -> float:
     """A right answer may guard a division, or stop a loop, a little differently."""
-    bodies = [node for one in functions_in(written.definition) for node in one.body]
+    bodies = [node for one in functions_in(authored.definition) for node in one.body]
     nodes = [node for statement in bodies for node in ast.walk(statement)]
     guards = [n.value for n in nodes if isinstance(n, ast.Constant) and type(n.value) is float]
     given = [
@@ -47,8 +47,8 @@ def slack(
         for p, a in one.pieces.items()
         if not a.ndim
     ]
-    given += [pair for f in functions_in(written.definition) for pair in defaults_of(f).items()]
-    limits = written.compared_names
+    given += [pair for f in functions_in(authored.definition) for pair in defaults_of(f).items()]
+    limits = authored.compared_names
     stops = [value for name, value in given if name in limits and type(value) is float]
     arrays = (leaf for _, leaf in leaves([*results]) if isinstance(leaf, np.ndarray))
     return max(

@@ -16,9 +16,9 @@ from typing import Literal
 
 import numpy as np
 
+from gradkit.infer.authored import Authored, literal
 from gradkit.infer.branches import is_a_guard, is_stated, speaks_of_nothing
 from gradkit.infer.prose import Prose
-from gradkit.infer.written import Written, literal
 from gradkit.reference.mutants import Mutator
 from gradkit.run.edits.tree import Place, called, like, places
 from gradkit.run.performing import Function
@@ -48,8 +48,8 @@ class Rival:
     is_ruled_out: bool  # by the docstring
 
 
-def rivals_of(written: Written) -> list[Rival]:
-    mutator, prose = Mutator(written.task), written.prose
+def rivals_of(authored: Authored) -> list[Rival]:
+    mutator, prose = Mutator(authored.task), authored.prose
     found = [
         (kind, place._replace(node=node))
         for place in places(mutator.tree)
@@ -70,9 +70,9 @@ def rivals_of(written: Written) -> list[Rival]:
     return [Rival(kind, mutator.mutant([place], **HOOKS), said[kind]) for kind, place in found]
 
 
-def with_other_rounding(written: Written) -> Function:
+def with_other_rounding(authored: Authored) -> Function:
     """The solution, with each result of arithmetic a little off, unless it is exact."""
-    mutator, luck = Mutator(written.task), random.Random(0)
+    mutator, luck = Mutator(authored.task), random.Random(0)
     tree = copy.deepcopy(mutator.tree)
     for place in [*places(tree)]:
         if isinstance(place.node, ast.BinOp) or called(place.node) in ROUNDS:
@@ -100,7 +100,7 @@ def _other_ways(place: Place, prose: Prose) -> Iterator[tuple[Kind, ast.AST]]:
         if not speaks_of_nothing(prose):
             yield "guard", node.values[0]
     elif isinstance(node, ast.BinOp) and _adds_a_little(node):
-        if not (speaks_of_nothing(prose) or prose.has("eps")):
+        if not (speaks_of_nothing(prose) or prose.has(r"\beps")):
             yield "guard", node.left
     elif isinstance(node, ast.For):
         yield from _other_loops(node)
@@ -167,8 +167,8 @@ def _adds_a_little(node: ast.BinOp) -> bool:
 
 def _is_tiny(node: ast.expr) -> bool:
     value = literal(node)
-    return (type(value) is float and 0 < value < 1e-4) or ast.unparse(node).lower().startswith(
-        "eps"
+    return (type(value) is float and 0 < value < 1e-4) or bool(
+        re.match(r"(self\.)?eps", ast.unparse(node), re.I)
     )
 
 

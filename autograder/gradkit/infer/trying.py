@@ -7,7 +7,7 @@ import numpy as np
 
 from gradkit.kit import Task
 from gradkit.reference.calling import quietly, reference_of
-from gradkit.reference.fuel import MAX_LINES, Trace, fuelled
+from gradkit.reference.fuel import MAX_LINES, LinesRun, fuelled
 from gradkit.run.observer import Observer
 from gradkit.run.performing import Function
 from gradkit.values.codec import plain
@@ -18,7 +18,7 @@ from gradkit.values.kinds import Call, Value
 class Tried:
     call: Call
     result: Value
-    trace: Trace
+    trace: LinesRun
     warned: bool
 
 

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from functools import cached_property
 
+from gradkit.infer.authored import Authored
 from gradkit.infer.branches import special_exits, stated_lines
 from gradkit.infer.rivals import Rival, rivals_of, with_other_rounding
 from gradkit.infer.steadiness import Steadiness, is_finite
 from gradkit.infer.trying import Tried, try_call
 from gradkit.infer.vary.allowances import Ground
 from gradkit.infer.vary.structure import Structure
-from gradkit.infer.written import Written
 from gradkit.run.performing import Function
 from gradkit.values.kinds import Call, Raised, Value
 from gradkit.values.leeway import without
@@ -23,20 +23,20 @@ class Vetter:
     It must also be steady, unless the docstring gives the rule for the tie that decides it.
     """
 
-    def __init__(self, written: Written, structure: Structure) -> None:
-        self._written, self._task, self._structure = written, written.task, structure
+    def __init__(self, authored: Authored, structure: Structure) -> None:
+        self._authored, self._task, self._structure = authored, authored.task, structure
         found = ((one, try_call(self._task, one.call)) for one in structure.examples)
         pairs = [(one, tried) for one, tried in found if tried]
         self.examples = [tried for _, tried in pairs]
         self.steadiness = Steadiness(self._task, pairs)
         results = [tried.result for tried in self.examples]
         shown = {line for tried in self.examples for line in tried.trace.lines}
-        file = str(written.file.path)
-        self._lines = shown | {(file, line) for line in stated_lines(written)}
-        self._exits = {(file, line) for line in special_exits(written)}
+        file = str(authored.file.path)
+        self._lines = shown | {(file, line) for line in stated_lines(authored)}
+        self._exits = {(file, line) for line in special_exits(authored)}
         self._may_warn = any(tried.warned for tried in self.examples)
         self._may_be_infinite = not is_finite(results)
-        self._may_be_none = any(one is None for one in results) or written.prose.has("none")
+        self._may_be_none = any(one is None for one in results) or authored.prose.has("none")
 
     def tried(self, call: Call) -> Tried | None:
         """If the solution copes with it, or raises. In that case the call is marked so."""
@@ -80,7 +80,7 @@ class Vetter:
     @cached_property
     def _rivals(self) -> list[Rival]:
         """Those that agree with every example."""
-        found = rivals_of(self._written)
+        found = rivals_of(self._authored)
         fit = (one for one in found if not any(self._differs(one, t, True) for t in self.examples))
         return [*fit][:MOST_RIVALS]
 
@@ -94,7 +94,7 @@ class Vetter:
 
     @cached_property
     def _follows_graph_order(self) -> bool:
-        prose = self._written.prose
+        prose = self._authored.prose
         is_said = prose.has(r"\b(order|listed)\b") and not prose.has(r"\bany\b")
         return is_said and any(map(self._depends_on_graph_order, self.examples))
 
@@ -110,7 +110,7 @@ class Vetter:
     @cached_property
     def _other_rounding(self) -> Function | None:
         """None if even an example depends on rounding."""
-        function = with_other_rounding(self._written)
+        function = with_other_rounding(self._authored)
         return None if any(self._rounds_otherwise(function, t) for t in self.examples) else function
 
     def _is_decided_by_rounding(self, tried: Tried) -> bool:
@@ -141,4 +141,4 @@ class Vetter:
             for step, result in zip(tried.call.then, tried.result, strict=False)
             if isinstance(result, Raised)
         ]
-        return (method, raised) in shown or self._written.prose.names(raised.kinds[0])
+        return (method, raised) in shown or self._authored.prose.names(raised.kinds[0])

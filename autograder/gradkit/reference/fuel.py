@@ -23,7 +23,7 @@ class _Stop(KeyboardInterrupt):
 
 
 @dataclass
-class Trace:
+class LinesRun:
     count: int = 0
     last: FileLine = ("", 0)
     moves: Counter[tuple[FileLine, FileLine]] = field(
@@ -36,9 +36,9 @@ class Trace:
 
 
 @contextlib.contextmanager
-def fuelled(kit: Kit, most: int = MAX_LINES) -> Iterator[Trace]:
+def fuelled(kit: Kit, most: int = MAX_LINES) -> Iterator[LinesRun]:
     """Notes the lines of the kit that run."""
-    trace, root, before = Trace(), str(kit.solutions), sys.gettrace()
+    trace, root, before = LinesRun(), str(kit.solutions), sys.gettrace()
 
     def on_line(frame: FrameType, event: str, arg: Any) -> Any:
         if event == "line":

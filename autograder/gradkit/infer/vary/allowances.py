@@ -55,7 +55,7 @@ class Allowance:
             p: pools[role(p)].mended(a, self.lifts) for p, a in new.items() if role(p) in pools
         }
         kept = {place: array for place, array in mended.items() if array is not None}
-        pieces = like | kept
+        pieces = like | {p: pools[role(p)].with_columns_of(like[p], a) for p, a in kept.items()}
         if not new or len(kept) < len(new):
             return None
         if self.ground == "like":

@@ -6,8 +6,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from gradkit.infer.authored import Authored
 from gradkit.infer.vary.pieces import Pieces, Role, role
-from gradkit.infer.written import Written
 from gradkit.run.edits.tree import called
 
 Rule = Callable[[int], bool]
@@ -25,9 +25,9 @@ DIVIDES = r"\b(multiples? of|divisible by|divides?|evenly)\b ?(\d+)?"
 class Counts:
     """A rule is kept if the words or the solution hint at it, and every example follows it."""
 
-    def __init__(self, examples: Sequence[Pieces], written: Written) -> None:
-        prose = written.prose.text.lower()
-        hints = prose + " odd even" * _goes_by_twos(written.nodes)
+    def __init__(self, examples: Sequence[Pieces], authored: Authored) -> None:
+        prose = authored.prose.text.lower()
+        hints = prose + " odd even" * _goes_by_twos(authored.nodes)
         rules = [rule for cue, rule in RULES.items() if re.search(cue, hints)]
         divisors = [number for _, number in re.findall(DIVIDES, prose)]
         rules += [_multiple_of(int(number)) for number in divisors if number.strip("0")]

@@ -5,20 +5,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gradkit.infer.written import Written, defaults_of
+from gradkit.infer.authored import Authored, defaults_of
 from gradkit.values.kinds import Call, Rng, Value
 
 TINY, PLAIN_TO_SEE = 1e-4, 0.05
 
 
-def with_another_default(call: Call, written: Written, luck: random.Random) -> Call:
+def with_another_default(call: Call, authored: Authored, luck: random.Random) -> Call:
     if call.method:
         return call
-    params, options = written.params[""], []
+    params, options = authored.params[""], []
     given = dict(zip(params, call.args, strict=False)) | {**call.keywords}
-    for name, default in defaults_of(written.definition).items():
+    for name, default in defaults_of(authored.definition).items():
         if name not in given:
-            others = _other_values(name, default, written, luck)
+            others = _other_values(name, default, authored, luck)
             options += [replace(call, keywords={**call.keywords, name: one}) for one in others]
         elif default is None or type(given[name]) is Rng:
             continue
@@ -31,15 +31,15 @@ def with_another_default(call: Call, written: Written, luck: random.Random) -> C
 
 
 def _other_values(
-    name: str, default: Value, written: Written, luck: random.Random
+    name: str, default: Value, authored: Authored, luck: random.Random
 ) -> Iterator[Value]:
-    prose = written.prose
+    prose = authored.prose
     if type(default) is float and default > 0:
-        if default < 1e-2 and name in written.compared_names:  # answers test a limit in many ways
+        if default < 1e-2 and name in authored.compared_names:  # answers test a limit in many ways
             return
         if default >= TINY:
             yield float(f"{default * luck.uniform(0.5, 0.9):.2g}")
-        elif _has_a_stated_place(name, written):
+        elif _has_a_stated_place(name, authored):
             yield PLAIN_TO_SEE
     elif prose.names(name):
         if type(default) is bool:
@@ -49,10 +49,10 @@ def _other_values(
         elif type(default) is float:
             yield 0.5
         elif type(default) is str:
-            yield from (one for one in sorted(written.strings) if one and prose.quotes(one))
+            yield from (one for one in sorted(authored.strings) if one and prose.quotes(one))
 
 
-def _has_a_stated_place(name: str, written: Written) -> bool:
+def _has_a_stated_place(name: str, authored: Authored) -> bool:
     """Right answers put a tiny guard in different places, unless they are told where."""
     cue = rf"\+ ?`?{name}\b|\b{name}\b[^.]*\b(inside|outside|added)\b"
-    return bool(re.search(cue, written.prose.text))
+    return bool(re.search(cue, authored.prose.text))

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from gradkit.infer.authored import Authored
 from gradkit.infer.vary.pieces import Role, Splitter, with_arguments
-from gradkit.infer.written import Written
 from gradkit.values.kinds import Call, Value
 
 TRIES = 20
@@ -48,8 +48,8 @@ TRAITS: tuple[tuple[Callable[[np.ndarray], Value], str], ...] = (
 class Rewirer:
     """`whole` are the roles of the graph and of the arguments that are its nodes."""
 
-    def __init__(self, calls: Sequence[Call], written: Written) -> None:
-        self._splitter, prose = Splitter(written.params), written.prose
+    def __init__(self, calls: Sequence[Call], authored: Authored) -> None:
+        self._splitter, prose = Splitter(authored.params), authored.prose
         given = [dict(self._splitter.arguments(call)) for call in calls]
         may_be_a_list = prose.has("graph|adjacen|neighbo")
         names = (n for n in given[0] if _are_graphs([one.get(n) for one in given], may_be_a_list))

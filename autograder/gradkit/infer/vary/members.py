@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
+from gradkit.infer.authored import Authored
 from gradkit.infer.prose import Prose
 from gradkit.infer.vary.pieces import (
     Member,
@@ -19,7 +20,6 @@ from gradkit.infer.vary.pieces import (
     with_arguments,
 )
 from gradkit.infer.vary.sizes import GROWTH
-from gradkit.infer.written import Written
 from gradkit.judge.difference import leaves
 from gradkit.values.kinds import Call, Value
 
@@ -29,8 +29,8 @@ SEQUENCES = (list, tuple)
 class Members:
     """Tells collections from records, whose keys or positions each have a meaning."""
 
-    def __init__(self, calls: Sequence[Call], written: Written, whole: Collection[Role]) -> None:
-        self._written, self._splitter = written, Splitter(written.params)
+    def __init__(self, calls: Sequence[Call], authored: Authored, whole: Collection[Role]) -> None:
+        self._authored, self._splitter = authored, Splitter(authored.params)
         self.collections: dict[Role, list[Value]] = {}
         given = [[*self._splitter.arguments(one)] for call in calls for one in parts_of(call)]
         by_name = defaultdict(list)
@@ -72,7 +72,9 @@ class Members:
 
     def _are_mappings(self, dicts: list[dict[Value, Value]]) -> bool:
         keys = {key for one in dicts for key in one}
-        if not keys or any(_is_named(k, self._written.strings, self._written.prose) for k in keys):
+        if not keys or any(
+            _is_named(k, self._authored.strings, self._authored.prose) for k in keys
+        ):
             return False
         if any(np.ndim(leaf) > 1 for _, leaf in leaves(dicts) if isinstance(leaf, np.ndarray)):
             return False

@@ -102,6 +102,13 @@ class Pool:
                 array = trait.mended(array)
         return array if all(trait.holds(array) for trait in traits) else None
 
+    def with_columns_of(self, old: np.ndarray, array: np.ndarray) -> np.ndarray:
+        """A column of ones, or of labels, stays as it was."""
+        if self.special_columns and array.shape == old.shape and array.ndim == 2:
+            array = array.copy()
+            array[:, self.special_columns] = old[:, self.special_columns]
+        return array
+
     def admits(self, array: np.ndarray) -> bool:
         traits = self.traits if array.size > 1 else ()
         return self._has_each_label(array) and all(trait.holds(array) for trait in traits)

@@ -10,14 +10,14 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
+from gradkit.infer.authored import Authored
 from gradkit.infer.prose import Prose
 from gradkit.infer.steadiness import Steadiness
 from gradkit.infer.vary import traits
-from gradkit.infer.vary.limits import Limits
+from gradkit.infer.vary.bounds import Bounds
 from gradkit.infer.vary.pieces import KEYS, Pieces, Role, name_of, role
 from gradkit.infer.vary.pools import Pool
 from gradkit.infer.vary.texts import FormattedTexts, FreeTexts, form_of
-from gradkit.infer.written import Written
 
 OF_ORDER = r"(?<!un)sorted|\bordered|in (\w+ )?order|(as|des)cend|(in|de)creas|rising|monoton"
 OF_ORDER += (
@@ -64,10 +64,10 @@ class Reading:
     """A text that is one of the `names` is never replaced by one that is made up."""
 
     def __init__(
-        self, written: Written, steadiness: Steadiness, limits: Limits, names: Collection[str]
+        self, authored: Authored, steadiness: Steadiness, bounds: Bounds, names: Collection[str]
     ) -> None:
-        self._written, self._steadiness, self._limits = written, steadiness, limits
-        self._names = {*names, *written.strings}
+        self._authored, self._steadiness, self._bounds = authored, steadiness, bounds
+        self._names = {*names, *authored.strings}
 
     def pools(self, examples: Sequence[Pieces]) -> dict[Role, Pool]:
         by_role = defaultdict(list)
@@ -76,7 +76,7 @@ class Reading:
         return {of: self._pool(of, _with_namesakes(of, by_role)) for of in by_role}
 
     def _pool(self, of: Role, arrays: list[np.ndarray]) -> Pool:
-        written, words = self._written, self._written.words_about(name_of(of))
+        authored, words = self._authored, self._authored.words_about(name_of(of))
         texts = self._texts(of, arrays, words)
         is_a_key = " " in of[0] and all(not a.ndim and str(a).isalpha() for a in arrays)
         if is_a_key and isinstance(texts, FreeTexts):  # it must come again in later calls
@@ -85,47 +85,47 @@ class Reading:
             [*arrays, *self._more_examples(of, arrays, words)],
             texts,
             by_chance={*self._by_chance(of, arrays, words)},
-            counts_turns=name_of(of) in written.loop_counts,
-            ends=self._limits.ends(of, {}, arrays[0].dtype.kind != "f"),
+            counts_turns=name_of(of) in authored.loop_counts,
+            ends=self._bounds.ends(of, {}, arrays[0].dtype.kind != "f"),
             may_be_labels=not self._are_measures(of, arrays, words),
         )
 
     def _by_chance(self, of: Role, arrays: list[np.ndarray], words: Prose) -> Iterator[str]:
-        written = self._written
+        authored = self._authored
         is_ordered, ignores_order = self._is_ordered(of, words), of in self._steadiness.orderless
         if ignores_order and (KEYS in of or not is_ordered):
             yield from traits.IN_ORDER
-        if not Prose(f"{written.title} {written.prose.text} {of[0]}").has(BOXES):
+        if not Prose(f"{authored.title} {authored.prose.text} {of[0]}").has(BOXES):
             yield traits.CORNERS
-        if not written.describes(name_of(of)):
+        if not authored.describes(name_of(of)):
             return
         are_pairs = all(array.shape[-1:] == (2,) for array in arrays)
-        if written.prose.text and not (
-            is_ordered or written.compares_entries or (are_pairs and written.prose.has(ENDS))
+        if authored.prose.text and not (
+            is_ordered or authored.compares_entries or (are_pairs and authored.prose.has(ENDS))
         ):
             yield from traits.IN_ORDER
-        if not is_ordered and not (are_pairs and (_are_whole(arrays) or written.prose.has(ENDS))):
+        if not is_ordered and not (are_pairs and (_are_whole(arrays) or authored.prose.has(ENDS))):
             yield traits.ROWS_RISING
         # It may be open what "the second largest" of equal values is.
-        is_open = written.calls("index", "remove", *SEARCHES) or written.prose.has(RANKS)
+        is_open = authored.calls("index", "remove", *SEARCHES) or authored.prose.has(RANKS)
         may_repeat = words.has(OF_REPEATS) or not is_open
         if may_repeat and KEYS not in of and not words.has(DISTINCT):
             yield from (traits.NO_VALUE_TWICE, traits.PERMUTATION)
-        if written.prose.text and not words.has(IS_VARIED) and _are_whole(arrays):
+        if authored.prose.text and not words.has(IS_VARIED) and _are_whole(arrays):
             yield from (traits.NOT_CONSTANT, traits.EACH_LABEL)
             yield from [traits.SOME_POSITIVE] * words.has(IS_BINARY)
-        if len({self._limits.letters.get((of, axis)) for axis in (0, 1)} - {None}) == 2:
+        if len({self._bounds.letters.get((of, axis)) for axis in (0, 1)} - {None}) == 2:
             yield from traits.OF_SQUARES
 
     def _is_ordered(self, of: Role, words: Prose) -> bool:
         clauses = [
             *words.clauses_with(OF_ORDER),
-            *Prose(self._written.title).clauses_with(OF_ORDER),
+            *Prose(self._authored.title).clauses_with(OF_ORDER),
         ]
         return (
             any(not re.search(OF_THE_RESULT, clause, re.I) for clause in clauses)
-            or self._written.calls(*SEARCHES)
-            or self._written.prose.has("interpol|bisect|binary search")
+            or self._authored.calls(*SEARCHES)
+            or self._authored.prose.has("interpol|bisect|binary search")
             or bool(re.search(OF_ORDER, name_of(of)))
         )
 
@@ -140,14 +140,14 @@ class Reading:
         """What examples leave out to be easy to read: more classes, and more than 0 and 1."""
         name, like = name_of(of), arrays[0]
         if not (
-            all(a.size and a.dtype.kind in "if" for a in arrays) and self._written.describes(name)
+            all(a.size and a.dtype.kind in "if" for a in arrays) and self._authored.describes(name)
         ):
             return []
         values = {value for array in arrays for value in array.flat}
         has_few_labels = _are_whole(arrays) and like.ndim == 1 and max(values) < 3
         if has_few_labels and words.allowing(MORE_LABELS) and not words.has(IS_BINARY):
             return [np.array([*like, max(values) + 2, max(values) + 1, max(values) + 2])]
-        is_special = Prose(f"{words.text} {self._written.title} {name}").has(IS_SPECIAL)
+        is_special = Prose(f"{words.text} {self._authored.title} {name}").has(IS_SPECIAL)
         if is_special or not self._steadiness.is_smooth_in(of):
             return []
         if all(a.ndim == 2 and a.size > 1 and np.array_equal(a, np.eye(len(a))) for a in arrays):
@@ -159,7 +159,7 @@ class Reading:
         self, of: Role, arrays: list[np.ndarray], words: Prose
     ) -> FreeTexts | FormattedTexts | None:
         seen = [one for array in arrays for one in array.ravel().tolist() if isinstance(one, str)]
-        is_known = [one in self._names or self._written.prose.quotes(one) for one in seen if one]
+        is_known = [one in self._names or self._authored.prose.quotes(one) for one in seen if one]
         if all(is_known):
             return None
         if self._has_a_format(of, seen):
@@ -170,7 +170,7 @@ class Reading:
         else:
             is_a_setting = len({*seen}) == 1 and " " not in of[0] and (seen[1:] or not seen[0][1:])
             are_names = 2 * sum(is_known) >= len(is_known) or bool(is_a_setting)
-        return None if are_names else FreeTexts(seen, self._written)
+        return None if are_names else FreeTexts(seen, self._authored)
 
     def _has_a_format(self, of: Role, seen: list[str]) -> bool:
         """Then most other texts are not meant, unless the task is to tell which are."""
@@ -179,7 +179,7 @@ class Reading:
         forms = [form_of(text) for text in dict.fromkeys(seen) if text]
         is_one_form = len(forms) > 1 and len({*forms}) == 1 and forms[0] != "a"
         is_plain = all(re.fullmatch(PLAIN_TEXT, text) for text in seen)
-        is_said = is_one_form or self._written.prose.has(FORMATS)
+        is_said = is_one_form or self._authored.prose.has(FORMATS)
         return is_said and not is_plain and not self._steadiness.says_yes_or_no
 
 

@@ -6,10 +6,10 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
+from gradkit.infer.authored import Authored
 from gradkit.infer.steadiness import Steadiness
-from gradkit.infer.vary.limits import Axis
+from gradkit.infer.vary.bounds import Axis
 from gradkit.infer.vary.pieces import KEYS, VALUES, Apart, Pieces, Place, Role, name_of, role
-from gradkit.infer.written import Written
 
 GROWTH, SHORT = 3, 3
 LONG = range(17, 23)  # NumPy sorts up to 16 entries in another way
@@ -31,12 +31,12 @@ class Sizes:
     def __init__(
         self,
         examples: Sequence[Apart],
-        written: Written,
+        authored: Authored,
         letters: Mapping[Axis, str],
         steadiness: Steadiness,
         fixed: Collection[Role],
     ) -> None:
-        self._written, self._letters, self._fixed = written, letters, fixed
+        self._authored, self._letters, self._fixed = authored, letters, fixed
         self._seen: dict[Axis, list[int]] = defaultdict(list)
         self._pairs: dict[tuple[Axis, Axis], set[tuple[int, int]]] = defaultdict(set)
         for sides in (_sides(one.pieces) for one in examples):
@@ -45,10 +45,10 @@ class Sizes:
             for one, other in itertools.permutations([*sides][:40], 2):
                 self._pairs[_axis(one), _axis(other)].add((sides[one], sides[other]))
         self._tuples = {_axis(side) for one in examples for side in one.tuples}
-        self._mentioned = sizes_mentioned(written)
-        self._any_lengths = bool(written.prose.allowing(ANY_LENGTHS))
+        self._mentioned = sizes_mentioned(authored)
+        self._any_lengths = bool(authored.prose.allowing(ANY_LENGTHS))
         tables = {role(p) for one in examples for p, a in one.pieces.items() if a.ndim == 2}
-        self._any_shape = {of for of in tables if _may_be_oblong(of, written, steadiness)}
+        self._any_shape = {of for of in tables if _may_be_oblong(of, authored, steadiness)}
         self._example_count = len(examples)
 
     def drawn(self, pieces: Pieces, luck: random.Random, share: float) -> dict[Side, int]:
@@ -117,7 +117,7 @@ class Sizes:
         """Whether the docstring lets either be the larger."""
         are_named = len({self._letters.get(one), self._letters.get(other)} - {None}) == 2
         if one[0] == other[0]:
-            return (are_named or one[0] in self._any_shape) and not self._written.uses("linalg")
+            return (are_named or one[0] in self._any_shape) and not self._authored.uses("linalg")
         return are_named if one[1] or other[1] else self._any_lengths
 
     def _is_fixed(self, axis: Axis) -> bool:
@@ -128,7 +128,7 @@ class Sizes:
             return self._letters[axis].isdigit()
         if len({*seen}) != 1:
             return False
-        prose = self._written.prose
+        prose = self._authored.prose
         is_one_by_chance = not axis[1] and prose.has(MAY_BE_SHORT)
         is_meant = (seen[0] == 1 and not is_one_by_chance) or axis in self._tuples
         is_shown = min(len(seen), self._example_count) >= ENOUGH_TO_FIX + bool(prose.text)
@@ -137,7 +137,7 @@ class Sizes:
     def _least(self, shortest: int, group: list[Side]) -> int:
         named = (size for size in self._mentioned if size <= shortest)
         shown = (min(filter(None, self._seen[_axis(side)]), default=1) for side in group)
-        least = max([SHORT, *named]) if self._written.prose.text else shortest + GROWTH
+        least = max([SHORT, *named]) if self._authored.prose.text else shortest + GROWTH
         return int(min(max(shown), least, shortest + GROWTH))
 
     def _moved(
@@ -158,22 +158,22 @@ class Sizes:
         return any(0 in pair for pair in pairs) or (gap > 0) - (gap < 0) in signs
 
 
-def _may_be_oblong(of: Role, written: Written, steadiness: Steadiness) -> bool:
+def _may_be_oblong(of: Role, authored: Authored, steadiness: Steadiness) -> bool:
     """With only a type to go by, only if the result always has the table's own shape."""
-    if written.prose.has(ANY_SHAPE):
+    if authored.prose.has(ANY_SHAPE):
         return True
-    if re.search(IS_SQUARE, f"{written.title} {written.prose.text}", re.I):
+    if re.search(IS_SQUARE, f"{authored.title} {authored.prose.text}", re.I):
         return False
-    if written.calls("diag", "diagonal", "trace", "eye", "identity", "triu", "tril"):
+    if authored.calls("diag", "diagonal", "trace", "eye", "identity", "triu", "tril"):
         return False
     same_shape = steadiness.takes_any_shape(of)
-    is_typed = all(same_shape) and written.describes(name_of(of))
-    return bool(same_shape) and (is_typed or bool(written.prose.text))
+    is_typed = all(same_shape) and authored.describes(name_of(of))
+    return bool(same_shape) and (is_typed or bool(authored.prose.text))
 
 
-def sizes_mentioned(written: Written) -> set[float]:
+def sizes_mentioned(authored: Authored) -> set[float]:
     """In the name, the docstring's words or the comparisons: a size that is named is meant."""
-    text = f"{written.definition.name} {written.prose.text}".lower()
+    text = f"{authored.definition.name} {authored.prose.text}".lower()
     text = re.sub(
         rf"\w+ or more|at least \w+|\b(of|the|between|for|than) two\b|{DIMENSIONS}", "", text
     )
@@ -181,7 +181,7 @@ def sizes_mentioned(written: Written) -> set[float]:
     lists = re.findall(r"[(\[]\w+(?:, ?\w+){2,}[)\]]", text)  # as in "(red, green, blue)"
     named |= {one.count(",") + 1 for one in lists}
     named |= {size for word, size in NUMBER_WORDS.items() if re.search(rf"\b{word}s?\b", text)}
-    return {*named, *written.compared_numbers}
+    return {*named, *authored.compared_numbers}
 
 
 def stretched(old: int, new: int, luck: random.Random) -> list[int]:

@@ -3,24 +3,24 @@
 import random
 from collections.abc import Mapping
 
+from gradkit.infer.authored import Authored
 from gradkit.infer.vary.graphs import Rewirer
 from gradkit.infer.vary.members import Members
 from gradkit.infer.vary.pieces import Apart, Splitter
 from gradkit.infer.vary.sequences import Sequences
 from gradkit.infer.vary.trees import Trees
-from gradkit.infer.written import Written
 from gradkit.values.kinds import Call, Value
 
 
 class Structure:
-    def __init__(self, results: Mapping[Call, Value], written: Written, is_exact: bool) -> None:
+    def __init__(self, results: Mapping[Call, Value], authored: Authored, is_exact: bool) -> None:
         calls = [*results]
-        self.graphs, self._trees = Rewirer(calls, written), Trees(calls, written)
+        self.graphs, self._trees = Rewirer(calls, authored), Trees(calls, authored)
         whole = [*self.graphs.whole, *self._trees.whole]
-        self._members = Members(calls, written, whole)
-        self._sequences = Sequences(results, written.prose) if is_exact else None
+        self._members = Members(calls, authored, whole)
+        self._sequences = Sequences(results, authored.prose) if is_exact else None
         self.names = self._members.keys
-        self.splitter = Splitter(written.params, self._members.collections, whole)
+        self.splitter = Splitter(authored.params, self._members.collections, whole)
         self.examples = [*map(self.splitter.take_apart, calls)]
 
     def reshaped(self, example: Apart, luck: random.Random) -> Apart:

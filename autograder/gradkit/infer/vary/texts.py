@@ -7,8 +7,8 @@ import string
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from gradkit.infer.authored import Authored
 from gradkit.infer.vary.sizes import ENOUGH_TO_FIX, sizes_mentioned
-from gradkit.infer.written import Written
 
 TRIES = 12
 TOKEN = re.compile(r"\d+|[^\W\d_]+|.", re.S)
@@ -27,19 +27,19 @@ class FreeTexts:
     Those that the docstring speaks of may stand anywhere.
     """
 
-    def __init__(self, seen: Sequence[str], written: Written) -> None:
-        self._seen, prose = [*dict.fromkeys(seen)], written.prose
-        shown, self._anywhere = {*"".join(seen)}, _named_characters(written)
+    def __init__(self, seen: Sequence[str], authored: Authored) -> None:
+        self._seen, prose = [*dict.fromkeys(seen)], authored.prose
+        shown, self._anywhere = {*"".join(seen)}, _named_characters(authored)
         if prose.allowing(ANY_CHARACTER):
             self._anywhere |= {*" .,!-7"}
         if prose.allowing(r"\bdigits\b") and not prose.has("only"):
             self._anywhere |= {*"019"}
         if prose.allowing(MANY_SPACES):
             self._anywhere |= {*" \t\n"} if prose.has("any white") else {" "}
-        lowers = written.calls("lower", "casefold") and prose.has("lower")
+        lowers = authored.calls("lower", "casefold") and prose.has("lower")
         self._has_cases = lowers or prose.has(CASES)
         marks = {*".,!?"} if prose.allowing("punctuation") else set()
-        self._alphabet = sorted(shown | marks | self._anywhere | _more_letters(shown, written))
+        self._alphabet = sorted(shown | marks | self._anywhere | _more_letters(shown, authored))
         self._near = sorted(shown | marks | self._anywhere)
         self._neighbours = {
             pair
@@ -47,11 +47,11 @@ class FreeTexts:
             for pair in self._pairs(text)
         }
         self._shares = [
-            test for test in _traits(seen, written) if all(map(test, filter(None, seen)))
+            test for test in _traits(seen, authored) if all(map(test, filter(None, seen)))
         ]
         lengths = [len(text) for text in seen if text] or [1]
-        most = 2 * max(lengths) + 4 if written.is_one_pass else max(lengths) + 1
-        self._may_be_long = written.is_one_pass and bool(prose.text)
+        most = 2 * max(lengths) + 4 if authored.is_one_pass else max(lengths) + 1
+        self._may_be_long = authored.is_one_pass and bool(prose.text)
         self._lengths = range(1 if "" in seen else min(*lengths, 3), most + 1)
 
     def draw(self, luck: random.Random, others: Sequence[str] = ()) -> str:
@@ -191,39 +191,39 @@ def _rises(text: str) -> bool:
     return numbers == sorted(numbers)
 
 
-def _named_characters(written: Written) -> set[str]:
+def _named_characters(authored: Authored) -> set[str]:
     """The signs that the solution knows, if the docstring quotes them or lists them together."""
-    known = {one for text in written.strings for one in text if not one.isalnum()}
-    lists = re.findall(r"[^\w\s`'\"]{2,}", written.prose.text)
+    known = {one for text in authored.strings for one in text if not one.isalnum()}
+    lists = re.findall(r"[^\w\s`'\"]{2,}", authored.prose.text)
     listed = {one for signs in lists if set(signs.rstrip(".,") or signs) <= known for one in signs}
-    listed |= {*written.prose.text.split()} - {*"-=+*/<>"}
-    return {one for one in known if one in listed or written.prose.quotes(one)}
+    listed |= {*authored.prose.text.split()} - {*"-=+*/<>"}
+    return {one for one in known if one in listed or authored.prose.quotes(one)}
 
 
-def _more_letters(shown: set[str], written: Written) -> set[str]:
+def _more_letters(shown: set[str], authored: Authored) -> set[str]:
     letters = {one.lower() for one in shown if one.isalpha()}
-    is_said = written.prose.has(r"\b(letters?|alphabet\w*|vowels?)\b")
-    if not letters or re.search(r"\b[A-Z], [A-Z](,| and| or) ", written.prose.text):
+    is_said = authored.prose.has(r"\b(letters?|alphabet\w*|vowels?)\b")
+    if not letters or re.search(r"\b[A-Z], [A-Z](,| and| or) ", authored.prose.text):
         return set()
-    is_known = not letters.isdisjoint("".join(written.strings).lower())
+    is_known = not letters.isdisjoint("".join(authored.strings).lower())
     if len(letters) <= FEW_LETTERS and not is_said and (is_known or "".join(shown).isupper()):
         return set()
     return {*(string.ascii_lowercase if any(map(str.islower, shown)) else string.ascii_uppercase)}
 
 
-def _traits(seen: Sequence[str], written: Written) -> list[Callable[[str], bool]]:
+def _traits(seen: Sequence[str], authored: Authored) -> list[Callable[[str], bool]]:
     """A new text has each of these that all the examples have."""
     texts = [text for text in seen if text] or [" "]
-    length, words, mentioned = len(texts[0]), len(texts[0].split()), sizes_mentioned(written)
+    length, words, mentioned = len(texts[0]), len(texts[0].split()), sizes_mentioned(authored)
     traits: list[Callable[[str], bool]] = []
     if length == 1 or length in mentioned or len({*texts}) >= ENOUGH_TO_FIX:
         traits.append(lambda text: len(text) == length)
     if words > 1 and (words in mentioned or (len({*texts}) > 1 and words < 4)):
         traits.append(lambda text: len(text.split()) == words)
-    if not written.prose.has(CASES):
+    if not authored.prose.has(CASES):
         traits += [str.isupper, str.istitle]
-    if written.prose.has("distinct|unique|different|permutation") and length > FEW_LETTERS:
+    if authored.prose.has("distinct|unique|different|permutation") and length > FEW_LETTERS:
         traits.append(lambda text: len({*text}) == len(text))
-    if written.prose.has("(is|are|a) sorted") and length > 3:
+    if authored.prose.has("(is|are|a) sorted") and length > 3:
         traits.append(lambda text: [*text] == sorted(text))
     return traits

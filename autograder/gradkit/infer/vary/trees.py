@@ -3,8 +3,8 @@
 import random
 from collections.abc import Iterator, Sequence
 
+from gradkit.infer.authored import Authored
 from gradkit.infer.vary.pieces import Role, Splitter, with_arguments
-from gradkit.infer.written import Written
 from gradkit.values.kinds import Call, Value
 
 DEEPEST, WIDEST = 4, 4
@@ -13,10 +13,10 @@ DEEPEST, WIDEST = 4, 4
 class Trees:
     """`whole` are the roles of the arguments that are such trees."""
 
-    def __init__(self, calls: Sequence[Call], written: Written) -> None:
-        self._written, self._splitter = written, Splitter(written.params)
+    def __init__(self, calls: Sequence[Call], authored: Authored) -> None:
+        self._authored, self._splitter = authored, Splitter(authored.params)
         given = [dict(self._splitter.arguments(call)) for call in calls]
-        looks_at_types = given and written.calls("isinstance", "type")
+        looks_at_types = given and authored.calls("isinstance", "type")
         found = {
             name: [one.get(name) for one in given] for name in (given[0] if looks_at_types else ())
         }
@@ -42,17 +42,17 @@ class Trees:
             len({type(item) is type(node) for item in _items(node)}) > 1 for node in nodes
         )
         is_even = len({*map(len, nodes)}) == 1 or None in leaves
-        is_said = self._written.prose.has(r"any depth|nested|arbitrar\w+ deep")
+        is_said = self._authored.prose.has(r"any depth|nested|arbitrar\w+ deep")
         return (
             is_mixed
             and (is_said or not is_even)
             and all(type(leaf) in (int, float, str, bool) for leaf in leaves)
-            and self._written.strings.isdisjoint(texts)
+            and self._authored.strings.isdisjoint(texts)
         )
 
     def _grown(self, trees: list[Value], luck: random.Random, depth: int) -> Value:
         nodes = [node for tree in trees for node in _nodes(tree)]
-        least = 0 if not all(nodes) or self._written.prose.allowing(r"\bempty") else 1
+        least = 0 if not all(nodes) or self._authored.prose.allowing(r"\bempty") else 1
         items = [
             self._grown(trees, luck, depth + 1)
             if depth < DEEPEST and luck.random() < 0.4

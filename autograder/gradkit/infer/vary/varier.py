@@ -8,16 +8,16 @@ from functools import cached_property
 
 import numpy as np
 
+from gradkit.infer.authored import Authored
 from gradkit.infer.steadiness import Steadiness
+from gradkit.infer.vary.bounds import Bounds
 from gradkit.infer.vary.counts import Counts
-from gradkit.infer.vary.limits import Limits
 from gradkit.infer.vary.pieces import KEYS, Apart, Pieces, Place, Role, name_of, role
 from gradkit.infer.vary.pools import shuffled
 from gradkit.infer.vary.reading import Reading
 from gradkit.infer.vary.relations import Relations
 from gradkit.infer.vary.sizes import Side, Sizes, stretched
 from gradkit.infer.vary.texts import FreeTexts
-from gradkit.infer.written import Written
 
 TRIES = 12
 # A promise that no trait describes, such as "exactly one pair adds up to the target".
@@ -34,20 +34,20 @@ class Varier:
     def __init__(
         self,
         examples: Sequence[Apart],
-        written: Written,
+        authored: Authored,
         steadiness: Steadiness,
         names: Collection[str],
     ) -> None:
-        self.written, self.steadiness = written, steadiness
+        self.authored, self.steadiness = authored, steadiness
         self._examples = [one.pieces for one in examples]
-        self.limits = Limits(self._examples, written.prose)
-        self.relations = Relations(self._examples, written.prose)
-        self.counts = Counts(self._examples, written)
-        self.pools = Reading(written, steadiness, self.limits, names).pools(self._examples)
+        self.bounds = Bounds(self._examples, authored.prose)
+        self.relations = Relations(self._examples, authored.prose)
+        self.counts = Counts(self._examples, authored)
+        self.pools = Reading(authored, steadiness, self.bounds, names).pools(self._examples)
         formulas = [of for of, pool in self.pools.items() if pool.is_a_formula]
-        self.sizes = Sizes(examples, written, self.limits.letters, steadiness, formulas)
+        self.sizes = Sizes(examples, authored, self.bounds.letters, steadiness, formulas)
         self._same_length = self._equally_long_texts()
-        promises = written.prose.clauses_with(PROMISES)
+        promises = authored.prose.clauses_with(PROMISES)
         self.only_shuffles = any(not re.search(NO_PROMISE, one, re.I) for one in promises)
 
     def vary(
@@ -70,7 +70,7 @@ class Varier:
         pairs = ((texts[a], texts[b]) for a, b in self._same_length if a in texts and b in texts)
         return (
             all(len(str(a)) == len(str(b)) for a, b in pairs)
-            and self.limits.hold_in(pieces)
+            and self.bounds.hold_in(pieces)
             and self.counts.hold_in(pieces)
         )
 
@@ -121,7 +121,9 @@ class Varier:
     @cached_property
     def movable(self) -> list[set[Role]]:
         """Sets of numbers that can move together to 0 and past it, unnoticed by the solution."""
-        pools = {of: pool for of, pool in self.pools.items() if self.written.describes(name_of(of))}
+        pools = {
+            of: pool for of, pool in self.pools.items() if self.authored.describes(name_of(of))
+        }
         measures = [of for of, pool in pools.items() if not pool.are_labels and KEYS not in of]
         many = [of for of in measures if pools[of].has_arrays or " " in of[0] or len(of) > 1]
         many = [of for of in many if len({*pools[of].seen}) > 2 and not pools[of].special_columns]
@@ -138,7 +140,7 @@ class Varier:
                 for pieces in self._examples
             )
         ]
-        prose = self.written.prose
+        prose = self.authored.prose
         is_free = prose.has("(different|any|unequal) length|lengths? may differ")
         is_free |= self.steadiness.says_yes_or_no and not prose.has("(same|equal) length")
         return set.intersection(*found) if found and not is_free else set()

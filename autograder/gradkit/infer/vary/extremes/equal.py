@@ -31,12 +31,12 @@ LINES = r"row|vector|column|feature"
 def repeats(wish: Wish) -> Pieces | None:
     """A few values, over and over."""
     found = {}
-    for place in wish.arrays("ifO"):
+    places = [p for p in wish.arrays("ifO") if not wish.words_about(p).has(DISTINCT)]
+    for place in places if wish.luck.random() < 0.5 else wish.some(places):
         array, values = wish.pieces[place], _exact_values(wish, place)
-        if wish.luck.random() < 0.8 and not wish.words_about(place).has(DISTINCT):
-            few = wish.luck.sample(values, min(len(values), max(2, array.size // 2)))
-            drawn = wish.luck.choices(few, k=array.size)
-            found[place] = np.array(drawn, array.dtype).reshape(array.shape)
+        few = wish.luck.sample(values, min(len(values), max(2, array.size // 2)))
+        drawn = wish.luck.choices(few, k=array.size)
+        found[place] = np.array(drawn, array.dtype).reshape(array.shape)
     return found
 
 

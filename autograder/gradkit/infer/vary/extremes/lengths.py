@@ -49,7 +49,7 @@ def _what_is_empty(clause: str) -> str:
 def one_entry(wish: Wish) -> Pieces | None:
     varier = wish.varier
     shows_empty = any(not array.size for pool in varier.pools.values() for array in pool.arrays)
-    is_allowed = wish.says(MAY_BE_SHORT) or shows_empty or varier.limits.letters
+    is_allowed = wish.says(MAY_BE_SHORT) or shows_empty or varier.bounds.letters
     if not is_allowed or wish.says(IS_LONGER):
         return None
     texts = [p for p in wish.pieces if not wish.pieces[p].ndim and _is_free_text(wish, p)]
@@ -63,7 +63,7 @@ def longer(wish: Wish) -> Pieces | None:
     varier = wish.varier
     sizes = varier.sizes.with_one(wish.pieces, wish.luck, wish.luck.choice(LONG))
     is_round = wish.luck.random() < 0.5
-    if not (sizes and varier.written.is_one_pass) or wish.says(r"at most \w+ \w+s\b"):
+    if not (sizes and varier.authored.is_one_pass) or wish.says(r"at most \w+ \w+s\b"):
         return None
     return varier.redrawn(wish.pieces, sizes, wish.luck, is_round=is_round)
 

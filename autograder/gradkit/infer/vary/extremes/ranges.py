@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from gradkit.infer.vary import pools
+from gradkit.infer.vary.bounds import NUMBER
 from gradkit.infer.vary.extremes.wish import Wish
-from gradkit.infer.vary.limits import NUMBER
 from gradkit.infer.vary.pieces import Pieces, Place, name_of, role
 
 TOO_SMALL = r"(negative|positive|< ?=? ?[01]|below|less than|outside|range)"
@@ -25,35 +25,38 @@ def at_an_end(wish: Wish) -> Pieces | None:
 def within_the_range(wish: Wish) -> Pieces | None:
     """Numbers from all over it. With no highest one stated, they go a little past the examples."""
     ranges = {place: (low, high) for place, low, high in _ranges(wish)}
-    return _in_the_same_order(wish, _spread(wish, ranges))
+    return _in_the_same_order(wish, _spread(wish, {p: ranges[p] for p in wish.some([*ranges])}))
 
 
 def other_whole_numbers(wish: Wish) -> Pieces | None:
     """For a lone number that the solution compares with nothing, so that it has no plain end."""
-    written, places = wish.varier.written, wish.numbers("i")
+    authored, places = wish.varier.authored, wish.numbers("i")
     if len(wish.pieces) != 1 or not places:
         return None
     (place,) = places
     name, array = name_of(role(place)), wish.pieces[place]
     if array.ndim or min(wish.pool(place).finite) <= 0:
         return None
-    if not written.prose.text or name in written.compared_names:
+    if not authored.prose.text or name in authored.compared_names:
         return None
-    found = _spread(wish, {place: (max(min(wish.pool(place).finite) // 2, 2), None)})
-    if found and written.divisors and wish.luck.random() < 0.6:
-        step = math.lcm(*wish.luck.choices(sorted(written.divisors), k=2))
+    seen = wish.pool(place).finite
+    larger = [n - 1 for n in map(float, re.findall(NUMBER, authored.prose.text)) if n >= max(seen)]
+    high = min([*larger, _reach(wish, place, 0)])  # a larger number that is named may be the end
+    found = _spread(wish, {place: (max(min(seen) // 2, 2), high)})
+    if found and authored.divisors and not larger and wish.luck.random() < 0.6:
+        step = math.lcm(*wish.luck.choices(sorted(authored.divisors), k=2))
         found[place] = np.array(max(round(found[place].item() / step), 1) * step)
     return found
 
 
 def at_a_named_number(wish: Wish) -> Pieces | None:
     """At or beside one that the solution compares with, such as a pass mark."""
-    written, options = wish.varier.written, []
-    named = {*map(float, re.findall(NUMBER, wish.clause))} & written.compared_numbers
+    authored, options = wish.varier.authored, []
+    named = {*map(float, re.findall(NUMBER, wish.clause))} & authored.compared_numbers
     for place in wish.measures():
         low, high = wish.pool(place).range()
         step = 1 if wish.pieces[place].dtype.kind == "i" else 0.25
-        is_tested = name_of(role(place)) in written.compared_names
+        is_tested = name_of(role(place)) in authored.compared_names
         for number in sorted(named - {0, 1}):
             is_near = number * low > 0 and (is_tested or low / 2 < number < 2 * high)
             if low <= number <= high or is_near:
@@ -65,7 +68,7 @@ def at_a_named_number(wish: Wish) -> Pieces | None:
 def at_a_stated_call(wish: Wish) -> Pieces | None:
     """As in "fib(0) = 0" and "0! is 1"."""
     said = re.findall(
-        rf"\b(?:{wish.varier.written.task.name}|[A-Za-z])\((\d+)\) (?:=|is)|(\d+)! ", wish.clause
+        rf"\b(?:{wish.varier.authored.task.name}|[A-Za-z])\((\d+)\) (?:=|is)|(\d+)! ", wish.clause
     )
     lone = [
         place for place in wish.numbers() if len(wish.pieces) == 1 and not wish.pieces[place].ndim
@@ -120,7 +123,7 @@ def too_large(wish: Wish) -> Pieces | None:
 def _ranges(wish: Wish) -> Iterator[tuple[Place, float | None, float | None]]:
     for place in wish.measures():
         is_whole = wish.pieces[place].dtype.kind == "i"
-        low, high = wish.varier.limits.ends(role(place), wish.pieces, is_whole)
+        low, high = wish.varier.bounds.ends(role(place), wish.pieces, is_whole)
         if low is not None or high is not None:
             yield place, low, high
 
@@ -136,7 +139,7 @@ def _spread(wish: Wish, ranges: dict[Place, tuple[float | None, float | None]]) 
         reach = _reach(wish, place, MOST_WHOLE if high is not None and high < math.inf else 0)
         low = min(seen) if low is None else max(low, -reach)
         high = min(math.inf if high is None else high, reach)
-        if low < high and (low < min(seen) or high > max(seen)) and wish.luck.random() < 0.8:
+        if low < high and (low < min(seen) or high > max(seen)):
             drawn = [float(f"{wish.luck.uniform(low, high):.4g}") for _ in array.flat]
             drawn = [*map(round, drawn)] if array.dtype.kind == "i" else drawn
             found[place] = np.array(drawn, array.dtype).reshape(array.shape)

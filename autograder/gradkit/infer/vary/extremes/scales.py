@@ -41,7 +41,7 @@ def far_out(wish: Wish) -> Pieces | None:
 def rescaled(wish: Wish) -> Pieces | None:
     """One argument's floats, much smaller. Only those from 1 to 4 also become larger."""
     places = [p for p in wish.measures() if wish.pieces[p].dtype.kind == "f"]
-    if not (places and wish.varier.written.prose.text):
+    if not (places and wish.varier.authored.prose.text):
         return None
     name = role(wish.luck.choice(places))[0]
     places = [p for p in places if role(p)[0] == name and not wish.pool(p).special_columns]
@@ -51,28 +51,31 @@ def rescaled(wish: Wish) -> Pieces | None:
 
 
 def as_floats(wish: Wish) -> Pieces | None:
-    """Where the examples have whole numbers, and the docstring or the types speak of floats."""
-    written, steadiness, found = wish.varier.written, wish.varier.steadiness, {}
-    for place in (p for p in wish.measures() if not wish.pool(p).has_floats):
-        of, words, array = role(place), wish.words_about(place), wish.pieces[place]
-        is_said = "float" in written.annotation_of(name_of(of)) or bool(words.allowing(FLOATS))
-        is_implied = (
-            written.describes(name_of(of))
-            and array.ndim
-            and steadiness.gives_floats
-            and steadiness.follows(of)
-        )
-        is_whole = words.has(WHOLE) and not words.has("ints? or floats?|integers? or floats?")
-        is_free = steadiness.is_smooth_in(of) and wish.luck.random() < 0.55
-        if (is_said or is_implied) and is_free and not is_whole:
-            parts = wish.luck.choices([0.25, 0.5, 0.75], k=array.size)
-            found[place] = np.asarray(array - np.sign(array) * np.reshape(parts, array.shape))
+    found = {}
+    for place in wish.some([place for place in wish.measures() if _may_be_floats(wish, place)]):
+        array = wish.pieces[place]
+        parts = np.reshape(wish.luck.choices([0.25, 0.5, 0.75], k=array.size), array.shape)
+        found[place] = np.asarray(array - np.sign(array) * parts)
     return found
+
+
+def _may_be_floats(wish: Wish, place: Place) -> bool:
+    """The examples have whole numbers there, and the docstring or the types do not ask for them."""
+    authored, steadiness, of = wish.varier.authored, wish.varier.steadiness, role(place)
+    words, annotation = wish.words_about(place), authored.annotation_of(name_of(of))
+    if wish.pool(place).has_floats or not steadiness.is_smooth_in(of):
+        return False
+    if "float" in annotation or words.has(r"\bint(eger)?s? or floats?"):
+        return True
+    if words.has(WHOLE) or "int" in annotation or not authored.describes(name_of(of)):
+        return False
+    is_implied = wish.pieces[place].ndim > 0 and steadiness.gives_floats and steadiness.follows(of)
+    return is_implied or bool(words.allowing(FLOATS))
 
 
 def as_integers(wish: Wish) -> Pieces | None:
     places = [*wish.arrays("f"), *(p for p in wish.numbers("f") if p in wish.named)]
-    some = {p: wish.pieces[p] for p in places if wish.luck.random() < 0.55}
+    some = {place: wish.pieces[place] for place in wish.some([*dict.fromkeys(places)])}
     finite = {place: a for place, a in some.items() if np.isfinite(a).all()}
     return {
         place: np.asarray(np.sign(a) * np.ceil(abs(a))).astype(int) for place, a in finite.items()

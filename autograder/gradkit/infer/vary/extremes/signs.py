@@ -38,7 +38,7 @@ def below_zero(wish: Wish) -> Pieces | None:
 
 def with_a_zero(wish: Wish) -> Pieces | None:
     """Where the examples have numbers on both sides of it, or the solution is the same all over."""
-    if wish.says(NO_ZERO) or wish.varier.written.calls(*BY_SIGN):
+    if wish.says(NO_ZERO) or wish.varier.authored.calls(*BY_SIGN):
         return None
     # A zero in a square matrix may be a pivot.
     places = [p for p in wish.measures() if len({*wish.pieces[p].shape}) == wish.pieces[p].ndim]
@@ -52,12 +52,12 @@ def with_a_zero(wish: Wish) -> Pieces | None:
 
 def moved_below_zero(wish: Wish) -> Pieces | None:
     """Where the docstring speaks of numbers, and of nothing that could not be negative."""
-    written = wish.varier.written
+    authored = wish.varier.written
     words = {p: Prose(f"{wish.words_about(p).text} {p[1]}") for p in wish.measures()}
     signed = [p for p in words if words[p].has(ANY_NUMBERS) and not words[p].has(NEVER_NEGATIVE)]
     tables = [p for p in signed if wish.pieces[p].ndim and max(wish.pool(p).finite) > 1]
     tables = [p for p in tables if wish.pool(p).has_floats and min(wish.pool(p).finite) >= 0]
-    if tables and not written.calls(*BY_SIGN, "sqrt", "log", "log2") and wish.luck.random() < 0.5:
+    if tables and not authored.calls(*BY_SIGN, "sqrt", "log", "log2") and wish.luck.random() < 0.5:
         return _moved(wish, {role(wish.luck.choice(tables))}, to_zero=False)
     groups = [one for one in wish.varier.movable if one <= {*map(role, signed)}] if signed else []
     return _moved(wish, wish.luck.choice(groups), to_zero=False) if groups else None

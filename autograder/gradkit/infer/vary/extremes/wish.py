@@ -40,7 +40,7 @@ class Wish:
         return self.varier.pools[role(place)]
 
     def says(self, cue: str) -> bool:
-        return self.varier.written.prose.has(cue)
+        return self.varier.authored.prose.has(cue)
 
     def subjects(self, verb: str) -> list[Place]:
         """The numbers named last before the verb, or else the only ones that can be meant."""
@@ -55,7 +55,11 @@ class Wish:
         return found if len({*map(role, found)}) == 1 else []
 
     def words_about(self, place: Place) -> Prose:
-        return self.varier.written.words_about(name_of(role(place)))
+        return self.varier.authored.words_about(name_of(role(place)))
+
+    def some(self, places: list[Place]) -> list[Place]:
+        """At least one of them, if there are any."""
+        return self.luck.sample(places, self.luck.randint(1, len(places))) if places else []
 
     def with_entry(self, place: Place, value: float) -> Pieces | None:
         """The piece with this in place of a number, or of one entry."""

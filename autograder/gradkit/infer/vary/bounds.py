@@ -19,6 +19,7 @@ CHAIN = re.compile(rf"(?<![\w.(])(?<![-+*/] )(?<![-+*/]){TERM}(?: ?[<>]=? ?{TERM
 SHAPE = re.compile(r"(?<!\w)\((\w+,(?: ?\w+,?)*)\)|\b(\w)(?: [x×] |×|[- ]by[- ])(\w)\b")
 BEFORE_A_SHAPE = r"(?:[\s:,]|\b(?:is|are|has|have|of|with|an?|both|shape|float|array|matrix)\b)*"
 CONDITION = r"\b(if|when|where|unless|while|otherwise|else|returns?|raises?|gives?)\b"
+NEVER_MORE = r"(?:no|not|never) (?:(?:more|larger|greater) than|above|exceeds?)"
 KINDS = r"(?:integers?|ints?|whole numbers?|numbers?|floats?|values?)"
 # Each gives a lowest value, a highest one, or both.
 RANGES = (
@@ -26,19 +27,19 @@ RANGES = (
     rf"\bin (?P<open>[\[(])(?P<low>{TERM}), ?(?P<high>{TERM})(?P<close>[\])])",
     rf"(?P<low>{NUMBER}) or (?:more|greater|larger)\b(?! (?!and|or)[a-z])",
     rf"\bat least (?P<low>{NUMBER}){ALONE}(?! (?!and|or)[a-z])",
-    rf"\b(?:at most|up to|no more than) (?P<high>{TERM}){ALONE}(?! (?!and|or)[a-z])",
+    rf"\b(?:at most|up to|{NEVER_MORE}) (?P<high>{TERM}){ALONE}(?! (?!and|or)[a-z])",
     r"\b(?P<sign>non-?negative|positive|(?:not|never) negative)\b",
     rf"\bany (?P<any>(?:real )?{KINDS})\b(?! of)",
 )
 
 
-class Limit(NamedTuple):
+class Bound(NamedTuple):
     small: str
     large: str
     is_strict: bool
 
 
-class Limits:
+class Bounds:
     """Only what every example keeps to is believed."""
 
     def __init__(self, examples: Sequence[Pieces], prose: Prose) -> None:
@@ -50,13 +51,13 @@ class Limits:
         found = [one for clause in clauses for one in _chains(clause)]
         found += [one for clause in prose.clauses for one in _ranges(clause, numbers, floats)]
         self._all = [
-            limit
-            for limit in dict.fromkeys(found)
-            if {self._holds(limit, one) for one in examples} - {None} == {True}
+            bound
+            for bound in dict.fromkeys(found)
+            if {self._holds(bound, one) for one in examples} - {None} == {True}
         ]
 
     def hold_in(self, pieces: Pieces) -> bool:
-        return all(self._holds(limit, pieces) is not False for limit in self._all)
+        return all(self._holds(bound, pieces) is not False for bound in self._all)
 
     def ends(self, of: Role, pieces: Pieces, is_whole: bool) -> tuple[float | None, float | None]:
         """The lowest and the highest value that are stated. For any number they are infinite."""
@@ -70,11 +71,11 @@ class Limits:
                 highs.append(min(end) - is_strict)
         return max(lows, default=None), min(highs, default=None)
 
-    def _holds(self, limit: Limit, pieces: Pieces) -> bool | None:
-        small, large = self._values(limit.small, pieces), self._values(limit.large, pieces)
+    def _holds(self, bound: Bound, pieces: Pieces) -> bool | None:
+        small, large = self._values(bound.small, pieces), self._values(bound.large, pieces)
         if not (small and large):
             return None
-        return max(small) < min(large) if limit.is_strict else max(small) <= min(large)
+        return max(small) < min(large) if bound.is_strict else max(small) <= min(large)
 
     def _values(self, term: str, pieces: Pieces) -> list[float]:
         if re.fullmatch(rf"{NUMBER}|-?inf", term):
@@ -90,15 +91,15 @@ class Limits:
         return found
 
 
-def _chains(clause: str) -> Iterator[Limit]:
+def _chains(clause: str) -> Iterator[Bound]:
     for chain in CHAIN.finditer(clause):
         if not re.search(CONDITION, clause[: chain.start()], re.I) or "where" in clause:
             terms = re.split(r" ?([<>]=?) ?", chain[0])
             for left, sign, right in zip(terms[::2], terms[1::2], terms[2::2], strict=False):
-                yield Limit(*((left, right) if "<" in sign else (right, left)), "=" not in sign)
+                yield Bound(*((left, right) if "<" in sign else (right, left)), "=" not in sign)
 
 
-def _ranges(clause: str, numbers: set[str], floats: set[str]) -> Iterator[Limit]:
+def _ranges(clause: str, numbers: set[str], floats: set[str]) -> Iterator[Bound]:
     plain = clause.replace("`", " ")  # which keeps each word where it is
     for found in (one for form in RANGES for one in re.finditer(form, plain, re.I)):
         said = found.groupdict()
@@ -110,9 +111,9 @@ def _ranges(clause: str, numbers: set[str], floats: set[str]) -> Iterator[Limit]
             is_vague |= bool(re.search("exclu|strictly", clause))
             if low or said.get("sign"):
                 is_strict = is_vague or said.get("open") == "(" or said.get("sign") == "positive"
-                yield Limit(low or "0", name, is_strict)
+                yield Bound(low or "0", name, is_strict)
             if high:
-                yield Limit(name, high, is_vague or said.get("close") == ")")
+                yield Bound(name, high, is_vague or said.get("close") == ")")
 
 
 def _subjects(clause: str, start: int, end: int, names: set[str]) -> list[str]:

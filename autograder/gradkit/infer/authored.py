@@ -16,7 +16,7 @@ from gradkit.values.kinds import Value
 LOOPS = (ast.For, ast.While, ast.comprehension)
 
 
-class Written:
+class Authored:
     def __init__(self, task: Task) -> None:
         self.task, self.file = task, solutions_of(task.kit)[task.exercise]
         self.definition = self.file.graded[task.name]
