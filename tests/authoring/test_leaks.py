@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from corpus import KIT
 from gradkit.author.given import going_out_solved, left_under_the_raise
-from gradkit.author.handing_out import leaks
+from gradkit.author.leaks import leaks
 from gradkit.cli import gradkit
 from gradkit.errors import UnusableInput
 from gradkit.kit import open_kit

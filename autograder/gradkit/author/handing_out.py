@@ -1,8 +1,6 @@
 """What a learner's copy has in place of a kit's solutions and formulas."""
 
-import contextlib
 import functools
-import inspect
 import signal
 import subprocess
 import sys
@@ -13,24 +11,17 @@ from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
 from gradkit import paths
-from gradkit.author.leaks import answer_in_the_checks
+from gradkit.author.leaks import leaks
 from gradkit.author.recording import record, starting_point
-from gradkit.author.redacting import Formulas, Redacted, Redactor
+from gradkit.author.redacting import Formulas, redactor_for, with_solved_for
 from gradkit.cache import kept
 from gradkit.errors import UnusableInput
 from gradkit.files import write_together
-from gradkit.judge.mistakes import most_telling
-from gradkit.judge.spec import solved
 from gradkit.judge.store import Store, digest
-from gradkit.judge.suite import visible_suite
-from gradkit.kit import Kit, Task
-from gradkit.kit.code import module_at
+from gradkit.kit import Task
 from gradkit.kit.manifest import OUTLINE, outline_of
-from gradkit.kit.solutions import parameters_of
 from gradkit.kit.stubs import STUBS, stubs_for
 from gradkit.record.keeping import cached_bytes, code_fingerprint
-from gradkit.reference.calling import reference_of
-from gradkit.run.performing import Function
 from gradkit.run.workers import cores, pool_of
 from gradkit.standards import file_of, standard_of
 
@@ -57,7 +48,7 @@ def learners_code(tasks: Sequence[Task]) -> dict[str, bytes]:
     """By path in autograder/. The earlier functions that the tasks build on are there too."""
     kit = tasks[0].kit
     included = tuple(kit.with_needs(tasks))
-    redactor = _redactor(included)
+    redactor = redactor_for(included)
     for leak in leaks(included, [*kit.tasks.values()]):
         raise UnusableInput(leak)
     texts = {f"recorded/{STUBS}/{name}": text for name, text in stubs_for(tasks).items()}
@@ -69,15 +60,10 @@ def learners_code(tasks: Sequence[Task]) -> dict[str, bytes]:
     return files
 
 
-@functools.lru_cache(maxsize=1)
-def _redactor(included: tuple[Task, ...]) -> Redactor:
-    return Redactor(included[0].kit, included)
-
-
 def _all_recordings(tasks: Sequence[Task]) -> Iterator[dict[str, bytes]]:
     """Most kits are done before another process would have started."""
     deadline, left = time.monotonic() + SECONDS_ALONE, [*tasks]
-    recordings = functools.partial(_recordings, _redactor(tuple(tasks)).formulas)
+    recordings = functools.partial(_recordings, redactor_for(tuple(tasks)).formulas)
     while left and time.monotonic() < deadline:
         yield recordings(left.pop(0))
     if left:
@@ -98,7 +84,7 @@ def _recordings(formulas: Formulas, task: Task) -> dict[str, bytes]:
     @functools.cache
     def stores() -> dict[str, Store]:
         standard_of(task)  # made with the kit's own formulas
-        with _with_solved_for(task.kit, formulas):
+        with with_solved_for(task.kit, formulas):
             return record(task)
 
     def while_the_code_is_the_same(what: str) -> bytes:
@@ -109,64 +95,6 @@ def _recordings(formulas: Formulas, task: Task) -> dict[str, bytes]:
         return cached_bytes(task.kit, file_of(task, what), lambda: while_the_code_is_the_same(what))
 
     return {f"recorded/{file_of(task, what)}": recorded(what) for what in ("checks", "mistakes")}
-
-
-@contextlib.contextmanager
-def _with_solved_for(kit: Kit, formulas: Formulas) -> Iterator[None]:
-    """So that what a check asks of a formula is recorded, as it will ask in a learner's copy."""
-    places = [(vars(module_at(kit, path)), name) for path, name in formulas]
-    originals = [names[name] for names, name in places]
-    for names, name in places:
-        names[name] = getattr(solved, name)
-    try:
-        yield
-    finally:
-        for (names, name), formula in zip(places, originals, strict=True):
-            names[name] = formula
-
-
-def leaks(included: tuple[Task, ...], tasks: Sequence[Task]) -> Iterator[str]:
-    """Where the checks of the included tasks would give away an answer, to one of `tasks` too."""
-    redactor = _redactor(included)
-    yield from _answers_in_helpers(redactor.shipped, tasks)
-    modules = [one.module for one in redactor.shipped]
-    for task, standard in zip(included, map(standard_of, included), strict=True):
-        with _with_solved_for(task.kit, redactor.formulas):
-            found = answer_in_the_checks(standard, modules)
-        if found:
-            yield (
-                f"{found.file}:{found.line}: `{found.code}` computes the answer to {task.name}, and "
-                "learners get the code of each check. Results are compared with your "
-                "solution's already, so take this out, or test something that is true of the "
-                f"result. Where you need the right result, call solved.{task.name}(…), from "
-                "gradkit.judge.spec."
-            )
-
-
-def _answers_in_helpers(shipped: Sequence[Redacted], tasks: Sequence[Task]) -> Iterator[str]:
-    """A helper of the checks may be an answer under another name."""
-    named = ((one.module, name) for one in shipped for name in one.functions)
-    helpers = [(m, n) for m, n in named if inspect.isfunction(getattr(m, n, None))]
-    for module, name in helpers:
-        for task in tasks:
-            if _answers(getattr(module, name), task):
-                yield (
-                    f"{name} in {module.__file__} computes {task.name}, and a check needs it, so "
-                    f"learners would get it. Use solved.{task.name} in its place."
-                )
-
-
-def _answers(function: Function, task: Task) -> bool:
-    count = len(parameters_of(task.stub))
-    if task.is_class or not 0 < count <= function.__code__.co_argcount <= count + 1:
-        return False
-    standard = standard_of(task)
-    probes = most_telling([one for one in visible_suite(standard).probes if one.is_exact])
-    outcomes = (
-        (probe, reference_of(task.kit).outcomes(task, standard.form, [probe.call], function)[0])
-        for probe in probes
-    )
-    return bool(probes) and not any(probe.flaw(outcome) for probe, outcome in outcomes)
 
 
 def _rehearse(files: dict[str, bytes], solutions: Path) -> bytes:

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from gradkit.author.given import going_out_solved, left_under_the_raise
-from gradkit.author.handing_out import leaks
+from gradkit.author.leaks import leaks
 from gradkit.author.naming import naming_problems, stale_mistakes
 from gradkit.author.survivors import survivors
 from gradkit.engine import Grader
 from gradkit.errors import UnusableInput
 from gradkit.figures.finding import recorded_figures
-from gradkit.infer import docstrings
+from gradkit.infer import doctests
 from gradkit.infer.checks import inferred_for
 from gradkit.infer.report import doubts, what_was_inferred
 from gradkit.judge.store import digest
@@ -176,7 +176,7 @@ def _docstrings_agree(kit: Kit, owners: Sequence[tuple[str, str | None]]) -> Ite
     reference = Reference(kit)
     for exercise, name in owners:
         solution = solutions_of(kit)[exercise]
-        for docstring in docstrings.docstrings_of(solution, name):
+        for docstring in doctests.docstrings_of(solution, name):
             names = reference.names(exercise)
             yield from _disagreements(docstring, f"solutions/{exercise}.py", reference, names)
 
@@ -192,7 +192,7 @@ def _disagreements(
     examples: doctest.DocTest, file: str, reference: Reference, names: dict[str, Any]
 ) -> Iterator[Finding]:
     with contextlib.chdir(reference.kit.root):  # where data/ is
-        ran = docstrings.run(examples, reference, names)
+        ran = doctests.run(examples, reference, names)
     for one in ran.disagreements:
         shown = f"shows {one.shown!r}, and now gives" if one.shown else "raises"
         yield Finding("fails", f"{file}:{one.line}: this example {shown} {one.got!r}")

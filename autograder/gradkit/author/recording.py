@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from gradkit.infer.examples import by_position
+from gradkit.infer.listening import by_position
 from gradkit.judge import mistakes
 from gradkit.judge.answers import SAME, Mistakes, mistake_key, working_key, wrong_values_key
 from gradkit.judge.examination import Examination

@@ -4,17 +4,20 @@ A formula, a mistake, or anything that uses one is left out. So is all that noth
 """
 
 import ast
+import contextlib
+import functools
 import importlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
 
-from gradkit.judge.spec import Spec
+from gradkit.judge.spec import Spec, solved
 from gradkit.kit import Kit, Task
-from gradkit.kit.code import checks_of, own_modules, running
+from gradkit.kit.code import checks_of, module_at, own_modules, running
 from gradkit.load.needs import names_in, needed
 from gradkit.load.statements import is_inert, one_import_each
+from gradkit.run.edits.tree import called
 
 FORMULA_PARTS = {"Choice", "Slip", "on_either", "slipping", "choices_made"}
 STAND_IN = "{0} = __import__('gradkit.judge.spec', fromlist=['solved']).solved.{0}"
@@ -33,19 +36,16 @@ class Redacted:
 
     @property
     def text(self) -> str:
-        return (
-            HEADER + "\n".join(ast.unparse(self.statements[at]) for at in sorted(self.kept)) + "\n"
-        )
+        return HEADER + "".join(f"{ast.unparse(one)}\n" for one in self._kept_statements)
 
     @property
     def functions(self) -> list[str]:
-        kept = (self.statements[at] for at in sorted(self.kept))
-        return [
-            name
-            for one in kept
-            for name in names_in(one).binds - self.solved
-            if not _is_import(one)
-        ]
+        own = (one for one in self._kept_statements if not _is_import(one))
+        return [name for one in own for name in names_in(one).binds - self.solved]
+
+    @property
+    def _kept_statements(self) -> list[ast.stmt]:
+        return [self.statements[at] for at in sorted(self.kept)]
 
 
 class Redactor:
@@ -55,12 +55,8 @@ class Redactor:
         names = {task.name for task in tasks}
         with running(kit):
             for module in filter(None, (checks_of(kit, task.exercise) for task in tasks)):
-                specs = [
-                    n
-                    for n, one in vars(module).items()
-                    if isinstance(one, Spec) and one.name in names
-                ]
-                self._keep(self._redacted(module), specs)
+                specs = {key: one for key, one in vars(module).items() if isinstance(one, Spec)}
+                self._keep(self._redacted(module), [k for k in specs if specs[k].name in names])
 
     @property
     def shipped(self) -> list[Redacted]:
@@ -87,12 +83,11 @@ class Redactor:
             found = self._all[module] = Redacted(module)
             tree = ast.parse(Path(str(module.__file__)).read_bytes())
             left = [one for one in one_import_each(tree.body) if not is_inert(one)]
-            while (count := len(found.secrets)) or not found.statements:
-                found.statements = left = [
-                    new for one in left for new in self._harmless(one, found)
-                ]
-                if len(found.secrets) == count:
-                    break
+            known = -1
+            while known < len(found.secrets):  # what uses a secret is a secret too
+                known = len(found.secrets)
+                left = [new for one in left for new in self._harmless(one, found)]
+                found.statements = left
         return self._all[module]
 
     def _harmless(self, statement: ast.stmt, found: Redacted) -> list[ast.stmt]:
@@ -133,14 +128,10 @@ class Redactor:
                 if dotted.partition(".")[0] in {"", *self._own}:
                     module = importlib.import_module(dotted, found.module.__package__)
                     inner = getattr(module, name, None)
-                    is_a_module = isinstance(inner, ModuleType) and inner.__name__.startswith(
-                        module.__name__
-                    )
-                    yield (
-                        (self._redacted(inner), "")
-                        if is_a_module and inner
-                        else (self._redacted(module), name.strip("*"))
-                    )
+                    if isinstance(inner, ModuleType) and inner.__name__.startswith(module.__name__):
+                        yield self._redacted(inner), ""
+                    else:
+                        yield self._redacted(module), name.strip("*")
 
     def _keep(self, found: Redacted, wanted: Collection[str]) -> None:
         """These names, and each statement that adds to a Spec among them."""
@@ -154,17 +145,31 @@ class Redactor:
                 self._keep(other, [name] if name else [*vars(other.module)])
 
 
+@functools.lru_cache(maxsize=1)
+def redactor_for(tasks: tuple[Task, ...]) -> Redactor:
+    return Redactor(tasks[0].kit, tasks)
+
+
+@contextlib.contextmanager
+def with_solved_for(kit: Kit, formulas: Formulas) -> Iterator[None]:
+    """So that what a check asks of a formula is recorded, as it will ask in a learner's copy."""
+    places = [(vars(module_at(kit, path)), name) for path, name in formulas]
+    originals = [names[name] for names, name in places]
+    for names, name in places:
+        names[name] = getattr(solved, name)
+    try:
+        yield
+    finally:
+        for (names, name), formula in zip(places, originals, strict=True):
+            names[name] = formula
+
+
 def _is_import(node: ast.AST) -> bool:
     return isinstance(node, ast.Import | ast.ImportFrom)
 
 
 def _calls_of(name: str, statement: ast.stmt) -> Iterator[ast.Call]:
-    for node in ast.walk(statement):
-        if isinstance(node, ast.Call) and name in (
-            getattr(node.func, "id", ""),
-            getattr(node.func, "attr", ""),
-        ):
-            yield node
+    return (n for n in ast.walk(statement) if isinstance(n, ast.Call) and called(n) == name)
 
 
 def _names_a_mistake(statement: ast.stmt) -> bool:

@@ -166,10 +166,8 @@ def _adds_a_little(node: ast.BinOp) -> bool:
 
 
 def _is_tiny(node: ast.expr) -> bool:
-    value = literal(node)
-    return (type(value) is float and 0 < value < 1e-4) or bool(
-        re.match(r"(self\.)?eps", ast.unparse(node), re.I)
-    )
+    value, is_named = literal(node), bool(re.match(r"(self\.)?eps", ast.unparse(node), re.I))
+    return (type(value) is float and 0 < value < 1e-4) or is_named
 
 
 def _picks(test: ast.expr, parent: ast.AST) -> bool:

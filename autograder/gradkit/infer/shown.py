@@ -9,8 +9,9 @@ import numpy as np
 
 from gradkit.errors import UnusableInput
 from gradkit.infer.capturing import Capturer
-from gradkit.infer.examples import examples_of, with_seed
-from gradkit.infer.leeway import leeway_of
+from gradkit.infer.examples import examples_of
+from gradkit.infer.left_open import leeway_of
+from gradkit.infer.listening import with_seed
 from gradkit.infer.trying import try_call
 from gradkit.judge import chance
 from gradkit.judge.difference import leaves

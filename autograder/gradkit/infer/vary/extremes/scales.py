@@ -6,7 +6,7 @@ import numpy as np
 
 from gradkit.infer.prose import MAY
 from gradkit.infer.vary.extremes.wish import Wish
-from gradkit.infer.vary.pieces import Pieces, name_of, role
+from gradkit.infer.vary.pieces import Pieces, Place, name_of, role
 
 LARGE = r"\bthousands\b|(±|up to |as large as |like |such as )-?1,?000\b|numerically stable"
 LARGE += r"|\boverflow|large (offset|mean)|\b1e\+?[3-9]\b"

@@ -52,7 +52,7 @@ def with_a_zero(wish: Wish) -> Pieces | None:
 
 def moved_below_zero(wish: Wish) -> Pieces | None:
     """Where the docstring speaks of numbers, and of nothing that could not be negative."""
-    authored = wish.varier.written
+    authored = wish.varier.authored
     words = {p: Prose(f"{wish.words_about(p).text} {p[1]}") for p in wish.measures()}
     signed = [p for p in words if words[p].has(ANY_NUMBERS) and not words[p].has(NEVER_NEGATIVE)]
     tables = [p for p in signed if wish.pieces[p].ndim and max(wish.pool(p).finite) > 1]

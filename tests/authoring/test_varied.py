@@ -1,0 +1,84 @@
+"""Texts, dicts, graphs and method calls are varied, within what the author stated or showed."""
+
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from gradkit.engine import Grader
+from gradkit.load.work import Source
+from small_kit import unmarked
+from small_kits import kit_of
+
+ENTRIES = Path(__file__).with_name("varied.txt").read_text("utf-8").split("\n=== ")[1:]
+EXERCISES = {entry.partition("(")[0]: entry for entry in ENTRIES}
+
+
+def verdicts(folder, solution, answers):
+    kit = kit_of(folder, {"solutions/task.py": solution})
+    with Grader("a seed", kit.select()) as grader:
+        works = ({"task": Source("task.py", answer)} for answer in answers)
+        return ["right" if grader.grade(work).passed else "wrong" for work in works]
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_right_answers_pass_and_wrong_ones_fail(name, tmp_path):
+    head, rest = EXERCISES[name].split("\n", 1)
+    signature, words, examples = head.split(" | ")
+    solution, *answers = rest.split("--- ")
+    labels, bodies = zip(*(answer.split("\n", 1) for answer in answers), strict=True)
+
+    def file_of(body):
+        return (
+            f"import numpy as np\nKNOWN = {{}}\ndef {signature}:\n{textwrap.indent(body, '    ')}\n"
+        )
+
+    shown = "".join(f">>> {name}({args})\n" for args in examples.split(" ; "))
+    marked = f'""" {words}\n\n{shown}"""\n### BEGIN SOLUTION\n{solution}### END SOLUTION'
+    assert verdicts(tmp_path, file_of(marked), map(file_of, bodies)) == [*labels]
+
+
+RECENT = '''class Recent:
+    """Keeps the `size` keys that were seen last.
+
+    >>> recent = Recent(2)
+    >>> recent.see("a"); recent.see("b"); recent.see("c"); recent.keys()
+    ['b', 'c']
+    """
+
+    def __init__(self, size):
+        self.size, self.seen = size, []
+
+    def see(self, key):
+        ### BEGIN SOLUTION
+        self.seen = [*(one for one in self.seen if one != key), key][-self.size :]
+        ### END SOLUTION
+
+    def keys(self):
+        return self.seen
+'''
+MOVER = '''import numpy as np
+class Mover:
+    """No method changes an array that it is given.
+
+    >>> Mover().move(np.array([1.0, 2.5]))
+    array([2. , 3.5])
+    """
+
+    def move(self, x):
+        ### BEGIN SOLUTION
+        return x + 1
+        ### END SOLUTION
+'''
+
+
+def test_methods_are_called_in_other_orders(tmp_path):
+    right = unmarked(RECENT)
+    stale = right.replace("self.seen = [*(", "self.seen = self.seen if key in self.seen else [*(")
+    assert verdicts(tmp_path, RECENT, [right, stale]) == ["right", "wrong"]
+
+
+@pytest.mark.parametrize(("words", "verdict"), [("No method", "wrong"), ("A method", "right")])
+def test_a_method_may_change_its_argument_unless_it_is_told_not_to(tmp_path, words, verdict):
+    in_place = unmarked(MOVER).replace("return x + 1", "return np.add(x, 1, out=x)")
+    assert verdicts(tmp_path, MOVER.replace("No method", words), [in_place]) == [verdict]
