@@ -74,6 +74,7 @@ def test_the_example_kit_is_sound_and_its_checks_are_short():
 def test_it_says_what_it_inferred_and_what_would_go_uncaught(tmp_path):
     said = verify(tmp_path, files_with(), 0)
     assert "w: length 3 to 6; numbers from -2 to 1.5" in said
+    assert "It is also checked with: longer input, zeros." in said
     assert "No example reaches line 9, so that is not checked." in said
     assert "line 9: return 1" in said
 

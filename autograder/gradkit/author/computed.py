@@ -26,7 +26,7 @@ from gradkit.run.performing import Function
 from gradkit.values.codec import plain
 from gradkit.values.kinds import Call, Value
 
-MOST_CALLS = 40  # for a property
+MOST_CALLS, MOST_OTHERS = 40, 6  # for a property; the others give it their results instead
 MOST_CASES, MOST_CALLS_OF_A_CASE = 2, 2  # for a check
 
 
@@ -130,8 +130,8 @@ class _Property:
         """A change too small to see gets past the property's own tests of the result."""
         stays = []
         for at in reached:
-            result, other = self._results[at], self._results[at - 1]
-            changes = (_nudged, _moved, lambda _, other=other: other)
+            result, others = self._results[at], (self._results * 2)[at + 1 : at + 1 + MOST_OTHERS]
+            changes = (_nudged, _moved, *(lambda _, other=other: other for other in others))
             real = (one for one in changes if digest(plain(one(result))) != digest(plain(result)))
             runs = (self._run(at, change) for change in real)
             was = digest(self._runs[at][expression])

@@ -1,5 +1,6 @@
 """Of many new calls, keep the few that show something new about the solution."""
 
+import ast
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -13,6 +14,7 @@ from gradkit.judge.difference import leaves
 from gradkit.kit import Task
 from gradkit.reference.mutants import STAGES, Mutator
 from gradkit.run.edits import expressions
+from gradkit.run.edits.tree import Change, at, places
 from gradkit.run.performing import Function
 from gradkit.values.form import as_array
 from gradkit.values.kinds import Value
@@ -24,7 +26,7 @@ SUBTLE |= {"drops-sign", "keyword"}
 MOST_MUTANTS, MOST_ALIVE = 120, 20
 LINES = 60_000  # that the mutants may run on the examples
 PATIENCE = 50  # calls in a row that show nothing new, while a mutant is alive
-TIMES = 2  # that each mutant is told apart
+TIMES = 3  # that each mutant is told apart: a diagnosis needs several failing calls
 FEW_MORE = 2  # than are wanted, if they show something new
 
 
@@ -75,8 +77,18 @@ class Chooser:
 def _mutants(task: Task, affordable: int) -> Iterator[Function]:
     """From all over the solution."""
     mutator, most = Mutator(task), min(affordable, MOST_MUTANTS)
-    changes = mutator.changes(SUBTLE, (*STAGES, expressions.special_cases))
+    changes = mutator.changes(SUBTLE, (_by_truth, *STAGES, expressions.special_cases))
     return (mutator.mutant(one.places) for one in changes[:: len(changes) // (most + 1) + 1][:most])
+
+
+def _by_truth(function: ast.FunctionDef) -> Iterator[Change]:
+    """`not x` in place of `x is None`, which takes a zero for no value."""
+    for place in places(function):
+        match place.node:
+            case ast.Compare(left=left, ops=[ast.Is()]):
+                yield from at(place, [(ast.UnaryOp(ast.Not(), left), "condition", "")])
+            case ast.Compare(left=left, ops=[ast.IsNot()]):
+                yield from at(place, [(left, "condition", "")])
 
 
 def _marks(tried: Tried) -> Iterator[Value]:
@@ -84,11 +96,11 @@ def _marks(tried: Tried) -> Iterator[Value]:
     call = tried.call
     yield from ((move, min(count, 3)) for move, count in tried.trace.moves.items())
     for given in parts_of(call):
-        for at, arg in (*enumerate(given.args), *given.keywords.items()):
+        for key, arg in (*enumerate(given.args), *given.keywords.items()):
             whole = as_array(arg)
             found = leaves(arg) if whole is None else [((), whole)]
             name = getattr(given, "name", "")
-            yield from ((name, at, path[:2], sort) for path, one in found for sort in _sorts(one))
+            yield from ((name, key, path[:2], sort) for path, one in found for sort in _sorts(one))
     yield tuple(array.dtype.kind for array in map(as_array, call.args) if array is not None)
     sorts = {sort for _, leaf in leaves(tried.result) for sort in _sorts(leaf) if not call.then}
     yield from ((tried.trace.last, sort) for sort in sorts or ["empty"])

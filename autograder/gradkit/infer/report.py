@@ -1,6 +1,7 @@
 """Tell the author, in plain words, what was made of their examples."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,17 +9,16 @@ import numpy as np
 from gradkit.infer.checks import Inferred
 from gradkit.infer.trying import try_call
 from gradkit.infer.vary.pieces import EACH, KEYS, VALUES, Role, role
+from gradkit.infer.vary.texts import FormattedTexts, FreeTexts
 from gradkit.infer.vary.traits import NO_ZERO_ROW, NOT_CONSTANT, SOME_POSITIVE
 from gradkit.judge.difference import leaves
 from gradkit.judge.standard import Standard
-from gradkit.judge.store import digest
-from gradkit.judge.suite import visible_suite
 from gradkit.kit.stubs import solutions_of
 from gradkit.load.statements import is_inert
 from gradkit.run.facts import functions_in
 from gradkit.values import show
 from gradkit.values.form import as_array
-from gradkit.values.kinds import Value
+from gradkit.values.kinds import Call, Value
 
 MOST_PIECES, MOST_VALUES, FEW = 10, 5, 4
 LEFT_OPEN = {
@@ -27,25 +27,15 @@ LEFT_OPEN = {
     "sign": "any signs",
     "index": "its rows any labels",
 }
+TEXTS = {FreeTexts: "made-up texts", FormattedTexts: "texts in the form of the examples"}
 GO_WITHOUT_SAYING = (NOT_CONSTANT, NO_ZERO_ROW, SOME_POSITIVE, "no row twice", "full rank")
 
 
 def what_was_inferred(standard: Standard, inferred: Inferred) -> Iterator[str]:
-    calls = [probe.call for probe in visible_suite(standard).probes if not probe.call.repeat]
-    count = len(_new_calls(standard, inferred))
-    examples = _some(len(inferred.calls), "example")
-    yield f"It is checked on {examples} and on {_some(count, 'new call')} like that."
-    pieces: dict[Role, list[np.ndarray]] = {}
-    for call in (call for call in calls if not call.raises):
-        for place, array in inferred.new.structure.splitter.take_apart(call).pieces.items():
-            pieces.setdefault(role(place), []).append(array)
-    pools = inferred.new.drawer.varier.pools
-    for name in [name for name in pieces if name in pools][:MOST_PIECES]:
-        arrays = [array for array in pieces[name] if array.size > 1]
-        traits = [one.words for one in pools[name].traits if all(map(one.holds, arrays))]
-        traits = [words for words in traits if words not in GO_WITHOUT_SAYING]
-        facts = [*_shape(pieces[name]), _values(pieces[name]), *traits]
-        yield f"{_name(name)}: {'; '.join(facts)}."
+    usual = [one.call for one in inferred.new.visible if not one.allowance]
+    examples, new = _some(len(inferred.calls), "example"), _some(len(usual), "new call")
+    yield f"It is checked on {examples} and on {new} like that."
+    yield from _arguments(inferred, [call for call in (*inferred.calls, *usual) if not call.raises])
     allowances = [one.allowance for one in inferred.new.visible if one.allowance]
     for is_stated, why in ((False, "It"), (True, "Since the docstring speaks of it, it")):
         words = (one.words for one in allowances if (one.ground != "like") == is_stated)
@@ -56,6 +46,25 @@ def what_was_inferred(standard: Standard, inferred: Inferred) -> Iterator[str]:
     yield from _how_it_is_judged(standard, inferred)
     if lines := _lines_not_reached(inferred):
         yield f"No example reaches line {', '.join(map(str, lines))}, so that is not checked."
+
+
+def _arguments(inferred: Inferred, calls: list[Call]) -> Iterator[str]:
+    structure, pools = inferred.new.structure, inferred.new.drawer.varier.pools
+    pieces = defaultdict(list)
+    for place, array in (x for c in calls for x in structure.splitter.take_apart(c).pieces.items()):
+        pieces[role(place)].append(array)
+    for of in [of for of in pieces if of in pools][:MOST_PIECES]:
+        traits = [one.words for one in pools[of].traits if one.words not in GO_WITHOUT_SAYING]
+        values = _values(pieces[of])
+        if pools[of].texts and len(pieces[of]) > MOST_VALUES:
+            values = TEXTS[type(pools[of].texts)]
+        yield f"{_name(of)}: {'; '.join([*_shape(pieces[of]), values, *traits])}."
+    for of in structure.graphs.whole[:1]:
+        yield f"{_name(of)}: a graph, with other edges and more nodes."
+    for of in structure.trees.whole:
+        yield f"{_name(of)}: nested in other ways."
+    if any(one.is_harsh and one.call.then for one in inferred.new.visible):
+        yield "Its methods are also called in other orders."
 
 
 def _how_it_is_judged(standard: Standard, inferred: Inferred) -> Iterator[str]:
@@ -94,15 +103,9 @@ def doubts(standard: Standard, inferred: Inferred) -> Iterator[str]:
         )
     if (
         any(one.pieces for one in inferred.new.structure.examples)
-        and len(_new_calls(standard, inferred)) < FEW
+        and len(inferred.new.visible) < FEW
     ):
         yield "few new calls could be made, so an answer may fit only the examples. Add some."
-
-
-def _new_calls(standard: Standard, inferred: Inferred) -> set[str]:
-    whole = (trial for trial in visible_suite(standard).gentle.trials if not trial.case.parts)
-    calls = (p.call for trial in whole for p in trial.probes if not p.call.repeat)
-    return {*map(digest, calls)} - {*map(digest, inferred.calls)}
 
 
 def _has_floats(result: Value) -> bool:

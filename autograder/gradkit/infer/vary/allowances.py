@@ -86,7 +86,7 @@ ALLOWANCES = (
     Allowance("integers", scales.INTEGERS, scales.as_integers),
     Allowance("large values", scales.LARGE, scales.far_out, "gives", SIGNS, despite_a_not=True),
     Allowance("zeros", signs.ZERO, signs.at_zero, "gives", SIGNS),
-    Allowance("zeros", "", signs.with_a_zero, "like", SIGNS, wanted=2),
+    Allowance("zeros", "", signs.with_a_zero, "like", SIGNS),
     Allowance("negative values", signs.NEGATIVE, signs.below_zero, lifts=SIGNS),
     Allowance("negative values", "", signs.moved_below_zero, "like", SIGNS, wanted=2),
     Allowance("repeats", equal.REPEATS, equal.repeats, lifts=ALL_DIFFERENT),

@@ -24,6 +24,7 @@ class Pool:
     arrays: Sequence[np.ndarray]
     texts: FreeTexts | FormattedTexts | None = None  # or else its texts are names
     by_chance: Collection[str] = ()  # traits that need not be kept
+    is_described: bool = False
     may_be_labels: bool = True
     counts_turns: bool = False
     ends: tuple[float | None, float | None] = (None, None)  # that the docstring states
@@ -67,7 +68,8 @@ class Pool:
         """
         low, high = min(self.finite), max(self.finite)
         if self.has_floats:
-            low, high = (low, high) if low < high else sorted((low, low / 2))
+            if len({*self.finite}) <= (FEW if self.is_described else 1):
+                low, high = min(low, low / 2), max(high, high / 2)
         elif self.has_arrays:
             size = max(array.size for array in self.arrays)
             room = max(min(size + 4 - (high - low), 8), 2 * count - (high - low), 0)

@@ -20,9 +20,8 @@ from gradkit.infer.vary.pools import Pool
 from gradkit.infer.vary.texts import FormattedTexts, FreeTexts, form_of
 
 OF_ORDER = r"(?<!un)sorted|\bordered|in (\w+ )?order|(as|des)cend|(in|de)creas|rising|monoton"
-OF_ORDER += (
-    r"|binary search|ranked|cumulative|edges|knots|grid|interpol|chronolog|times\b|start|interval"
-)
+OF_ORDER += r"|binary search|ranked|cumulative|edges|knots|grid of|interpol|chronolog|timestamp"
+OF_ORDER += r"|\bthe times|interval|\bstart\b.*\bend\b"
 OF_THE_RESULT = r"^(return|put|keep|sort|give)"
 OF_THE_RESULT += r"(?!.*\b(of|in|from|two|given) (an? |the )?(sorted|\w+ing (?!order)))"
 DISTINCT = (
@@ -87,6 +86,7 @@ class Reading:
             by_chance={*self._by_chance(of, arrays, words)},
             counts_turns=name_of(of) in authored.loop_counts,
             ends=self._bounds.ends(of, {}, arrays[0].dtype.kind != "f"),
+            is_described=authored.describes(name_of(of)),
             may_be_labels=not self._are_measures(of, arrays, words),
         )
 

@@ -1,13 +1,14 @@
 """How the pieces of a call stand to each other in every example: smaller, inside, or one of."""
 
 import itertools
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from gradkit.infer.prose import Prose
-from gradkit.infer.vary.pieces import Member, Pieces, Place, Role, role
+from gradkit.infer.vary.pieces import Member, Pieces, Place, Role, name_of, role
 
 MOST_PIECES = 24  # of one step
 FEW = 3
@@ -34,7 +35,8 @@ class Relations:
             for place, array in pieces.items():
                 kinds[role(place)].add(array.dtype.kind)
         for name, one, other in [*self._seen]:
-            if name == "order" and not kinds[one] & kinds[other]:  # a count and a measurement
+            are_unlike = name == "order" and not kinds[one] & kinds[other]  # as a count and a rate
+            if are_unlike or (name.startswith("size") and counts_turns(one)):
                 del self._seen[name, one, other]
         self._lifted = ["below"] * bool(prose.text and not prose.has(BOUNDS))
         self._lifted += [name for name, cue in LIFTED_BY.items() if prose.clauses_with(cue)]
@@ -69,6 +71,11 @@ class Relations:
             )
             return outcome == 1 or 0 in seen or is_chance
         return outcome in seen or {-1, 1} <= seen or (seen == {0} and self._is_one_example)
+
+
+def counts_turns(of: Role) -> bool:
+    """By its name. Such a number has nothing to do with any size."""
+    return bool(re.search(r"^t$|step(?!_?size)|iter|epoch|times|round", name_of(of)))
 
 
 def _measured(pieces: Pieces) -> Iterator[tuple[Relation, int]]:

@@ -15,8 +15,8 @@ from gradkit.values.kinds import Call, Value
 class Structure:
     def __init__(self, results: Mapping[Call, Value], authored: Authored, is_exact: bool) -> None:
         calls = [*results]
-        self.graphs, self._trees = Rewirer(calls, authored), Trees(calls, authored)
-        whole = [*self.graphs.whole, *self._trees.whole]
+        self.graphs, self.trees = Rewirer(calls, authored), Trees(calls, authored)
+        whole = [*self.graphs.whole, *self.trees.whole]
         self._members = Members(calls, authored, whole)
         self._sequences = Sequences(results, authored.prose) if is_exact else None
         self.names = self._members.keys
@@ -24,7 +24,7 @@ class Structure:
         self.examples = [*map(self.splitter.take_apart, calls)]
 
     def reshaped(self, example: Apart, luck: random.Random) -> Apart:
-        call = self.graphs.rewired(self._trees.regrown(example.call, luck), luck)
+        call = self.graphs.rewired(self.trees.regrown(example.call, luck), luck)
         call = self._members.remixed(call, luck)
         call = self._sequences.reordered(call, luck) if self._sequences else call
         return self.splitter.take_apart(call)

@@ -15,7 +15,7 @@ from gradkit.infer.vary.counts import Counts
 from gradkit.infer.vary.pieces import KEYS, Apart, Pieces, Place, Role, name_of, role
 from gradkit.infer.vary.pools import shuffled
 from gradkit.infer.vary.reading import Reading
-from gradkit.infer.vary.relations import Relations
+from gradkit.infer.vary.relations import Relations, counts_turns
 from gradkit.infer.vary.sizes import Side, Sizes, stretched
 from gradkit.infer.vary.texts import FreeTexts
 
@@ -160,7 +160,7 @@ class Varier:
 
     def _side_counted_by(self, place: Place, old: Pieces) -> Side | None:
         """The axis whose size this whole number is, in every example."""
-        if old[place].ndim or old[place].dtype.kind != "i":
+        if old[place].ndim or old[place].dtype.kind != "i" or counts_turns(role(place)):
             return None
         calls = [old, *(one for one in self._examples if place in one and not one[place].ndim)]
         sides = ((other, axis) for other in old for axis in range(old[other].ndim))
