@@ -40,6 +40,7 @@ class Relations:
                 del self._seen[name, one, other]
         self._lifted = ["below"] * bool(prose.text and not prose.has(BOUNDS))
         self._lifted += [name for name, cue in LIFTED_BY.items() if prose.clauses_with(cue)]
+        self._is_never_in = prose.has(r"(cannot be|never|is not) (one of|among|equal to)")
         self._is_one_example = len(examples) == 1
         # Among many pieces, some one is bound to lie within another.
         self._is_crowded = self._is_one_example and len({one for _, one, _ in self._seen}) > FEW
@@ -65,6 +66,8 @@ class Relations:
 
     def _allows(self, relation: Relation, outcome: int) -> bool:
         seen = self._seen.get(relation, {outcome})
+        if relation[0] == "in" and self._is_never_in:
+            return outcome in seen
         if relation[0].startswith(ONE_WAY):
             is_chance = relation[0] in self._lifted or (
                 relation[0] in BY_CHANCE and self._is_crowded
