@@ -49,11 +49,29 @@ SCALED = (
     "z = x / np.sqrt(len(x))\nreturn np.sin(z) * k",
 )
 BITS = "f(x)", [VECTOR], "return np.sum(np.log2(x))"
+GROWTH = "f(x)", [VECTOR], "return np.sum(np.exp(x))"
+DISTANCE = "f(x)", ["-1.5", "2.25", "-0.75", "4.5"], "return 3 * abs(x) + 1"
 FLOORED = "f(x)", ["np.array([0.25, -1.5, 3.5, 0.75])"], "return 2 * x"
 RANKS = (
     "f(x)",
     ["np.array([5.5, 7.5, 5.5, 1.5])", "np.array([3.5, 1.5, 2.5])"],
     "return (x < x[:, None]).sum(1) + ((x == x[:, None]).sum(1) + 1) / 2",
+)
+COLUMN_SUMS = (
+    "f(table)",
+    ["[[1, 2], [3, 5]]", "[[1, 4, 2], [7, 3, 9]]"],
+    "return [*map(sum, zip(*table))]",
+)
+GROUPS = (
+    "f(words)",
+    ['["ant", "bee", "ape"]', '["cow", "cat", "dog", "elk"]'],
+    "return {w[0]: [v for v in words if v[0] == w[0]] for w in words}",
+)
+LETTER_RUNS = "f(text)", ['"aabccca"', '"abba"', '"bcb"'], RUNS[2].replace("items", "text")
+COMMONEST = (
+    "f(items)",
+    ["[0, 2, 2, 1]", "[1, 1, 3, 1, 0]", "[3, 0, 0]"],
+    "return max(items, key=items.count)",
 )
 
 # Each is the exercise, a wrong answer with its line marked, and the mistake.
@@ -145,6 +163,54 @@ CASES = {
         "ranks = [sorted(x).index(one) + 1.0 for one in x]  # BUG\nreturn np.array(ranks)",
         "wrong-in-one-case",
     ),
+    "a count that is never reset": (
+        RUNS,
+        "if not items:\n    return []\n"
+        "out, last = [], items[0]\ncount = 0\nfor one in items:\n    if one != last:\n"
+        "        out.append(count)  # BUG\n    count, last = count + 1, one\n"
+        "return [*out, count]",
+        "not-reset",
+    ),
+    "two steps turned round": (GROWTH, "return np.exp(np.sum(x))  # BUG", "inside-out"),
+    "rows for columns, in lists": (
+        COLUMN_SUMS,
+        "sums = []\nfor line in table:  # BUG\n    sums.append(sum(line))\nreturn sums",
+        "transpose",
+    ),
+    "one list for every key": (
+        GROUPS,
+        "out = dict.fromkeys([w[0] for w in words], [])  # BUG\nfor w in words:\n"
+        "    out[w[0]].append(w)\nreturn out",
+        "shared-values",
+    ),
+    "a word split into letters": (
+        GROUPS,
+        "out = {}\nfor w in words:\n    if w[0] in out:\n        out[w[0]].append(w)\n    else:\n"
+        "        out[w[0]] = list(w)  # BUG\nreturn out",
+        "splits-item",
+    ),
+    "a line left in a branch": (
+        DISTANCE,
+        "if x < 0:\n    x = -x\n    x = 3 * x + 1  # BUG\nreturn x",
+        "in-branch",
+    ),
+    "a fixed number": (
+        SCALED,
+        "z = x / np.sqrt(len(x))\nn = k\nreturn np.sin(z) * 1.5  # BUG",
+        "fixed-number",
+    ),
+    "an edit that doubles a text for ever": (
+        LETTER_RUNS,
+        "out = []\nwhile text:\n    rest = text.strip(text[0])  # BUG\n"
+        "    out.append(len(text) - len(rest))\n    text = rest\nreturn out",
+        "function",
+    ),
+    "an error that is hidden": (
+        BITS,
+        "import math\ntry:\n    return sum(math.log2(v) / (v > 2) for v in x.tolist())  # BUG\n"
+        "except ZeroDivisionError:\n    return 0.0",
+        "hides-error",
+    ),
 }
 
 
@@ -152,14 +218,34 @@ def file_of(signature, body):
     return f"import numpy as np\ndef {signature}:\n{textwrap.indent(body, '    ')}\n"
 
 
-@pytest.mark.parametrize("title", CASES)
-def test_the_mistake_and_its_line_are_found(title, tmp_path):
-    (signature, examples, solution), answer, mistake = CASES[title]
+def result_of(exercise, answer, folder):
+    """The result, and the code on its line."""
+    signature, examples, solution = exercise
     calls = "".join(f">>> f({example})\n" for example in examples)
     marked = f'"""\n{calls}"""\n### BEGIN SOLUTION\n{solution}\n### END SOLUTION'
-    kit = kit_of(tmp_path, {"solutions/task.py": file_of(signature, marked)})
+    kit = kit_of(folder, {"solutions/task.py": file_of(signature, marked)})
     text = file_of(signature, answer)
     with Grader(None, kit.select()) as grader:
         result = grader.grade({"task": Source("task.py", text)}).functions["f"]
+    return result, text.split("\n")[result.line - 1]
+
+
+@pytest.mark.parametrize("title", CASES)
+def test_the_mistake_and_its_line_are_found(title, tmp_path):
+    exercise, answer, mistake = CASES[title]
+    result, line = result_of(exercise, answer, tmp_path)
     assert result.mistakes == [mistake], result.message("f")
-    assert "# BUG" in text.split("\n")[result.line - 1]
+    assert "# BUG" in line
+
+
+def test_the_clues_find_the_line_where_no_edit_mends_it(tmp_path):
+    answer = "count = len(x)\nroot = np.sqrt(count)\nz = np.tanh(x) / root + np.cos(x)  # BUG\n"
+    result, line = result_of(SCALED, answer + "waves = np.sin(z)\nreturn waves * k", tmp_path)
+    assert result.mistakes == []
+    assert "# BUG" in line
+
+
+def test_an_edit_that_puts_some_calls_right_by_chance_is_no_cause(tmp_path):
+    answer = "votes = {}\nfor one in items:\n    votes[one] = votes.get(one, 0) + 1\n"
+    result, _ = result_of(COMMONEST, answer + "return max(votes.values())", tmp_path)
+    assert (result.status, result.mistakes) == ("failed", [])

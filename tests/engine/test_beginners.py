@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from gradkit.diagnose.pointing import Place, underlined
+from gradkit.diagnose.pointing import Excerpt, underlined
 
 DESCENT = """losses = []
 for t in range(steps):
@@ -79,7 +79,7 @@ def test_what_is_said(check, title):
 def test_a_long_line_is_cut_between_words():
     text = "    total = " + " + ".join(["a_long_name"] * 9 + ["here"] + ["a_long_name"] * 9)
     at = text.index("here")
-    code, marks = underlined([Place(1, text, at, at + 4)])
+    code, marks = underlined([Excerpt(1, text, at, at + 4)])
     assert {*code.split()[1:]} == {"…", "+", "a_long_name", "here"}
     assert code.count("…") == 2
     assert marks.index("^^^^") == code.index("here")

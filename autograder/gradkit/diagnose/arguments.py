@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from gradkit.diagnose.conduct import same_outcome
 from gradkit.diagnose.evidence import Cause, Evidence, cause, joined
-from gradkit.diagnose.habits import same_outcome
 from gradkit.judge.mistakes import most_telling
 from gradkit.judge.probe import Probe
 from gradkit.run.calls import NO_VALUE, Outcome

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gradkit.diagnose.evidence import Cause, Evidence, cause
-from gradkit.diagnose.experiments import simplest
+from gradkit.diagnose.patterns import simplest
 from gradkit.diagnose.substitution import Culprit
 from gradkit.diagnose.working import Working
 from gradkit.messages import say
@@ -42,7 +42,7 @@ SIZES: dict[str, Callable[[int], float]] = {
 }
 
 
-class Pair(NamedTuple):
+class SideBySide(NamedTuple):
     """The values in one call, with a row for each evaluation."""
 
     working: Working
@@ -52,7 +52,7 @@ class Pair(NamedTuple):
 
 def relation(evidence: Evidence, culprit: Culprit, code: str) -> Cause | None:
     pairs = [
-        Pair(working, np.array(got, float), np.array(right, float))
+        SideBySide(working, np.array(got, float), np.array(right, float))
         for working, got, right in culprit.values
         if len({one.shape for one in (*got, *right)}) == 1 and len(got) == len(right)
     ]
@@ -70,7 +70,7 @@ def _is_easily_mended(evidence: Evidence) -> bool:
 
 
 class _Comparison:
-    def __init__(self, evidence: Evidence, pairs: list[Pair], culprit: Culprit) -> None:
+    def __init__(self, evidence: Evidence, pairs: list[SideBySide], culprit: Culprit) -> None:
         self._evidence, self._pairs = evidence, pairs
         self._site = pairs[0].working.events[culprit.event].site
 
@@ -114,7 +114,7 @@ class _Comparison:
     def _quantities(self) -> list[dict[str, Array]]:
         return [dict(self._quantities_in(pair)) for pair in self._pairs]
 
-    def _quantities_in(self, pair: Pair) -> Iterator[tuple[str, Array]]:
+    def _quantities_in(self, pair: SideBySide) -> Iterator[tuple[str, Array]]:
         """The sizes of the arguments, the arguments, and the variables as they were at the time."""
         evidence, working = self._evidence, pair.working
         for at, arg in enumerate(working.probe.call.args):

@@ -1,6 +1,6 @@
 """Two mistakes, of which the formula's table knows only one."""
 
-from gradkit.diagnose import crashes, experiments, stepping
+from gradkit.diagnose import crashes, patterns, stepping
 from gradkit.diagnose.conditions import what_they_share
 from gradkit.diagnose.evidence import Cause, Evidence, Outcomes
 from gradkit.diagnose.slips import MOST_PAIRED, commonest, gives
@@ -9,10 +9,10 @@ from gradkit.judge.mistakes import most_telling
 
 FEWEST_EXPLAINED = 4
 MOST_WITH_A_PATTERN = 40
-Found = tuple[Mistakes, list[Cause]]
+SlipAndMore = tuple[Mistakes, list[Cause]]
 
 
-def slip_and_more(evidence: Evidence, outcomes: Outcomes) -> Found:
+def slip_and_more(evidence: Evidence, outcomes: Outcomes) -> SlipAndMore:
     answered = {probe: outcome for probe, outcome in outcomes.items() if outcome.arrays}
     searches = {_slip_and_early_stop: MOST_PAIRED, _slip_and_condition: MOST_PAIRED}
     for search, count in (*searches.items(), (_slip_and_pattern, MOST_WITH_A_PATTERN)):
@@ -47,8 +47,8 @@ def _slip_and_pattern(evidence: Evidence, outcomes: Outcomes, slip: Mistakes) ->
     if evidence.standard.settings.counts is not None or evidence.standard.settings.yes_or_no:
         return []
     a_few = {probe: outcomes[probe] for probe in most_telling(list(outcomes))[:FEWEST_EXPLAINED]}
-    if not all(experiments.patterns(a_few, slip).values()):
+    if not all(patterns.by_part(a_few, slip).values()):
         return []
-    found = experiments.patterns(outcomes, slip)
+    found = patterns.by_part(outcomes, slip)
     are_sure = all(one and not one.key.startswith("not-") for one in found.values())
-    return experiments.as_causes(found) if are_sure else []  # a limit may only undo the slip
+    return patterns.as_causes(found) if are_sure else []  # a limit may only undo the slip

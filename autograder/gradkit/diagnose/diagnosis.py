@@ -4,7 +4,7 @@ import logging
 import warnings
 from dataclasses import dataclass, field, replace
 
-from gradkit.diagnose import conditions, crashes, names, paths, show, source, stepping
+from gradkit.diagnose import conditions, crashes, flow, names, show, source, stepping
 from gradkit.diagnose.evidence import Cause, Evidence, at, symptom
 from gradkit.diagnose.inquiry import inquire
 from gradkit.judge.difference import Flaw
@@ -44,7 +44,7 @@ def investigate(evidence: Evidence) -> Diagnosis:
         return Diagnosis([cause], evidence.failing[0])
     for probe, outcome in evidence.examination.outcomes.items():
         if outcome.fault and (cause := crashes.stops_everything(outcome.fault)):
-            loop = paths.endless_loop(evidence, probe) if cause.id == "never-finishes" else None
+            loop = flow.endless_loop(evidence, probe) if cause.id == "never-finishes" else None
             if cause.id == "endless-recursion" and probe.style.harsh:
                 loop = replace(
                     cause,

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gradkit.diagnose import experiments, habits, layout, paths, show
+from gradkit.diagnose import conduct, flow, patterns, shapes, show
 from gradkit.diagnose.evidence import Cause, Evidence, cause, symptom
 from gradkit.diagnose.findings import Findings
 from gradkit.judge.answers import Known
@@ -52,21 +52,21 @@ def floats_for_integers(evidence: Evidence) -> Cause | None:
     return next(found, None)
 
 
-def explain_differences(found: Findings) -> None:
+def explain_differences(found: Findings) -> Findings:
     evidence = found.evidence
-    if found.add(habits.not_repeatable(evidence)):
-        return
+    if state := conduct.not_repeatable(evidence):
+        return found.plus(state)
     differences = _differences(evidence)
     described = [described_as(evidence, *one).on(one[0]) for one in differences]
     named = [one for one in described if one.id]
-    if named and 2 * len(named) > len(described):
-        found.add(named[0])
-    elif len(differences) >= FEWEST_FOR_A_PATTERN and not found.crashed:
-        numeric = {p: o for p, o in found.outcomes.items() if p.right and not p.call.effects}
-        patterns = experiments.patterns(numeric) if _are_all_of_one_shape(numeric) else {}
-        found.add(*experiments.as_causes(patterns))
-    if described and not found.named and not found.crashed:
-        found.add(replace(described[0], id=""))
+    if 2 * len(named) > len(described):
+        return found.plus(named[0])
+    if found.crashed or not described:
+        return found
+    numeric = {p: o for p, o in found.outcomes.items() if p.right and not p.call.effects}
+    if len(differences) >= FEWEST_FOR_A_PATTERN and _are_all_of_one_shape(numeric):
+        found = found.plus(*patterns.as_causes(patterns.by_part(numeric)))
+    return found if found.named else found.plus(replace(described[0], id=""))
 
 
 def _are_all_of_one_shape(outcomes: dict[Probe, Outcome]) -> bool:
@@ -87,9 +87,9 @@ def described_as(evidence: Evidence, probe: Probe, outcome: Outcome, found: Diff
         return _wrong_kind(evidence, probe, outcome, found, part)
     if found.how == "shape":
         if not any(isinstance(one, np.ndarray) for _, one in leaves(outcome.value)):
-            shapes = {"got": values.shape(got.shape), "wanted": values.shape(wanted.shape)}
-            return symptom("shape", part=part, **shapes)  # the causes speak of arrays
-        return layout.wrong_shape(part, got.shape, wanted.shape)
+            told = {"got": values.shape(got.shape), "wanted": values.shape(wanted.shape)}
+            return symptom("shape", part=part, **told)  # the causes speak of arrays
+        return shapes.wrong_shape(part, got.shape, wanted.shape)
     if found.how == "length":
         return symptom("length", part=part, got=_length(got), wanted=_length(wanted))
     keys = {"floats": "floats-for-integers", "missing": "missing-key", "extra": "extra-key"}
@@ -103,7 +103,7 @@ def _wrong_kind(
     if isinstance(found.expected, Raised):
         return cause("does-not-raise", wanted=found.expected.kinds[0])
     if outcome.value is None:
-        return paths.nothing_returned(evidence, probe)
+        return flow.nothing_returned(evidence, probe)
     if found.got is None and probe.call.then:
         return cause("returns-none.method", part=part, wanted=values.kind(found.expected))
     if any(isinstance(one, Other) and one.what == "function" for _, one in leaves(found.got)):

@@ -4,7 +4,6 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 from gradkit.diagnose.pointing import place_of
 from gradkit.judge.examination import Examination
@@ -12,7 +11,8 @@ from gradkit.judge.probe import Probe
 from gradkit.judge.standard import Standard
 from gradkit.messages import say
 from gradkit.run.calls import Facts, Outcome, Spot, Target
-from gradkit.run.session import Edits, Session
+from gradkit.run.session import Session
+from gradkit.run.workshop import Edits, Workshop
 
 Outcomes = dict[Probe, Outcome]
 LONGEST_QUOTE = 60
@@ -59,7 +59,6 @@ class Evidence:
     session: Session
     target: Target
     examination: Examination
-    learned: dict[str, Any] = field(default_factory=dict, init=False)  # so as not to search twice
 
     @property
     def standard(self) -> Standard:
@@ -76,14 +75,18 @@ class Evidence:
         return flawed or [probe for probe, _ in self.examination.wrongs]
 
     @cached_property
+    def workshop(self) -> Workshop:
+        return Workshop(self.session, self.target)
+
+    @cached_property
     def suspects(self) -> dict[str, list[int]]:
-        return self.session.suspects(self.target)
+        return self.workshop.suspects()
 
     @cached_property
     def followed(self) -> Outcomes:
         """The calls again, for the lines that each runs."""
         probes = [probe for probe in self.examination.outcomes if not probe.call.repeat]
-        outcomes = self.session.follow(self.target, Edits(), [probe.call for probe in probes])
+        outcomes = self.workshop.follow(Edits(), [probe.call for probe in probes])
         return {p: outcome for p, outcome in zip(probes, outcomes, strict=True) if outcome.lines}
 
     @cached_property
@@ -101,7 +104,8 @@ class Evidence:
         )
 
     def call(self, probes: Sequence[Probe], trap: str = "") -> Sequence[Outcome]:
-        return self.session.call(self.target, [probe.call for probe in probes], trap=trap)
+        calls = [probe.call for probe in probes]
+        return self.session.call(self.target, calls, trap=trap) if calls else []
 
     def param(self, position: int) -> str:
         """An argument by the name that the learner gave it."""

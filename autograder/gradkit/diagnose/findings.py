@@ -1,5 +1,8 @@
 """What is known so far about one failing function."""
 
+from dataclasses import dataclass, replace
+from functools import cached_property
+
 from gradkit.diagnose.evidence import Cause, Evidence, Outcomes
 from gradkit.diagnose.slips import gives
 from gradkit.judge.answers import Mistakes
@@ -11,61 +14,59 @@ from gradkit.run.calls import Fault
 FINAL = ("keeps-state", "signature-changed", "uses-randomness", "uninitialised", "uses-global")
 
 
+@dataclass(frozen=True)
 class Findings:
-    def __init__(self, evidence: Evidence) -> None:
-        self.evidence = evidence
-        self.slips: Mistakes = ()
-        self.is_settled = False  # a known wrong function gives all of its results
-        self._causes: list[Cause] = []
-        # A method that finds a fault of form puts it right here, for the next method.
-        self.outcomes: Outcomes = {
-            probe: outcome
-            for probe, outcome in evidence.examination.outcomes.items()
-            if not (probe.call.repeat or probe.may_overflow or probe.call.raises)
+    """Each method takes the findings, and gives new ones."""
+
+    evidence: Evidence
+    outcomes: Outcomes  # with the faults of form that were found put right
+    slips: Mistakes = ()
+    others: tuple[Cause, ...] = ()
+
+    @classmethod
+    def first(cls, evidence: Evidence) -> "Findings":
+        outcomes = evidence.examination.outcomes.items()
+        plain = {
+            p: o for p, o in outcomes if not (p.call.repeat or p.may_overflow or p.call.raises)
         }
+        return cls(evidence, plain)
+
+    def plus(self, *causes: Cause | None) -> "Findings":
+        new = (cause for cause in causes if cause and cause not in self.others)
+        return replace(self, others=(*self.others, *new)) if any(causes) else self
 
     @property
     def causes(self) -> list[Cause]:
-        return [Cause(slip.id, slip.sentence) for slip in reversed(self.slips)] + self._causes
+        return [*(Cause(slip.id, slip.sentence) for slip in reversed(self.slips)), *self.others]
 
     @property
     def named(self) -> list[Cause]:
         return [cause for cause in self.causes if cause.id]
 
+    def has(self, *mistakes: str) -> bool:
+        return any(cause.id in mistakes for cause in self.causes)
+
     @property
     def is_final(self) -> bool:
         return self.has(*FINAL)
 
-    @property
+    @cached_property
     def wrong(self) -> list[Probe]:
         """The calls that still return something wrong."""
         answered = {probe: outcome for probe, outcome in self.outcomes.items() if not outcome.fault}
         return [probe for probe, outcome in answered.items() if not gives(probe, outcome, ())]
 
-    @property
+    @cached_property
     def crashed(self) -> list[Probe]:
         """The calls that raise, unless the slips explain why."""
         outcomes = self.evidence.examination.outcomes
         crashed = [probe for probe in most_telling(self.evidence.failing) if outcomes[probe].fault]
         return [p for p in crashed if not any(gives(p, outcomes[p], (one,)) for one in self.slips)]
 
-    @property
+    @cached_property
     def fault(self) -> Fault | None:
         """The exception that most of those calls raise."""
         outcomes = self.evidence.examination.outcomes
         faults = [fault for probe in self.crashed if (fault := outcomes[probe].fault)]
         gists = [(fault.kind, fault.line, fault.text[:5]) for fault in faults]
-        return (
-            faults[gists.index(max(gists, key=gists.count))]
-            if faults and not self.is_final
-            else None
-        )
-
-    def has(self, *mistakes: str) -> bool:
-        return any(cause.id in mistakes for cause in self.causes)
-
-    def add(self, *causes: Cause | None) -> bool:
-        """Note these causes, and say whether there were any."""
-        found = [cause for cause in causes if cause]
-        self._causes += [cause for cause in found if cause not in self._causes]
-        return bool(found)
+        return faults[gists.index(max(gists, key=gists.count))] if faults else None

@@ -2,19 +2,24 @@
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from gradkit.diagnose.evidence import Evidence
+from gradkit.diagnose.choosing import LARGE
+from gradkit.diagnose.conduct import same_outcome
+from gradkit.diagnose.evidence import Evidence, Outcomes
 from gradkit.judge.mistakes import most_telling
 from gradkit.judge.probe import Probe
 from gradkit.judge.store import digest
-from gradkit.run.calls import Spot
-from gradkit.run.session import Edits
+from gradkit.run.calls import Outcome, Spot
+from gradkit.run.workshop import Edits
 from gradkit.values.kinds import Value
 
 Failures = frozenset[tuple[Probe, str]]  # each wrong part of each call
 FEWEST_MENDED = 3
+MOST_COMMON = 250  # edits
 MOST_WATCHED = 60
 # Their sentences say that something is to be left out.
 REMOVALS = (
@@ -32,29 +37,104 @@ REMOVALS = (
 BY_CHANCE: tuple[str, ...] = ("function", "opera", "swap", "missing-step", "brackets", "half")
 BY_CHANCE += ("twice", "fixed-size", "divisor", "transpose", "name", "backwards", "position")
 # These are right on the few calls where they happen to give the right quantity.
-BY_COINCIDENCE: tuple[str, ...] = ("off-by-one", "constant", "range", "sign", "slice", "extra-call")
-BY_COINCIDENCE += ("comparison.reversed", "comparison.wrong")
+BY_COINCIDENCE: tuple[str, ...] = (
+    "off-by-one",
+    "constant",
+    "fixed-number",
+    "range",
+    "sign",
+    "slice",
+)
+BY_COINCIDENCE += ("extra-call", "comparison.reversed", "comparison.wrong")
 WHOLE_JOBS: dict[str, Callable[[list[Value]], list[Value]]] = {
     "missing-step.sort": sorted,
     "missing-step.repeats": lambda items: [*dict.fromkeys(items)],
 }
 
 
-def mends_enough(evidence: Evidence, edits: Edits, before: Failures, left: Failures) -> bool:
+@dataclass(frozen=True)
+class Effect:
+    """Of the last of some edits."""
+
+    edits: Edits
+    failed: Failures
+    left: Failures
+    before: Outcomes
+    after: Outcomes
+
+    @property
+    def kind(self) -> str:
+        return self.edits.made[-1].kind
+
+    @cached_property
+    def mended(self) -> list[Probe]:
+        return [*dict(self.failed - self.left)]
+
+    @cached_property
+    def fractions(self) -> int:
+        """How many of the mended calls now give a fraction, which no chance gives."""
+        found = (_put_right(probe, self.before.get(probe)) for probe in self.mended)
+        return len({numbers.tobytes() for numbers in found if (numbers % 0.5).any()})
+
+
+def may_be_luck(evidence: Evidence, effect: Effect) -> bool:
+    is_alone = not effect.left and len(effect.edits.made) == 1
+    is_proved = _is_proved_alone(evidence, effect) if is_alone else _is_proved_among_others(effect)
+    edits = effect.edits
+    return (
+        not is_proved
+        or _does_the_exercise(evidence, edits)
+        or _is_a_disguised_removal(evidence, edits)
+    )
+
+
+def only_half_fits(evidence: Evidence, edits: Edits, left: Failures) -> bool:
+    """Whether the calls that are left fail just as the mended ones did."""
+    flaws, still = evidence.examination.flaws, dict(left)
+    ways = [{flaws.get(probe) for probe in some} for some in (still, flaws.keys() - still)]
+    return ways[0] == ways[1] and any(edit.kind.startswith(BY_COINCIDENCE) for edit in edits.made)
+
+
+def _is_proved_alone(evidence: Evidence, effect: Effect) -> bool:
+    """Among so many rare edits, one will mend a call or two whose results are whole numbers."""
+    is_rare = effect.edits.made[0].number > MOST_COMMON and evidence.standard.exact
+    return not is_rare or len(effect.mended) >= FEWEST_MENDED or effect.fractions > 0
+
+
+def _is_proved_among_others(effect: Effect) -> bool:
     """An edit that is one of several must show by itself that it is right."""
-    if not left and len(edits.made) == 1:
-        return True
-    kind, mended = edits.made[-1].kind, dict(before - left)
-    outcomes = [evidence.examination.outcomes.get(probe) for probe in mended]
-    were_answered = all(one and not one.fault for one in outcomes)
-    if kind.startswith(BY_CHANCE):
-        mends_a_part = {part for _, part in before} > {part for _, part in left}
-        return left < before and mends_a_part and were_answered
-    if left and kind.startswith(BY_COINCIDENCE):
+    mended, left = effect.mended, [*dict(effect.left)]
+    if not effect.left < effect.failed or (left and not _is_more_than_chance(effect)):
+        return False
+    if effect.kind.startswith(BY_CHANCE):
+        mends_a_part = {part for _, part in effect.failed} > {part for _, part in effect.left}
+        were_answered = all(p in effect.before and not effect.before[p].fault for p in mended)
+        return mends_a_part and were_answered
+    if left and effect.kind.startswith(BY_COINCIDENCE):
         is_varied = len({digest(probe.expected_value) for probe in mended}) > 1
-        is_varied = is_varied and not _share_a_setting([*mended], [*dict(left)])
-        return left < before and is_varied and len(mended) >= max(len(dict(left)), FEWEST_MENDED)
-    return not left or (left < before and len(mended) >= FEWEST_MENDED)
+        is_most = len(mended) >= max(len(left), FEWEST_MENDED)
+        return is_varied and is_most and not _share_a_setting(mended, left)
+    return not left or len(mended) >= FEWEST_MENDED
+
+
+def _is_more_than_chance(effect: Effect) -> bool:
+    """An edit that changes most results, or makes them all alike, puts a few right by chance."""
+    if effect.fractions >= FEWEST_MENDED:
+        return True
+    before, after = effect.before, effect.after
+    changed = [p for p in before if p in after and not same_outcome(before[p], after[p])]
+    answered = [probe for probe in after if not after[probe].fault and probe.size <= LARGE]
+    given = {digest(after[probe].value) for probe in answered}
+    wanted = {digest(probe.expected_value) for probe in answered}
+    return 2 * len(effect.mended) > len(changed) and 2 * len(given) > len(wanted)
+
+
+def _put_right(probe: Probe, wrong: Outcome | None) -> np.ndarray:
+    """The numbers of the right result that the wrong one lacks."""
+    parts = (wrong.arrays if wrong else None) or ()
+    right, got = (np.concatenate([[], *some], axis=None) for some in (probe.right, parts))
+    lacking = right[~np.isclose(got, right, 1e-9, 0)] if got.shape == right.shape else right
+    return np.asarray(lacking[np.isfinite(lacking)])
 
 
 def _share_a_setting(mended: list[Probe], left: list[Probe]) -> bool:
@@ -69,15 +149,14 @@ def _share_a_setting(mended: list[Probe], left: list[Probe]) -> bool:
 
 def switched_off(evidence: Evidence, edits: Edits) -> dict[Spot, int]:
     """The expressions that the last edit leaves unused, or on its own line with one value."""
-    before, after = (
-        _variety(evidence, one) for one in (Edits(edits.likely, edits.made[:-1]), edits)
-    )
     lines = {spot.line for spot in edits.made[-1].spots}
-    fewer = {spot: count for spot, count in after.items() if count < before.get(spot, 0)}
-    return {spot: count for spot, count in fewer.items() if spot.line in lines or not count}
+    after = _variety(evidence, edits).items()
+    few = {spot: count for spot, count in after if count < (2 if spot.line in lines else 1)}
+    before = _variety(evidence, Edits(edits.likely, edits.made[:-1])) if few else {}
+    return {spot: count for spot, count in few.items() if count < before.get(spot, 0)}
 
 
-def is_a_disguised_removal(evidence: Evidence, edits: Edits) -> bool:
+def _is_a_disguised_removal(evidence: Evidence, edits: Edits) -> bool:
     """It cancels a term or makes a test always fail, and its sentence would say something else."""
     edit = edits.made[-1]
     if edit.kind.startswith(REMOVALS):
@@ -86,7 +165,7 @@ def is_a_disguised_removal(evidence: Evidence, edits: Edits) -> bool:
     return any(count or not drops_a_call for count in switched_off(evidence, edits).values())
 
 
-def does_the_exercise(evidence: Evidence, edits: Edits) -> bool:
+def _does_the_exercise(evidence: Evidence, edits: Edits) -> bool:
     """To sort the input mends any attempt at sorting, and tells nothing about it."""
     step, probe = WHOLE_JOBS.get(edits.made[-1].kind), evidence.failing[-1]
     with suppress(TypeError, ValueError):  # they are not plain items
@@ -96,12 +175,7 @@ def does_the_exercise(evidence: Evidence, edits: Edits) -> bool:
 
 
 def _variety(evidence: Evidence, edits: Edits) -> dict[Spot, int]:
-    key = f"variety {edits if edits.made else ''}"
-    if key not in evidence.learned:
-        calls = [probe.call for probe in _watched(evidence)]
-        evidence.learned[key] = evidence.session.variety(evidence.target, edits, calls)
-    counts: dict[Spot, int] = evidence.learned[key]
-    return counts
+    return evidence.workshop.variety(edits, [p.call for p in _watched(evidence)])
 
 
 def _watched(evidence: Evidence) -> Collection[Probe]:

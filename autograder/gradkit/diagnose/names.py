@@ -35,6 +35,8 @@ def _is_a_function(evidence: Evidence, name: str) -> bool:
 
 
 def _undefined(evidence: Evidence, fault: Fault, name: str) -> str:
+    if name in evidence.standard.task.kit.tasks:
+        return say("cause.undefined-name.earlier", first=name)
     known = [one for one in _variables(evidence, fault.line or 0) if one != name]
     factors = [f"{a} * {b}" for a in known for b in known if a + b == name]
     if meant := [one for one in known if _are_twins(name, one)] or factors:

@@ -24,7 +24,7 @@ def _first(evidence: Evidence, probe: Probe, mistake: Known) -> Spot | None:
     values = evidence.standard.answers.wrong_values(probe, mistake)
     if not (wrong := [value / by for value in values for by in (1, probe.style.m)]):
         return None
-    trace = evidence.session.trace(evidence.target, probe.call)
+    trace = evidence.workshop.trace(probe.call)
     for site, _, numbers in trace.events:
         if numbers is not None and any(are_equal(numbers * 1.0, each) for each in wrong):
             spot, kind = trace.sites[site]

@@ -15,7 +15,7 @@ MOST_PLACES = 4
 WIDEST = 90
 
 
-class Place(NamedTuple):
+class Excerpt(NamedTuple):
     """A spot, counted in characters."""
 
     line: int
@@ -33,13 +33,13 @@ class Place(NamedTuple):
         return {"line": self.line, "column": self.start + 1, "end_column": self.end}
 
 
-def place_of(spot: Spot, source: str) -> Place:
+def place_of(spot: Spot, source: str) -> Excerpt:
     text = "".join(source.split("\n")[spot.line - 1 : spot.line]).rstrip()
     start, end = (len(text.encode(errors="replace")[:n].decode(errors="ignore")) for n in spot[1:])
     if start >= len(text):
         start = end = 0
     start = start or len(text) - len(text.lstrip())
-    return Place(spot.line, text, start, end if end > start else len(_without_comment(text)))
+    return Excerpt(spot.line, text, start, end if end > start else len(_without_comment(text)))
 
 
 def _without_comment(text: str) -> str:
@@ -50,15 +50,15 @@ def _without_comment(text: str) -> str:
     return text
 
 
-def places_of(spots: Iterable[Spot], source: str) -> list[Place]:
+def places_of(spots: Iterable[Spot], source: str) -> list[Excerpt]:
     """The first on each line."""
-    by_line: dict[int, Place] = {}
+    by_line: dict[int, Excerpt] = {}
     for spot in spots:
         by_line.setdefault(spot.line, place_of(spot, source))
     return [place for place in by_line.values() if place.marked][:MOST_PLACES]
 
 
-def underlined(places: list[Place]) -> Iterator[str]:
+def underlined(places: list[Excerpt]) -> Iterator[str]:
     for number, place in enumerate(places):
         yield from [say("detail.also-see", line=LineNumber(place.line))] * (number > 0)
         start, end = _shown_part(place)
@@ -70,7 +70,7 @@ def underlined(places: list[Place]) -> Iterator[str]:
         yield say("detail.code", code=" " * width_of(before) + "^" * width_of(marked))
 
 
-def _shown_part(place: Place) -> tuple[int, int]:
+def _shown_part(place: Excerpt) -> tuple[int, int]:
     """A long line is cut between words."""
     indent = min(len(place.text) - len(place.text.lstrip()), place.start)
     if len(place.text) - indent <= WIDEST:

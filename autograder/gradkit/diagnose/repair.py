@@ -4,36 +4,32 @@ The search is bounded by a count of edits, so its result does not depend on the 
 """
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
-from gradkit.diagnose import crashes, luck, paths
-from gradkit.diagnose.evidence import Cause, Evidence
+from gradkit.diagnose import luck
+from gradkit.diagnose.choosing import for_experiments, shortened
+from gradkit.diagnose.evidence import Evidence, Outcomes
 from gradkit.diagnose.luck import Failures
 from gradkit.judge.answers import Mistakes
 from gradkit.judge.difference import Flaw
 from gradkit.judge.examination import Examination, MakeCalls
 from gradkit.judge.mistakes import more_probes, most_telling, with_mistakes
 from gradkit.judge.probe import Probe
-from gradkit.messages import say
 from gradkit.run.calls import Call, Fault, Outcome, Spot
-from gradkit.run.session import Edit, Edits
+from gradkit.run.workshop import Edit, Edits
 
 LIKELIEST_EDITS = 50  # if one of these mends it, there is no second mistake to look for
-EDITS_FOR_A_LINE = 350
-EDITS_FOR_A_CAUSE = 475
+EDITS_FOR_A_LINE = 400
+EDITS_FOR_A_CAUSE = 1100
 EDITS_AFTER_A_GAIN = 250  # in the hope of one that mends more
 MOST_MADE = 3
-MAX_PROMISING = 80
+MOST_HOPEFUL = 80
 MAX_REPEAT = 300
 BATCH = 25
-# An exception says more than these, which mend it by removing or replacing something.
-SAY_LESS: tuple[str, ...] = ("constant", "extra-", "special-case", "only-when", "function", "index")
-SAY_LESS += ("missing-step", "off-by-one", "not-flat", "reshapes", "keyword", "default", "integers")
-SAY_LESS += ("converts", "slice", "position")
 
 
 @dataclass(frozen=True)
@@ -41,6 +37,7 @@ class Repair:
     edits: Edits
     shown_by: tuple[Probe, ...]  # for each edit, a call that it mends
     left: Failures
+    outcomes: Outcomes  # with all the edits made
 
     @property
     def is_whole(self) -> bool:
@@ -51,30 +48,32 @@ class Repair:
         return tuple(spot for edit in self.edits.made for spot in edit.spots)
 
 
-def repair(
-    evidence: Evidence, likely: Sequence[Spot], budget: int, most: int = MOST_MADE
-) -> Repair:
-    """Each edit mends some calls or parts, and spoils none."""
-    found = replace(no_repair(evidence), edits=Edits((*likely,)))
-    while found.left and len(found.edits.made) < most:
-        if not (better := _Step(evidence, found).best(budget)):
-            break
-        found, budget = better, min(budget, EDITS_FOR_A_LINE)
-    return found
+class Repairer:
+    """The searches for one failing function."""
 
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence, examination = evidence, evidence.examination
+        self.nothing = Repair(Edits(), (), failures_of(examination), examination.outcomes)
+        self.hopeful: list[Edit] = []  # each put one call right, whatever it did to the others
 
-def no_repair(evidence: Evidence) -> Repair:
-    return Repair(Edits(), (), failures_of(evidence.examination))
+    @cached_property
+    def quick(self) -> Repair:
+        """One of the likeliest edits, if one mends everything."""
+        found = _Round(self._evidence, self.nothing).best(LIKELIEST_EDITS)
+        return found if found and found.is_whole else self.nothing
 
-
-def quick_repair(evidence: Evidence) -> Repair:
-    """One of the likeliest edits, if one mends everything."""
-    if "quick repair" not in evidence.learned:
-        nothing = no_repair(evidence)
-        found = _Step(evidence, nothing).best(LIKELIEST_EDITS)
-        evidence.learned["quick repair"] = found if found and found.is_whole else nothing
-    repaired: Repair = evidence.learned["quick repair"]
-    return repaired
+    def repair(self, likely: Sequence[Spot], budget: int, most: int = MOST_MADE) -> Repair:
+        """Each edit mends some calls or parts, and spoils none."""
+        first = _Round(self._evidence, replace(self.nothing, edits=Edits((*likely,))))
+        found = first.best(budget) or (first.on_another_call() if most > 1 else None)
+        self.hopeful = first.hopeful
+        while found and found.left and len(found.edits.made) < most:
+            if not (better := _Round(self._evidence, found).best(EDITS_FOR_A_LINE)):
+                break
+            found = better
+        if not found or luck.only_half_fits(self._evidence, found.edits, found.left):
+            return self.nothing
+        return found
 
 
 def failures_of(examination: Examination) -> Failures:
@@ -96,69 +95,89 @@ def wrong_parts(probe: Probe, outcome: Outcome) -> set[str]:
     return parts if flaw else set()
 
 
-class _Step:
-    """The search for one more edit."""
+class _Round:
+    """The search for one more edit. Each is tried on one call, and on all if it helps there."""
 
-    def __init__(self, evidence: Evidence, before: Repair) -> None:
+    def __init__(self, evidence: Evidence, before: Repair, probe: Probe | None = None) -> None:
         self._evidence, self._before = evidence, before
-        self._failing = most_telling(
-            [p for p in evidence.examination.outcomes if p in dict(before.left)]
-        )
-        self._failing = self._failing or [*dict(before.left)]
+        left = dict(before.left)
+        self._failing = for_experiments([p for p in before.outcomes if p in left]) or [*left]
+        self._probe, self._wrong = self._call_to_try(probe or self._failing[0])
         self._stumbling_blocks: list[Probe] = []  # what undid earlier edits will quickly undo most
+        self.hopeful: list[Edit] = []
 
     def best(self, budget: int) -> Repair | None:
-        probe, best = self._failing[0], None
-        probe = self._evidence.examination.suite.probes[0] if probe.call.repeat else probe
-        found = candidates(
-            self._evidence, self._before.edits, probe, partial(self._helps, probe), budget
-        )
-        for edit in found:
-            if best and edit.number > best.edits.made[-1].number + EDITS_AFTER_A_GAIN:
+        best, helped = None, 0
+        for edit, outcome in tried(self._evidence, self._before.edits, self._probe, budget):
+            if helped == MOST_HOPEFUL or edit.number > budget:
                 break
-            after = self._with(edit, probe)
+            if not self._helps(outcome):
+                continue
+            helped += 1
+            if not self._probe.flaw(outcome):
+                self.hopeful.append(edit)
+            after = self._with(edit)
             if after and not after.left:
                 return after
             if after and (best is None or len(after.left) < len(best.left)):
-                best = after
+                best, budget = after, min(budget, edit.number + EDITS_AFTER_A_GAIN)
         return best
 
-    def _helps(self, probe: Probe, outcome: Outcome) -> bool:
-        settings = probe.standard.settings
+    def on_another_call(self) -> Repair | None:
+        """One that fails in another way may show another mistake, which is easier to mend."""
+        flaws = self._evidence.examination.flaws
+        others = (p for p in self._failing if flaws.get(p) != flaws.get(self._failing[0]))
+        if (other := next(others, None)) is None:
+            return None
+        return _Round(self._evidence, self._before, other).best(EDITS_AFTER_A_GAIN)
+
+    def _call_to_try(self, probe: Probe) -> tuple[Probe, set[str]]:
+        """A quick one, with its wrong parts."""
+        probe = self._evidence.examination.suite.probes[0] if probe.call.repeat else probe
+        if (short := shortened(probe)) is not probe:
+            (outcome,) = _run(self._evidence, self._before.edits, [short.call])
+            if wrong := wrong_parts(short, outcome):
+                return short, wrong
+        return probe, {part for one, part in self._before.left if one is probe}
+
+    def _helps(self, outcome: Outcome) -> bool:
+        probe, settings = self._probe, self._probe.standard.settings
         if settings.exact:
-            return wrong_parts(probe, outcome) < {
-                part for p, part in self._before.left if p is probe
-            }
+            return wrong_parts(probe, outcome) < self._wrong
         shows_draws = settings.fixed_shapes and len(probe.right) == 1
         is_right = not probe.flaw(outcome)
         return is_right and (not shows_draws or np.allclose(outcome.arrays or (), probe.right))
 
-    def _with(self, edit: Edit, probe: Probe) -> Repair | None:
+    def _with(self, edit: Edit) -> Repair | None:
         evidence, before = self._evidence, self._before
         edits = before.edits.plus(edit)
-        left = self._left_after(edits)
-        if left is None or not luck.mends_enough(evidence, edits, before.left, left):
+        if (after := self._examined(edits)) is None:
+            return None
+        left = failures_of(after)
+        effect = luck.Effect(edits, before.left, left, before.outcomes, after.outcomes)
+        if luck.may_be_luck(evidence, effect):
             return None
         if not left and self._fails_beyond(partial(_run, evidence, edits)):
             return None
-        if luck.does_the_exercise(evidence, edits) or luck.is_a_disguised_removal(evidence, edits):
-            return None
-        shown_by = (*before.shown_by, self._smallest(before.left - left, probe))
-        return Repair(before.edits.plus(_with_its_path(evidence, edits)), shown_by, left)
+        shown_by = (*before.shown_by, self._smallest(before.left - left))
+        edits = before.edits.plus(_with_its_path(evidence, edits))
+        return Repair(edits, shown_by, left, after.outcomes)
 
-    def _left_after(self, edits: Edits) -> Failures | None:
+    def _examined(self, edits: Edits) -> Examination | None:
         """None if they spoil a call that earlier edits spoilt too."""
         first, before = self._evidence.examination, self._before.left
         run, blocks = partial(_run, self._evidence, edits), self._stumbling_blocks
         for block, outcome in zip(blocks, run([block.call for block in blocks]), strict=True):
             if not {(block, part) for part in wrong_parts(block, outcome)} <= before:
                 return None
-        left = failures_of(Examination(first.suite, run, first.own))
-        blocks += most_telling([*dict(left - before)])[:1] if first.suite.standard.exact else []
-        return left
+        after = Examination(first.suite, run, first.own)
+        spoilt = dict(failures_of(after) - before) if first.suite.standard.exact else {}
+        blocks += most_telling([*spoilt])[:1]
+        return after
 
-    def _smallest(self, mended: Failures, default: Probe) -> Probe:
-        return next((probe for probe in self._evidence.failing if probe in dict(mended)), default)
+    def _smallest(self, mended: Failures) -> Probe:
+        failing = self._evidence.failing
+        return next((probe for probe in failing if probe in dict(mended)), failing[0])
 
     def _fails_beyond(self, run: MakeCalls) -> bool:
         """A yes or a no is easily right by chance, so it is asked more often than the checks do."""
@@ -171,9 +190,8 @@ def _with_its_path(evidence: Evidence, edits: Edits) -> Edit:
     """The path that the last edit's condition no longer takes is at fault too."""
     edit = edits.made[-1]
     off = luck.switched_off(evidence, edits) if edit.kind in ("special-case", "only-when") else {}
-    if not (
-        idle := {spot.line for spot in off if not off[spot] and spot.line > edit.spots[0].line}
-    ):
+    idle = {spot.line for spot in off if not off[spot] and spot.line > edit.spots[0].line}
+    if not idle:
         return edit
     if edit.kind == "only-when":
         return replace(edit, spots=(Spot(max(idle)), *edit.spots))
@@ -203,53 +221,24 @@ def partly_mending_edit(evidence: Evidence, mistakes: Mistakes) -> Edit | None:
     unseen = [
         rest for rest in remainders if probes and not leaves(rest, probes[0], outcomes[probes[0]])
     ]
-    found = candidates(evidence, Edits(), probes[0], promising, EDITS_FOR_A_LINE) if unseen else ()
-    return next(filter(mends, found), None)
+    found = tried(evidence, Edits(), probes[0], EDITS_FOR_A_LINE) if unseen else ()
+    hopeful = (edit for edit, outcome in found if promising(outcome))
+    return next(filter(mends, itertools.islice(hopeful, MOST_HOPEFUL)), None)
 
 
-def candidates(
-    evidence: Evidence,
-    edits: Edits,
-    probe: Probe,
-    promising: Callable[[Outcome], bool],
-    budget: int,
-) -> Iterator[Edit]:
-    def all_of_them() -> Iterator[Edit]:
-        for start in range(0, budget, BATCH):
-            tried, more = evidence.session.try_edits(
-                evidence.target, edits, probe.call, start, start + BATCH
-            )
-            yield from (edit for edit, outcome in tried if promising(outcome))
-            if not more:
-                return
-
-    return itertools.islice(all_of_them(), MAX_PROMISING)
+def tried(
+    evidence: Evidence, edits: Edits, probe: Probe, budget: int
+) -> Iterator[tuple[Edit, Outcome]]:
+    """Each further edit under which the call finishes. Early ones mend most, so batches grow."""
+    start, more = 0, True
+    while more and start < budget:
+        stop = min(start + max(BATCH, start // 4), budget)
+        found, more = evidence.workshop.try_edits(edits, probe.call, start, stop)
+        yield from found
+        start = stop
 
 
 def _run(evidence: Evidence, edits: Edits, calls: Sequence[Call]) -> Sequence[Outcome]:
     if any(call.repeat > MAX_REPEAT for call in calls):
         return [Outcome(fault=Fault("timeout"))] * len(calls)
-    return evidence.session.follow(evidence.target, edits, calls) if calls else []
-
-
-def causes_of(evidence: Evidence, mended: Repair) -> list[Cause]:
-    """Edits of one kind share a sentence."""
-    causes: dict[str, Cause] = {}
-    for edit, probe in zip(mended.edits.made, mended.shown_by, strict=True):
-        found = _cause_of(evidence, edit, probe).on(probe)
-        first = causes.setdefault(edit.kind, found)
-        causes[edit.kind] = (
-            first if first is found else replace(first, spots=first.spots + found.spots)
-        )
-    return [*causes.values()]
-
-
-def _cause_of(evidence: Evidence, edit: Edit, probe: Probe) -> Cause:
-    fault = evidence.examination.outcomes[probe].fault
-    if edit.kind == "backwards" and (shrinks := paths.shrinking_list(evidence, [probe])):
-        return shrinks
-    meaning = crashes.meaning(fault) if fault else None
-    if meaning and meaning.id and edit.kind.startswith(SAY_LESS):
-        return replace(meaning, spots=(*edit.spots, *meaning.spots))
-    told = {"what": edit.what[:60], "code": evidence.code(edit.spots[0])}
-    return Cause(edit.kind.partition(".")[0], say(f"edit.{edit.kind}", **told), edit.spots)
+    return evidence.workshop.follow(edits, calls) if calls else []

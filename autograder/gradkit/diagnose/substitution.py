@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from gradkit.diagnose.choosing import for_experiments, is_ordinary
 from gradkit.diagnose.evidence import Evidence
 from gradkit.diagnose.repair import wrong_parts
-from gradkit.diagnose.working import STATEMENTS, Mark, Way, Working
+from gradkit.diagnose.working import STATEMENTS, Match, Way, Working
 from gradkit.judge.difference import Flaw
 from gradkit.judge.probe import Probe
 from gradkit.run.calls import Spot
@@ -32,8 +33,8 @@ class Trail:
 
     def __init__(self, evidence: Evidence, probes: Sequence[Probe]) -> None:
         self._evidence, self._left = evidence, MOST_SWAPS
-        ranked = sorted(probes, key=_tells_least)
-        ordinary = [probe for probe in ranked if not any(_tells_least(probe)[:3])]
+        ranked = for_experiments(probes)
+        ordinary = filter(is_ordinary, ranked)
         unlike = [probe for probe in ordinary if probe.size > ranked[0].size][:1]
         self._probes = [*dict.fromkeys([*ranked[: CALLS - 1], *unlike, *ranked])][:CALLS]
         self.probe = self._probes[0]
@@ -53,7 +54,7 @@ class Trail:
             if not first.is_known(first.events[at].site)
         ]
         near = {*first.behind(first.ends)}
-        events.sort(key=lambda at: at not in near or first.mark(at) is Mark.RIGHT)
+        events.sort(key=lambda at: at not in near or first.match(at) is Match.RIGHT)
         for culprit in self._confirmed(events, wrong):
             found.append(culprit)
             if not (wrong := wrong - culprit.parts):
@@ -67,8 +68,8 @@ class Trail:
             return None
         first, (culprit,) = self.first, self.culprits
         sources = first.events[culprit.event].sources
-        are_sound = all(first.mark(at) is Mark.RIGHT or first.is_an_input(at) for at in sources)
-        is_new = first.mark(culprit.event) is Mark.NEW
+        are_sound = all(first.match(at) is Match.RIGHT or first.is_an_input(at) for at in sources)
+        is_new = first.match(culprit.event) is Match.NEW
         return first.spot(culprit.event) if is_new and are_sound and len(sources) == 2 else None
 
     def leads_to_a_culprit(self, line: int) -> bool:
@@ -101,10 +102,10 @@ class Trail:
         events = [
             at
             for at in before
-            if first.mark(at) is not Mark.NEW and first.is_known(first.events[at].site)
+            if first.match(at) is not Match.NEW and first.is_known(first.events[at].site)
         ]
         direct = {*first.events[culprit.event].sources}
-        events = [at for at in events if at in direct and first.mark(at) is Mark.RIGHT]
+        events = [at for at in events if at in direct and first.match(at) is Match.RIGHT]
         found = self._confirmed(self._firsts(events)[::-1], {*culprit.parts})
         return next((one for one in found if one.parts == culprit.parts), None)
 
@@ -115,12 +116,12 @@ class Trail:
         return self.first.ends_of([part in wrong for part in self._evidence.standard.parts])
 
     def new_values(self, ends: Sequence[int]) -> list[int]:
-        return [at for at in self.first.behind(ends) if self.first.mark(at) is Mark.NEW]
+        return [at for at in self.first.behind(ends) if self.first.match(at) is Match.NEW]
 
     def _firsts(self, events: list[int]) -> list[int]:
         """For each expression its first new value, or else its first."""
         by_site: dict[int, int] = {}
-        for at in sorted(events, key=lambda at: self.first.mark(at) is not Mark.NEW):
+        for at in sorted(events, key=lambda at: self.first.match(at) is not Match.NEW):
             is_a_value = self.first.kind(at) not in (*STATEMENTS, "Return", "Tuple")
             is_a_value &= not self.first.is_a_loops_variable(at)
             if is_a_value and not (self.first.is_an_input(at) or self.first.is_a_count(at)):
@@ -132,7 +133,7 @@ class Trail:
         for event, way, parts in self._hopeful(events):
             site = self.first.events[event].site
             values = self._holds(site, way, parts & wrong) if parts & wrong else []
-            if len(values) > (self.first.mark(event) is not Mark.NEW):
+            if len(values) > (self.first.match(event) is not Match.NEW):
                 yield Culprit(event, frozenset(parts & wrong), values)
                 wrong -= parts
 
@@ -175,7 +176,7 @@ class Trail:
         if self._left < 0 or not swaps:
             return {}
         before = wrong_parts(probe, evidence.examination.outcomes[probe])
-        outcomes = evidence.session.substitute(evidence.target, probe.call, swaps)
+        outcomes = evidence.workshop.substitute(probe.call, swaps)
         return {at: before - wrong_parts(probe, outcome) for at, outcome in outcomes.items()}
 
     @cached_property
@@ -190,25 +191,3 @@ class Trail:
             return []
         ends = [culprit.event for culprit in self.culprits] or self.ends
         return [*dict.fromkeys(map(self.first.spot, (*self.new_values(ends), *ends)))]
-
-
-def _tells_least(probe: Probe) -> tuple[float, ...]:
-    """Numbers with many digits never match by chance."""
-    style = probe.style
-    return (
-        probe.size > 400,
-        style.harsh,
-        style.m < 3 or probe.count == 0,
-        style.kinds != "f",
-        style.size != 1,  # very small or large numbers are hard to read
-        probe.count == 1 and probe.standard.settings.counts is not None,
-        _has_few_values(probe),
-        style.n < 2 or style.m == style.n,
-        -min(len(probe.call.args), 9),
-        probe.size,
-    )
-
-
-def _has_few_values(probe: Probe) -> bool:
-    arrays = [arg for arg in probe.call.args if type(arg) is np.ndarray and arg.dtype.kind == "f"]
-    return any(not (array % 1).any() for array in arrays if array.size <= 400)

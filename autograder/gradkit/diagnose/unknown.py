@@ -1,105 +1,88 @@
-"""Explain the calls that no known mistake and no edit explains: by what is sure about them."""
+"""Where the results show no cause, experiment on the learner's code."""
 
-import itertools
-from collections import defaultdict
 from dataclasses import replace
 
-import numpy as np
-
-from gradkit.diagnose import comparing, crashes, paths, places
-from gradkit.diagnose.differences import described_as
-from gradkit.diagnose.evidence import Cause, Evidence, cause, joined, symptom
-from gradkit.diagnose.substitution import Culprit, Trail
-from gradkit.diagnose.working import Mark
-from gradkit.judge.difference import Flaw
+from gradkit.diagnose import accounts, arguments, compound, conditions, ends, luck, repair
+from gradkit.diagnose.differences import is_numeric
+from gradkit.diagnose.edit_causes import causes_of
+from gradkit.diagnose.evidence import Cause
+from gradkit.diagnose.findings import Findings
+from gradkit.diagnose.placing import with_places
+from gradkit.diagnose.repair import Repair, Repairer
+from gradkit.diagnose.substitution import Trail
+from gradkit.diagnose.weighing import likeliest
 from gradkit.judge.probe import Probe
 from gradkit.messages import say
-from gradkit.run.calls import Fault
-from gradkit.values import show
-
-MOST_NAMES = 5
-# An exception with one of these meanings is about a value that was stored earlier.
-OF_A_VALUE = {"uses-none": False, "not-called": False, "number-for-array": True}
 
 
-def explain(evidence: Evidence, group: list[Probe], trail: Trail) -> Cause:
-    """The calls of the group all go wrong in the same way."""
-    probe, outcomes = group[0], evidence.examination.outcomes
-    if fault := outcomes[probe].fault:
-        return (paths.shrinking_list(evidence, group) or _of_a_fault(fault, trail)).on(probe)
-    if outcomes[probe].value is None and not probe.call.effects:
-        return paths.nothing_returned(evidence, probe).on(probe)
-    not_finite = [one for one in group if evidence.examination.flaws.get(one) is Flaw.NOT_FINITE]
-    is_mostly = 2 * len(not_finite) >= len(group)
-    found = crashes.not_finite(evidence, not_finite, outcomes) if is_mostly else None
-    if found := found or paths.own_path(evidence, group):
-        return found.on(found.probe or probe)
-    return _by_its_values(evidence, trail).on(trail.probe, _still_right(evidence, trail))
-
-
-def _of_a_fault(fault: Fault, trail: Trail) -> Cause:
-    found = crashes.meaning(fault)
-    if found.id in OF_A_VALUE:
-        earlier = places.where_set(trail.first, fault.line, OF_A_VALUE[found.id])
-    else:
-        earlier = tuple(trail.first.spot(one.event) for one in trail.culprits) * (
-            not crashes.certain(fault)
+def by_experiments(found: Findings, repairer: Repairer, trail: Trail) -> list[Cause]:
+    evidence = found.evidence
+    if evidence.target.lists_uses:  # it runs a whole pipeline, which is too slow to search
+        cause = next(iter(found.causes), None) or accounts.cause_of(
+            evidence, evidence.failing, trail
         )
-    return replace(found, spots=(*earlier, *found.spots))
+        return [cause or accounts.symptom_of(evidence, trail, ())]
+    mended = repairer.quick
+    if not mended.is_whole:
+        mended = repairer.repair(trail.suspects, repair.EDITS_FOR_A_CAUSE)
+    if mended.is_whole and len(mended.edits.made) == 1:
+        return [_of_one_edit(found, mended)]
+    if not evidence.standard.exact and found.causes:
+        first = found.causes[0]
+        return [replace(first, spots=first.spots or likeliest(found, repairer, trail))]
+    if convention := arguments.other_convention(evidence):
+        group = conditions.by_symptom(evidence, evidence.failing)[0]
+        spots = convention.spots or _of_a_group(found, repairer, trail, group).spots
+        return [replace(convention, spots=spots)]
+    if is_numeric(evidence) and not (found.named or found.fault):
+        slips, others = compound.slip_and_more(evidence, found.outcomes)
+        if slips:
+            return with_places(replace(found.plus(*others), slips=slips), repairer, trail)
+    return _group_by_group(found, repairer, trail, mended)
 
 
-def _by_its_values(evidence: Evidence, trail: Trail) -> Cause:
-    if not evidence.standard.exact:
-        return _bare_symptom(evidence, trail.probe)
-    if spot := places.where_digits_cancel(trail):
-        return cause("loses-digits", spot, code=evidence.code(spot))
-    spots = places.of_the_trail(trail)
-    for culprit in trail.culprits[:1]:
-        for one in itertools.chain([culprit], trail.earlier(culprit)):
-            if (found := _about(evidence, trail, one, "at-fault")).id:
-                return replace(found, spots=(*places.made_at(trail.first, one.event), *spots))
-        if early := trail.unfinished(culprit):
-            found = _about(evidence, trail, early, "too-early")
-            return replace(found, spots=(*found.spots, *spots))
-        if trail.is_telling(culprit):
-            lines = {trail.first.spot(at).line for at in trail.new_values([culprit.event])}
-            found = _about(evidence, trail, culprit, "at-fault" if len(lines) == 1 else "by-then")
-            return replace(found, spots=(*spots, *found.spots))
-    return replace(_bare_symptom(evidence, trail.probe), spots=spots)
+def _of_one_edit(found: Findings, mended: Repair) -> Cause:
+    evidence = found.evidence
+    known = conditions.cause_of_a_check(evidence, evidence.failing)
+    if known and mended.edits.made[0].kind.startswith(luck.BY_CHANCE):
+        return replace(known, spots=mended.spots)
+    (cause,) = causes_of(evidence, mended)
+    forms = (one for one in found.named if one.id == "wrong-type")
+    return replace(cause, notes=tuple(say("detail.it", sentence=one.sentence) for one in forms))
 
 
-def _bare_symptom(evidence: Evidence, probe: Probe) -> Cause:
-    outcome = evidence.examination.outcomes[probe]
-    if evidence.examination.flaws.get(probe) is Flaw.NOT_FINITE:
-        return symptom("not-finite")
-    difference = probe.difference(outcome) if probe.is_exact and not probe.standard.view else None
-    if difference is None:
-        return symptom("value", part=say("part.whole"))
-    return described_as(evidence, probe, outcome, difference)
+def _group_by_group(
+    found: Findings, repairer: Repairer, trail: Trail, mended: Repair
+) -> list[Cause]:
+    """The edits that mend some calls, and an account of each kind of failure that is left."""
+    evidence = found.evidence
+    causes = causes_of(evidence, mended)
+    left = [probe for probe in evidence.failing if probe in dict(mended.left)]
+    for group in conditions.by_symptom(evidence, left)[: repair.MOST_MADE - len(causes)]:
+        own = trail if trail.probe in group else Trail(evidence, group)
+        causes.append(_of_a_group(found, repairer, own, group))
+    return [cause for cause in causes if cause.id] or causes[:1]
 
 
-def _about(evidence: Evidence, trail: Trail, culprit: Culprit, key: str) -> Cause:
-    spot = trail.first.spot(culprit.event)
-    code = f"`{evidence.code(spot)}`"
-    found = comparing.relation(evidence, culprit, evidence.code(spot)) or symptom(key, code=code)
-    return replace(found, spots=(spot,)).on(trail.probe, _first_difference(code, culprit))
+def _of_a_group(found: Findings, repairer: Repairer, trail: Trail, group: list[Probe]) -> Cause:
+    if cause := accounts.cause_of(found.evidence, group, trail):
+        return replace(cause, spots=cause.spots or likeliest(found, repairer, trail))
+    cause = accounts.symptom_of(found.evidence, trail, likeliest(found, repairer, trail))
+    return cause if cause.id else _with_what_they_share(found, group, cause)
 
 
-def _first_difference(code: str, culprit: Culprit) -> str:
-    working, theirs, ours = culprit.values[0]
-    for turn, (got, right) in enumerate(zip(theirs, ours, strict=False), 1):
-        if not working.probe.agree(got * 1.0, right * 1.0):
-            if right.dtype == bool and np.isin(got, (0, 1)).all():
-                got = got.astype(bool)
-            told = {"code": code, "got": show.value(got), "wanted": show.value(right), "turn": turn}
-            return say("detail.needed-later" if turn > 1 else "detail.needed", **told)
-    return ""
-
-
-def _still_right(evidence: Evidence, trail: Trail) -> str:
-    first, marks = trail.first, defaultdict(set)
-    for at in (at for at in range(len(first.events)) if first.kind(at) == "Name"):
-        is_right = first.mark(at) is Mark.RIGHT and first.is_known(first.events[at].site)
-        marks[evidence.code(first.spot(at))].add(is_right)
-    right = [f"`{name}`" for name, seen in marks.items() if seen == {True}][-MOST_NAMES:]
-    return say("detail.still-right", names=joined(right)) if right else ""
+def _with_what_they_share(found: Findings, group: list[Probe], symptom: Cause) -> Cause:
+    """What holds of the function as a whole comes before what is known of one expression."""
+    evidence = found.evidence
+    beyond_the_checks = found.wrong if len(group) == len(evidence.failing) else []
+    general = (
+        next((one for one in found.named if one.id == "misplaced"), None)
+        or ends.wrong_ends(evidence, group)
+        or conditions.what_they_share(evidence, beyond_the_checks or group, found.outcomes)
+        or (arguments.ignored(evidence) if is_numeric(evidence) else None)
+    )
+    if general is None:
+        return symptom
+    notes = (say("detail.it", sentence=symptom.sentence), *symptom.notes)
+    spots = (*general.spots, *symptom.spots)
+    return replace(symptom, id=general.id, sentence=general.sentence, spots=spots, notes=notes)

@@ -23,7 +23,7 @@ Values = Sequence[np.ndarray]
 Way = tuple[int, str]  # an expression of the solution, and how its values are dealt out
 
 
-class Mark(Enum):
+class Match(Enum):
     RIGHT = "the solution computes these numbers too"
     PLAIN = "it holds only inputs, small counts, or no numbers"
     NEW = "the solution never computes these numbers"
@@ -33,7 +33,7 @@ class Working:
     """Events are known by their positions in the trace."""
 
     def __init__(self, evidence: Evidence, probe: Probe) -> None:
-        self.probe, trace = probe, evidence.session.trace(evidence.target, probe.call)
+        self.probe, trace = probe, evidence.workshop.trace(probe.call)
         self._sites, self.events = trace.sites, trace.events
         self._code = functools.cache(evidence.code)
         self.ours = evidence.standard.answers.working(probe)
@@ -43,7 +43,7 @@ class Working:
         given = [probe.call.args, dict(probe.call.keywords), *(s.args for s in probe.call.then)]
         self._inputs = _sorted(as_array(leaf) for _, leaf in leaves(given))
         self._computed = _sorted(value for values in self.ours.values() for value in values)
-        self.mark, self.is_known = functools.cache(self._mark), functools.cache(self._is_known)
+        self.match, self.is_known = functools.cache(self._match), functools.cache(self._is_known)
 
     def spot(self, event: int) -> Spot:
         return self._sites[self.events[event].site][0]
@@ -78,7 +78,7 @@ class Working:
         while waiting:
             if (at := waiting.pop()) not in found:
                 found.add(at)
-                if past_right or self.mark(at) is not Mark.RIGHT:
+                if past_right or self.match(at) is not Match.RIGHT:
                     waiting += self.events[at].sources
         return sorted(found)
 
@@ -125,7 +125,7 @@ class Working:
         """A whole number, or a name for some of the inputs, for which others may do by chance."""
         numbers = self.events[event].numbers
         is_whole = numbers is not None and numbers.dtype.kind in "iu" and not numbers.ndim
-        return is_whole or (self.kind(event) == "Name" and self.mark(event) is Mark.PLAIN)
+        return is_whole or (self.kind(event) == "Name" and self.match(event) is Match.PLAIN)
 
     def is_nearly_right(self, event: int) -> bool:
         """It differs from a value of the solution by a plain factor, as a sum does from a mean."""
@@ -139,15 +139,15 @@ class Working:
     def _flat_ours(self) -> dict[int, np.ndarray]:
         return {site: _flat(values) for site, values in self.ours.items()}
 
-    def _mark(self, event: int) -> Mark:
+    def _match(self, event: int) -> Match:
         numbers = self.events[event].numbers
         if numbers is None or not self.ours or self.kind(event) == "Return":
-            return Mark.PLAIN
+            return Match.PLAIN
         sizes = np.abs(numbers.astype(float)).ravel()
         telling = sizes[~(_among(sizes, self._inputs) | _among(sizes, PLAIN_NUMBERS))]
         if not telling.size:
-            return Mark.PLAIN
-        return Mark.RIGHT if _among(telling, self._computed).all() else Mark.NEW
+            return Match.PLAIN
+        return Match.RIGHT if _among(telling, self._computed).all() else Match.NEW
 
 
 def _flat(values: Values) -> np.ndarray:

@@ -17,7 +17,7 @@ from gradkit.values.kinds import Call, Value
 from gradkit.values.replay import Replay
 
 Arrays = tuple[np.ndarray, ...]
-Working = dict[int, Sequence[np.ndarray]]  # the values of each expression in the solution
+SolutionValues = dict[int, Sequence[np.ndarray]]  # the values of each expression in the solution
 SAME = "same"  # as the solution's result
 
 
@@ -85,7 +85,7 @@ class Answers:
         """What the slipped step gives on the way."""
         return list(self._mistakes.get(wrong_values_key(probe.key, mistake), ()))
 
-    def working(self, probe: Any) -> Working:
+    def working(self, probe: Any) -> SolutionValues:
         return dict(self._mistakes.get(working_key(probe.key), {}))
 
     @functools.cached_property

@@ -13,7 +13,7 @@ from gradkit.judge.answers import (
     Known,
     Mistakes,
     NotRecorded,
-    Working,
+    SolutionValues,
     mistake_key,
     result_key,
     working_key,
@@ -93,7 +93,7 @@ class AnswersOnDemand(Answers):
         key = wrong_values_key(probe.key, mistake)
         return list(self._noted(key, lambda: self.maker.on_the_way(probe, mistake)))
 
-    def working(self, probe: Probe) -> Working:
+    def working(self, probe: Probe) -> SolutionValues:
         key = working_key(probe.key)
         return dict(self._noted(key, lambda: self._working_maker.working(probe)))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gradkit.judge.answers import Working
+from gradkit.judge.answers import SolutionValues
 from gradkit.judge.probe import Probe
 from gradkit.kit import Task
 from gradkit.kit.stubs import solutions_of
@@ -32,7 +32,7 @@ class WorkingMaker:
         self._task, self._reference = task, Reference(task.kit, code, {SEEN: self._note})
         self._values: list[tuple[int, np.ndarray]] = []
 
-    def working(self, probe: Probe) -> Working:
+    def working(self, probe: Probe) -> SolutionValues:
         """Nothing for a large or a long call."""
         self._values, by_site = [], defaultdict(list)
         if probe.size <= LARGEST_CALL and not probe.call.repeat:

@@ -11,9 +11,9 @@ from gradkit.messages import catalogue
 from gradkit.run import wire
 from gradkit.run.confine import Confinement
 from gradkit.run.limits import limit_resources
-from gradkit.run.server import Server
 from gradkit.run.stock import Stock
 from gradkit.run.surroundings import replacements, seed_generators
+from gradkit.run.workshop_server import WorkshopServer
 from gradkit.values.kinds import Table
 from gradkit.values.live import live
 
@@ -32,7 +32,7 @@ def serve(read_from: int, write_to: int, confinement: Confinement, stock: Stock)
     nowhere = os.open(os.devnull, os.O_RDWR)
     limit_resources()
     confinement.enter()  # before the clock starts its thread, which inherits it
-    server = Server(replies, stock)
+    server = WorkshopServer(replies, stock)
     for stream in range(3):
         os.dup2(nowhere, stream)
     for names, name, value in replacements(server.prints):

@@ -4,12 +4,13 @@ import ast
 import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
+from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from gradkit.run.calls import Spot
-from gradkit.run.edits import changes
+from gradkit.run.edits import ChangeIn, changes
 from gradkit.run.edits.tree import NUMPY, Change
 from gradkit.run.facts import functions_in, with_helpers
 from gradkit.run.modules import Module
@@ -26,7 +27,9 @@ class Editor:
         self._owners = {f: one for one in with_helpers(module, name) for f in functions_in(one)}
         self._functions = [*self._owners]
         self._source = changes(self._functions, likely)
-        self._changes: list[tuple[ast.FunctionDef, Change]] = []
+        self._changes: list[ChangeIn] = []
+        self._compiled: tuple[list[int], dict[str, CodeType]] = [], {}  # the latest, by its places
+        module.namespace[NUMPY] = np
         nodes = (node for function in self._functions for node in ast.walk(function))
         self.may_loop = any(isinstance(node, ast.While | ast.For) for node in nodes)
 
@@ -35,14 +38,32 @@ class Editor:
         return len(self._changes)
 
     def edits(self, start: int, stop: int) -> list[tuple[int, Change]]:
-        self._changes += itertools.islice(self._source, max(stop + 1 - self.count, 0))
+        self._make(stop + 1)
         return [(at, self._changes[at][1]) for at in range(start, min(stop, self.count))]
 
     @contextlib.contextmanager
     def applied(self, numbers: Sequence[int], sites: Sites | None = None) -> Iterator[None]:
         """With `sites`, the function and all its helpers report their values too."""
-        self.edits(0, max(numbers, default=0))
+        self._make(max(numbers, default=0) + 1)
         chosen = [self._changes[number] for number in numbers]
+        places = [id(change.places) for _, change in chosen]
+        if sites or not places or places != self._compiled[0]:
+            self._compiled = [] if sites else places, self._compile(chosen, sites)
+        namespace, codes = self._module.namespace, self._compiled[1]
+        originals = {name: namespace[name] for name in codes}
+        namespace.update(hook for _, change in chosen for hook in change.hooks)
+        try:
+            for code in codes.values():
+                exec(code, namespace)
+            yield
+        finally:
+            namespace.update(originals)
+
+    def _make(self, count: int) -> None:
+        if count > self.count:
+            self._changes += itertools.islice(self._source, count - self.count)
+
+    def _compile(self, chosen: list[ChangeIn], sites: Sites | None) -> dict[str, CodeType]:
         changed = self._functions[::-1] if sites else [function for function, _ in chosen]
         owners = dict.fromkeys(self._owners[function] for function in changed)
         places = [(one.made(), change.line) for _, change in chosen for one in change.places]
@@ -52,19 +73,12 @@ class Editor:
                 raise ValueError("these edits cannot be made together")
             for (place, line), old in zip(places, undo, strict=True):
                 _stand_in(place.node, old.node, line)
-            codes = [self._module.compile(sites.reporting(o) if sites else o) for o in owners]
+            return {
+                o.name: self._module.compile(sites.reporting(o) if sites else o) for o in owners
+            }
         finally:
             for place in reversed(undo):
                 place.put()
-        namespace = self._module.namespace
-        originals = {owner.name: namespace[owner.name] for owner in owners}
-        namespace[NUMPY] = np
-        try:
-            for code in codes:
-                exec(code, namespace)
-            yield
-        finally:
-            namespace.update(originals)
 
 
 def _contains_itself(node: Any) -> bool:

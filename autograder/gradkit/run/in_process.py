@@ -20,9 +20,9 @@ import numpy as np
 
 from gradkit.run import experiment, rules, wire
 from gradkit.run.limits import SLEEP_SECONDS
-from gradkit.run.server import Server
 from gradkit.run.stock import Stock
 from gradkit.run.surroundings import replacements, seed_generators
+from gradkit.run.workshop_server import WorkshopServer
 from gradkit.values.kinds import Call
 
 SLOWER = 2.5  # how much longer code may take in a browser
@@ -105,7 +105,7 @@ class Guest:
         self._changes: list[rules.Replacement] = [(vars(sys), "meta_path", [*sys.meta_path])]
         seed_generators()
         with self._in_force():
-            self._server = Server(self.reader, Stock(), self._new_clock)
+            self._server = WorkshopServer(self.reader, Stock(), self._new_clock)
         self._changes += [
             *replacements(self._server.prints),
             (vars(time), "sleep", self.clock.sleep),

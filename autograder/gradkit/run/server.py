@@ -21,28 +21,21 @@ from gradkit.load.statements import bound_names, is_harmless
 from gradkit.load.work import Work
 from gradkit.messages import say
 from gradkit.run import wire
-from gradkit.run.calls import Call, Spot, Target
-from gradkit.run.editor import Editor
+from gradkit.run.calls import Call, Target
 from gradkit.run.experiment import run_experiment
 from gradkit.run.facts import limits_in, read_facts
-from gradkit.run.faults import AskedForInput, describe_fault, library_at_work, locate
+from gradkit.run.faults import describe_fault, library_at_work, locate
 from gradkit.run.libraries import Libraries
 from gradkit.run.limits import Clock, Prints, Timer
-from gradkit.run.lines import Follower, OutOfLines
 from gradkit.run.modules import Modules
 from gradkit.run.observer import Observer
 from gradkit.run.performing import Function, perform
 from gradkit.run.rules import Replacement, guard_calls, unpickle
-from gradkit.run.sites import SEEN, Sites
 from gradkit.run.stand_ins import Waits
 from gradkit.run.stock import Stock
-from gradkit.run.suspects import suspects
-from gradkit.run.tracer import Reporting, Substitute, Tracer, Variety
 from gradkit.values.live import live
 
 LOAD_SECONDS, EXPERIMENT_SECONDS = 3.0, 4.0
-SPARE_LINES, LINES_A_CALL = 500, 40_000
-SECONDS_OF_EDITS = 3  # counts end the search sooner, unless each call is very slow
 
 
 class Server:
@@ -60,8 +53,6 @@ class Server:
         self._libraries = Libraries(self._clock.paused)
         self._path = ""  # of the file whose function is being checked
         self._reply_so_far = wire.Draft()
-        self._editors: dict[tuple[str, tuple[Spot, ...]], Editor] = {}
-        self._reportings: dict[str, Reporting] = {}
 
     def answer(self, message: bytes) -> None:
         """A request comes with its target, unless that is the same as before."""
@@ -110,84 +101,6 @@ class Server:
                 self._clock.start(self._slot.seconds * call.patience)
                 self._attempt(observer, function, call)
         self._reply({})
-
-    def follow(self, calls: bytes, edits: list[int], likely: tuple[Spot, ...]) -> None:
-        """Make the calls under these edits, and report the lines that each of them runs."""
-        with self._checking() as observer, contextlib.ExitStack() as undo:
-            if edits:
-                undo.enter_context(self._editor(likely).applied(edits))
-            function = self._modules.function(self._slot)
-            for call in self._stock.unpacked(calls):
-                self._clock.start(self._slot.seconds * call.patience)
-                with self._following(LINES_A_CALL * call.patience) as follower:
-                    about = self._attempt(observer, function, call)
-                is_endless = about.get("fault", {}).get("kind") == "timeout"
-                about["lines"] = sorted(follower.recent if is_endless else follower.lines)
-                if is_endless:
-                    break
-                if follower.error and "fault" not in about:
-                    about["caught"] = self._fault(follower.error)
-        self._reply({})
-
-    def try_edits(
-        self, call: bytes, start: int, stop: int, edits: list[int], likely: tuple[Spot, ...]
-    ) -> None:
-        """Make one call under each edit of a range as well, and report those that finish."""
-        (given,) = self._stock.unpacked(call)
-        with self._checking() as observer:
-            editor, finished, began = self._editor(likely), [], time.process_time()
-            most = self._lines_for(observer, given) if editor.may_loop else 0
-            for number, edit in editor.edits(start, stop):
-                with self._trying(), editor.applied([*edits, number]):
-                    function = self._modules.function(self._slot)
-                    with self._following(most) if most else contextlib.nullcontext():
-                        self._reply_so_far.add(*observer.observe(function, given))
-                    finished.append([number, edit.spots, edit.kind, edit.what])
-        editor.seconds += time.process_time() - began
-        self._reply(
-            {"edits": finished, "more": editor.count > stop and editor.seconds < SECONDS_OF_EDITS}
-        )
-
-    def variety(self, calls: bytes, edits: list[int], likely: tuple[Spot, ...]) -> None:
-        """Report how many values each expression has in these calls, under these edits."""
-        sites, variety = Sites(), Variety()
-        self._module.namespace[SEEN] = variety
-        with self._checking() as observer, self._editor(likely).applied(edits, sites):
-            function = self._modules.function(self._slot)
-            for call in self._stock.unpacked(calls):
-                with self._trying(), self._following(LINES_A_CALL):
-                    observer.observe(function, call)
-        self._reply({"counts": [(s.spot, variety.counts[at]) for at, s in enumerate(sites.all)]})
-
-    def trace(self, call: bytes) -> None:
-        """Report the values that the function computes on its way."""
-        reporting, (given,) = self._reporting(), self._stock.unpacked(call)
-        tracer = Tracer(reporting.sites)
-        with self._checking() as observer, self._trying(), reporting.in_force():
-            reporting.use(tracer)
-            observer.observe(self._modules.function(self._slot), given)
-        arrays = [event.numbers for event in tracer.events if event.numbers is not None]
-        self._reply_so_far.add({}, np.concatenate([np.zeros(0), *arrays], axis=None))
-        events = [(e.site, e.sources, getattr(e.numbers, "shape", None)) for e in tracer.events]
-        self._reply(
-            {"sites": [(site.spot, site.kind) for site in reporting.sites], "events": events}
-        )
-
-    def substitute(self, call: bytes, swaps: list[tuple[int, list[np.ndarray]]]) -> None:
-        """Make one call with each site given other values, and report those that finish."""
-        reporting, (given,), finished = self._reporting(), self._stock.unpacked(call), []
-        with self._checking() as observer, self._trying(), reporting.in_force():
-            most = self._lines_for(observer, given)
-            for number, swap in enumerate(swaps):
-                with self._trying(), self._following(most):
-                    reporting.use(Substitute(*swap))
-                    function = self._modules.function(self._slot)
-                    self._reply_so_far.add(*observer.observe(function, given))
-                    finished.append(number)
-        self._reply({"finished": finished})
-
-    def suspects(self) -> None:
-        self._reply({"suspects": suspects(self._module, self._slot.name)})
 
     def limits(self) -> None:
         self._reply({"limits": limits_in(self._modules.all, self._module, self._slot.name)})
@@ -242,34 +155,6 @@ class Server:
         with np.errstate(all="ignore"):
             ready = self._stock.unused_arguments
             yield Observer(self._module.namespace, self._target.keeps_arguments, ready)
-
-    def _following(self, most_lines: int) -> Follower:
-        return Follower(self._module.namespace, self._path, most_lines)
-
-    @contextlib.contextmanager
-    def _trying(self) -> Iterator[None]:
-        """Changed code may do anything."""
-        self._clock.start(self._slot.seconds / 4)
-        with contextlib.suppress(Exception, Waits, OutOfLines, AskedForInput, SystemExit):
-            yield
-
-    def _lines_for(self, observer: Observer, call: Call) -> int:
-        """Enough for changed code to make the call, going by what the code as it is needs."""
-        with self._trying(), self._following(LINES_A_CALL) as follower:
-            observer.observe(self._modules.function(self._slot), call)
-        return SPARE_LINES + 4 * follower.count
-
-    def _editor(self, likely: tuple[Spot, ...]) -> Editor:
-        key = self._slot.name, likely
-        if key not in self._editors:
-            self._editors[key] = Editor(self._module, *key)
-        return self._editors[key]
-
-    def _reporting(self) -> Reporting:
-        name = self._slot.name
-        if name not in self._reportings:
-            self._reportings[name] = Reporting(self._module, name)
-        return self._reportings[name]
 
     def _fault(self, error: BaseException) -> wire.Report:
         return asdict(describe_fault(error, self._modules.sources, self._path))

@@ -5,10 +5,8 @@ import pickle
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from gradkit.errors import CannotStart
 from gradkit.kit import Task
@@ -17,51 +15,16 @@ from gradkit.load.needs import Start, needed_places
 from gradkit.load.work import Work
 from gradkit.messages import say
 from gradkit.run import wire
-from gradkit.run.calls import Call, Facts, Fault, Outcome, Spot, Target
+from gradkit.run.calls import Call, Facts, Fault, Outcome, Target
 from gradkit.run.launcher import Child, Launcher
-from gradkit.run.tracer import Event
 from gradkit.values.form import Form
 
 PATIENCE_SECONDS = 120  # on the wall clock, for a child that has stopped its own
 MAX_SKIPPED = 3  # after so many fatal statements, only those that the functions need are run
 MAX_LOAD_DEATHS = 12
-MAX_LOST_BATCHES = 2  # of edits, in one diagnosis
 OUT_OF_PROCESSOR_TIME = -24  # the exit status after SIGXCPU
 FROM_OUTSIDE = {-1, -2, -9, -15}  # a hang-up, Ctrl+C, or a kill by a person or for lack of memory
 NONSENSE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
-
-
-@dataclass(frozen=True)
-class Edit:
-    """One small change to the learner's code, by its number in the child's list."""
-
-    number: int
-    spots: tuple[Spot, ...]
-    kind: str
-    what: str
-
-
-@dataclass(frozen=True)
-class Edits:
-    """Edits that are made together. The child's list starts with those at the `likely` spots."""
-
-    likely: tuple[Spot, ...] = ()
-    made: tuple[Edit, ...] = ()
-
-    def plus(self, edit: Edit) -> "Edits":
-        return Edits(self.likely, (*self.made, edit))
-
-    @property
-    def request(self) -> dict[str, Any]:
-        return {"likely": self.likely, "edits": [edit.number for edit in self.made]}
-
-
-@dataclass(frozen=True)
-class Trace:
-    """What a call computed. Each site has its spot and its kind: see sites.py."""
-
-    sites: list[tuple[Spot, str]]
-    events: list[Event]
 
 
 class OutOfTime(Exception):
@@ -91,7 +54,7 @@ class Session:
         self._skip: set[tuple[str, int, int]] = set()  # their files, lines and columns
         self._only: set[Start] | None = None
         self._child: Child | None = None
-        self._deadline, self._lost_batches = math.inf, 0
+        self._deadline = math.inf
         self._load()
 
     def close(self) -> None:
@@ -103,7 +66,7 @@ class Session:
     @contextmanager
     def for_at_most(self, seconds: float) -> Iterator[None]:
         """After that, a request raises OutOfTime."""
-        self._deadline, self._lost_batches = time.monotonic() + seconds, 0
+        self._deadline = time.monotonic() + seconds
         try:
             yield
         finally:
@@ -112,8 +75,8 @@ class Session:
     def call(self, target: Target, calls: Sequence[Call], trap: str = "") -> Sequence[Outcome]:
         """An outcome for each call. A `trap` is "not-finite", "over" or "under": see server.py."""
         try:
-            with self._request("call", target, calls=self._packed(*calls), trap=trap):
-                outcomes = self._reply()[1]
+            with self.request("call", target, calls=self.packed(*calls), trap=trap):
+                outcomes = self.reply()[1]
                 if len(outcomes) != len(calls):
                     raise ValueError
                 return outcomes
@@ -128,78 +91,19 @@ class Session:
         finished: list[Outcome] = []
         with suppress(Died):
             for call in calls:
-                with self._request("call", target, calls=self._packed(call), trap=trap):
-                    finished.append(self._reply()[1][0])
+                with self.request("call", target, calls=self.packed(call), trap=trap):
+                    finished.append(self.reply()[1][0])
         return finished
-
-    def follow(self, target: Target, edits: Edits, calls: Sequence[Call]) -> Sequence[Outcome]:
-        """Outcomes with their lines. A call that runs too many is the last to be made."""
-        outcomes: Sequence[Outcome] = ()
-        with (
-            suppress(Died),
-            self._request("follow", target, calls=self._packed(*calls), **edits.request),
-        ):
-            outcomes = self._reply()[1]
-        return [*outcomes, *[Outcome(fault=Fault("timeout"))] * len(calls)][: len(calls)]
-
-    def try_edits(
-        self, target: Target, edits: Edits, call: Call, start: int, stop: int
-    ) -> tuple[list[tuple[Edit, Outcome]], bool]:
-        """The outcome of one call with each further edit of a range, and whether there are more."""
-        asked = {"call": self._packed(call), "start": start, "stop": stop, **edits.request}
-        with suppress(Died), self._request("try_edits", target, **asked):
-            report, outcomes = self._reply()
-            tried = [
-                Edit(int(number), (*map(_spot, spots),), str(kind), str(what))
-                for number, spots, kind, what in report["edits"]
-            ]
-            return list(zip(tried, outcomes, strict=True)), bool(report["more"])
-        self._lost_batches += 1
-        return [], self._lost_batches < MAX_LOST_BATCHES
-
-    def variety(self, target: Target, edits: Edits, calls: Sequence[Call]) -> dict[Spot, int]:
-        """How many values each expression has in these calls: 0, 1, or 2 for more."""
-        with (
-            suppress(Died),
-            self._request("variety", target, calls=self._packed(*calls), **edits.request),
-        ):
-            return {_spot(spot): int(count) for spot, count in self._reply()[0]["counts"]}
-        return {}
-
-    def trace(self, target: Target, call: Call) -> Trace:
-        with suppress(Died), self._request("trace", target, call=self._packed(call)):
-            report, (outcome,) = self._reply()
-            sites = [(_spot(spot), str(kind)) for spot, kind in report["sites"]]
-            return Trace(sites, [*_events(report["events"], outcome.value)])
-        return Trace([], [])
-
-    def substitute(
-        self, target: Target, call: Call, swaps: Sequence[tuple[int, list[np.ndarray]]]
-    ) -> dict[int, Outcome]:
-        """The outcome for each swap, of a site's values for others, with which the call ends."""
-        with (
-            suppress(Died),
-            self._request("substitute", target, call=self._packed(call), swaps=swaps),
-        ):
-            report, outcomes = self._reply()
-            return dict(zip(map(int, report["finished"]), outcomes, strict=True))
-        return {}
-
-    def suspects(self, target: Target) -> dict[str, list[int]]:
-        with suppress(Died), self._request("suspects", target):
-            found = self._reply()[0]["suspects"]
-            return {str(kind): [*map(int, lines)] for kind, lines in found.items()}
-        return {}
 
     def limits(self, target: Target) -> list[float]:
         """The numbers in its code, any of which may limit a loop."""
-        with suppress(Died), self._request("limits", target):
-            return [*map(float, self._reply()[0]["limits"])]
+        with suppress(Died), self.request("limits", target):
+            return [*map(float, self.reply()[0]["limits"])]
         return []
 
     def slowdown(self, target: Target, call: Call) -> float:
-        with suppress(Died), self._request("race", target, call=self._packed(call)):
-            return float(self._reply()[0]["slowdown"])
+        with suppress(Died), self.request("race", target, call=self.packed(call)):
+            return float(self.reply()[0]["slowdown"])
         return 0.0
 
     def experiment(
@@ -207,12 +111,12 @@ class Session:
     ) -> Outcome:
         asked = {"code": code, "earlier": earlier, "task": task, "data": data}
         try:
-            with self._request("experiment", None, **asked):
-                return self._reply()[1][0]
+            with self.request("experiment", None, **asked):
+                return self.reply()[1][0]
         except Died as death:
             return death.outcome
 
-    def _packed(self, *calls: Call) -> bytes:
+    def packed(self, *calls: Call) -> bytes:
         return wire.packed(*(self._launcher.stocked.get(call, call) for call in calls))
 
     def _load(self) -> None:
@@ -236,8 +140,8 @@ class Session:
         of_the_kit = {"slots": kit.slots, "rules": kit.rules, "private": own_modules(kit)}
         running, column = None, 0
         try:
-            with self._request("load", None, **what, **of_the_kit):
-                while "running" in (head := self._reply()[0]):
+            with self.request("load", None, **what, **of_the_kit):
+                while "running" in (head := self.reply()[0]):
                     running, column = wire.unpack_fault(head["running"]), int(head["column"])
                 self.facts = {name: _facts(head["facts"][name]) for name in names}
                 faults = map(wire.unpack_fault, head.get("faults", ()))
@@ -254,7 +158,7 @@ class Session:
         return True
 
     @contextmanager
-    def _request(self, request: str, target: Target | None, **arguments: Any) -> Iterator[None]:
+    def request(self, request: str, target: Target | None, **arguments: Any) -> Iterator[None]:
         if target and target.name in self._solved_in_child and not self.passing.get(target.name):
             self.close()  # until it has passed, no function may meet its own solution
         if self._child is None:
@@ -284,7 +188,7 @@ class Session:
             raise OutOfTime
         return left
 
-    def _reply(self) -> wire.Reply:
+    def reply(self) -> wire.Reply:
         assert self._child
         form = self._target.form if self._target else Form()
         report, outcomes = wire.unpack(*wire.receive(self._child.reader), form)
@@ -292,20 +196,6 @@ class Session:
             last = wire.unpack_outcome(report["last_words"])
             raise Died(replace(last, fault=last.fault or Fault("died")), outcomes)
         return report, outcomes
-
-
-def _spot(numbers: Sequence[Any]) -> Spot:
-    return Spot(*map(int, numbers))
-
-
-def _events(rows: list[Any], numbers: np.ndarray) -> Iterator[Event]:
-    """Their numbers come laid end to end."""
-    start = 0
-    for site, sources, shape in rows:
-        end = start if shape is None else start + math.prod(shape)
-        found = None if shape is None else numbers[start:end].reshape(shape)
-        yield Event(int(site), [*map(int, sources)], found)
-        start = end
 
 
 def _facts(fields: dict[str, Any]) -> Facts:

@@ -1,7 +1,6 @@
 """Rewrite a function so that it reports each value that it computes, and each step it takes."""
 
 import ast
-import copy
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -38,7 +37,7 @@ class Sites:
 
     def reporting(self, tree: Tree) -> Tree:
         """A copy of a definition, or of a module, whose functions call the hook."""
-        tree = copy.deepcopy(tree)
+        tree = _copied(tree)
         self._visit_fields(tree)
         return ast.fix_missing_locations(tree)
 
@@ -133,6 +132,13 @@ class Sites:
         if isinstance(node, ast.Attribute):
             return f"self.{node.attr}"
         return f"{self._function}.{node.id}" if isinstance(node, ast.Name) else ""
+
+
+def _copied(node: Any) -> Any:
+    """Several times as fast as `deepcopy`."""
+    if isinstance(node, ast.AST) and node._fields:
+        return type(node)(**{name: _copied(value) for name, value in vars(node).items()})
+    return [*map(_copied, node)] if isinstance(node, list) else node
 
 
 def _changed_array(statement: ast.stmt) -> ast.expr | None:

@@ -29,12 +29,18 @@ BOOKKEEPING = re.compile(
     r"(import|from) .*|print\(.*|return (float\()?\w+\)?|\w+ = len\(\w+\)|\w+ = \w+\.shape\[0\]"
     r"|\w+, \w+ = \w+\.shape|(?P<name>\w+) = np\.(as)?array\((?P=name), (dtype=)?float\)"
 )
+CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.Call)
 GROWS = re.compile(r".*\.(append|extend|setdefault|update)")
 
 
 def suspects(module: Module, name: str) -> dict[str, list[int]]:
     found = defaultdict(list)
-    functions = [f for one in with_helpers(module, name) for f in functions_in(one)]
+    definitions = with_helpers(module, name)
+    functions = [function for one in definitions for function in functions_in(one)]
+    classes = (one for one in definitions if isinstance(one, ast.ClassDef))
+    found["state"] = [
+        line.lineno for one in classes for line in one.body if _makes_a_container(line)
+    ]
     for function in functions:
         for kind, node in _telling(module, function):
             found[kind].append(node.lineno)
@@ -51,6 +57,10 @@ def suspects(module: Module, name: str) -> dict[str, list[int]]:
         simple = len(working) == 1 and isinstance(working[0], ast.Return | ast.Assign)
         found["only-line"] = [working[0].lineno] if simple else []
     return {kind: sorted(lines) for kind, lines in found.items() if lines}
+
+
+def _makes_a_container(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Assign) and isinstance(statement.value, CONTAINERS)
 
 
 def _returns(node: ast.AST) -> Iterator[int]:
@@ -104,7 +114,7 @@ def _telling(
         return shared and not isinstance(module.namespace[name], ModuleType)
 
     for default in (*function.args.defaults, *function.args.kw_defaults):
-        if isinstance(default, ast.List | ast.Dict | ast.Set | ast.Call):
+        if isinstance(default, CONTAINERS):
             yield "state", default
     for node in nodes:
         if isinstance(node, ast.stmt | ast.ExceptHandler) and type(node) in STATEMENTS:

@@ -29,8 +29,10 @@ LIKELY = (
     expressions.special_cases,
     settings.special_entries,
     _of_one_place,
-    twins(statements.rewrites),
+    statements.floats,
+    twins(statements.rewrites, statements.floats),
     statements.moves,
+    statements.restarts,
     expressions.constants,
     settings.other_settings,
     steps.other_ranges,
@@ -43,41 +45,44 @@ LIKELY = (
         expressions.removals,
         expressions.constants,
         settings.other_settings,
+        steps.other_ranges,
     ),
 )
-MORE = (quantities.other_names, quantities.other_sizes, steps.adjustments, quantities.positions)
-RARE = (steps.missing_terms, steps.rarer_steps)
+PREPARING = (steps.on_arguments, steps.on_items, steps.on_unpacked)
+OTHER_QUANTITIES = (
+    quantities.other_names,
+    quantities.parameters_for_numbers,
+    quantities.other_sizes,
+    quantities.positions,
+)
 MOST_LIKELY = 250  # in a long answer, the others wait for the rarer edits of the suspects
-MOST_RARE = 120  # at the suspects
-FAR = 1000
-Found = tuple[ast.FunctionDef, Change]
+ChangeIn = tuple[ast.FunctionDef, Change]
 
 
-def changes(functions: Sequence[ast.FunctionDef], suspects: Sequence[Spot]) -> Iterator[Found]:
-    """The changes at the suspects come first, the likeliest leading."""
+def changes(functions: Sequence[ast.FunctionDef], suspects: Sequence[Spot]) -> Iterator[ChangeIn]:
+    """Within each round, the changes at the suspects come first."""
     lines = {spot.line for spot in suspects}
 
-    def made(*stages: Stage) -> Iterator[Found]:
+    def made(*stages: Stage) -> Iterator[ChangeIn]:
         return ((f, change) for stage in stages for f in functions for change in stage(f))
 
     @functools.cache
     def rank(spot: Spot) -> int:
         inside = (at for at, suspect in enumerate(suspects) if _is_inside(spot, suspect))
-        return next(inside, len(suspects) if spot.line in lines or not lines else FAR)
+        return next(inside, len(suspects) + (spot.line not in lines))
 
     yield from made(idioms.idioms)
     likely = made(*LIKELY)
     if lines:
         likely = iter(sorted(likely, key=lambda one: _is_aside(one[1], lines)))
     yield from itertools.islice(likely, MOST_LIKELY)
-    yield from made(steps.on_arguments, steps.on_items, steps.on_unpacked)
-    ranked = [(rank(one[1].spots[-1]), one) for one in made(*MORE)]
-    rare = sorted(made(*RARE), key=lambda one: rank(one[1].spots[-1]))
-    near = (one for one in rare[:MOST_RARE] if rank(one[1].spots[-1]) < FAR)
-    ranked += [(3 * rank(one[1].spots[-1]) + 2, one) for one in near]
-    ranked += [(-1 if rank(one[1].spots[0]) < FAR else FAR - 1, one) for one in likely]
-    yield from (one for _, one in sorted(ranked, key=lambda pair: pair[0]))
-    yield from rare[MOST_RARE:]
+    yield from made(*PREPARING)
+    values = [(f, place) for f in functions for place in steps.values_in(f)]
+    values.sort(key=lambda one: rank(Spot.of(one[1].node)))
+    common = [*likely, *made(*OTHER_QUANTITIES)]
+    common += ((f, change) for f, place in values for change in steps.adjustments(f, place))
+    yield from sorted(common, key=lambda one: rank(one[1].spots[-1]))
+    yield from ((f, change) for f, place in values for change in steps.rarer_steps(f, place))
 
 
 def _is_aside(change: Change, lines: set[int]) -> bool:

@@ -2,9 +2,11 @@
 
 import ast
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from gradkit.run.edits.tree import (
+    MODULES,
     Change,
     Option,
     at,
@@ -58,7 +60,6 @@ SETTINGS: dict[str, list[dict[str, int]]] = {
     "choice": [{"replace": False}],
     "difference": [{"sort": False}],
 }
-KEEP_THE_TYPE = {"copy", "array", "asarray", "zeros_like", "empty_like", "full_like"}
 SIZES = ("len({})", "2 * len({})", "{}.shape[1]", "{}.shape[1] + 1")
 BUILTINS = ("round", "int", "float")
 MATHS = ("sum", "min", "max", "abs", "any", "all", "sqrt", "exp", "log", "log10", "floor", "ceil")
@@ -102,6 +103,7 @@ def corrections(function: ast.FunctionDef) -> Iterator[Change]:
             yield from at(place, ((new, "brackets", "") for new in _regrouped(node)))
         if isinstance(node, ast.Call):
             yield from at(place, (*_other_functions(node), *_other_arguments(node)))
+            yield from at(place, _turned_inside_out(node))
         elif isinstance(node, ast.Constant) and _role(node, place.parent) != "constant":
             yield from at(place, _other_values(node, place.parent))
         elif isinstance(node, ast.Compare | ast.BoolOp):
@@ -111,6 +113,10 @@ def corrections(function: ast.FunctionDef) -> Iterator[Change]:
         elif isinstance(node, ast.UnaryOp):
             kind = "sign" if isinstance(node.op, ast.USub) else "condition"
             yield from at(place, [(node.operand, kind, "")])
+            if isinstance(inner := node.operand, ast.BinOp):
+                yield from at(
+                    place, [(like(inner, left=like(node, operand=inner.left)), "brackets", "")]
+                )
 
 
 def constants(function: ast.FunctionDef) -> Iterator[Change]:
@@ -128,8 +134,12 @@ def _sizes(node: ast.Constant, function: ast.FunctionDef) -> Iterator[Option]:
 
 
 def removals(function: ast.FunctionDef) -> Iterator[Change]:
+    loops = (node for node in ast.walk(function) if isinstance(node, ast.For | ast.While))
+    in_loops = {node for loop in loops for node in ast.walk(loop)}
     for place in places(function):
         yield from at(place, _without(place.node))
+        if isinstance(place.node, ast.Return) and place.node in in_loops:
+            yield from at(place, [(ast.Pass(), "leaves-loop", "return")])
 
 
 def special_cases(function: ast.FunctionDef) -> Iterator[Change]:
@@ -201,6 +211,23 @@ def _regrouped(node: ast.BinOp | ast.Call) -> Iterator[ast.expr]:
             yield like(call, args=[like(node, **{side: call.args[0]}), *call.args[1:]])
 
 
+def _turned_inside_out(node: ast.Call) -> Iterator[Option]:
+    """As exp(sum(x)) is sum(exp(x)) turned inside out."""
+    inner, around = _taken_apart(node)
+    core, within = _taken_apart(inner) if called(inner) else (None, around)
+    if core and called(node) != called(inner):
+        yield within(around(core)), "inside-out", called(inner)
+
+
+def _taken_apart(node: Any) -> tuple[Any, Callable[[ast.expr], ast.expr]]:
+    """What a call works on, and the same call on something else."""
+    owner = getattr(getattr(node, "func", None), "value", None)
+    if owner and getattr(owner, "id", "") not in MODULES:
+        return owner, lambda new: like(node, func=like(node.func, value=new))
+    first, *rest = getattr(node, "args", None) or [None]
+    return first, lambda new: like(node, args=[new, *rest])
+
+
 def _role(node: ast.Constant, parent: ast.AST) -> str:
     if isinstance(parent, ast.keyword) and isinstance(node.value, bool):
         return "keyword"
@@ -214,7 +241,7 @@ def _other_values(node: ast.Constant, parent: ast.AST) -> Iterator[Option]:
     if isinstance(value, bool):
         yield ast.Constant(not value), role, getattr(parent, "arg", None) or str(value)
     elif isinstance(value, int | float):
-        others = dict.fromkeys((value - 1, value + 1, 0, 1, 2, 0.5, value * 100))
+        others = dict.fromkeys((value - 1, value + 1, 0, 1, 2, 0.5, value * 2, value * 100))
         is_negative = isinstance(parent, ast.UnaryOp) and isinstance(parent.op, ast.USub)
         written = ast.unparse(parent if is_negative else node)
         yield from ((ast.Constant(new), role, written) for new in others if new != value)
@@ -234,8 +261,6 @@ def _other_functions(node: ast.Call) -> Iterator[Option]:
             yield like(node, func=like(node.func, attr=other)), "function", name
         else:
             yield like(node, func=numpy(other).func), "function", name
-    if name in KEEP_THE_TYPE:
-        yield numpy("asarray", node, load("float")), "integers", ""
 
 
 def _other_arguments(node: ast.Call) -> Iterator[Option]:

@@ -56,6 +56,12 @@ def _of_expressions(node: ast.AST, is_called: bool) -> Iterator[Option]:
         case ast.Call(ast.Name("set"), [items]):
             yield _call("list", items), "set", ""
             yield _call("list", _call("dict.fromkeys", items)), "set.order", ""
+        case ast.Call(ast.Name("list" | "tuple" as kind), [ast.Name() as item]):
+            yield _call(kind, ast.List([item], ast.Load())), "splits-item", item.id
+        case ast.Call(
+            ast.Attribute(attr="fromkeys"), [keys, ast.List() | ast.Dict() | ast.Call() as value]
+        ):
+            yield filled("{key: v for key in keys}", keys=keys, v=value), "shared-values", ""
         case ast.BinOp(ast.List([ast.List() | ast.BinOp() as row]), ast.Mult(), count):
             loop = ast.comprehension(ast.Name("_", ast.Store()), _call("range", count), [], 0)
             yield ast.ListComp(row, [loop]), "shared-rows", ""
@@ -91,8 +97,8 @@ def _of_statements(node: ast.AST) -> Iterator[Option]:
             yield ast.Return(ast.BoolOp(ast.Or(), [call, items])), "stores-none", called(call)
         case ast.For(iter=ast.Name(name) as items) if _resizes(node, name):
             yield like(node, iter=_call("list", items)), "changes-while-looping", name
-        case ast.AugAssign(
-            ast.Subscript(array, ast.Name() | ast.Tuple() as index), ast.Add(), more
+        case ast.AugAssign(ast.Subscript(array, index), ast.Add(), more) if ":" not in ast.unparse(
+            index
         ):
             each = filled("np.add.at(a, i, v)", a=array, i=index, v=more)
             yield ast.Expr(each), "adds-once", ast.unparse(index)

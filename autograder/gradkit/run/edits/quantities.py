@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from gradkit.run.calls import Spot
 from gradkit.run.edits.tree import (
+    MODULES,
     Change,
     Place,
     assign,
@@ -18,7 +19,6 @@ from gradkit.run.edits.tree import (
     variables,
 )
 
-MODULES = ("np", "math", "pd")
 FINDERS = ("argmin", "argmax", "argsort", "index", "searchsorted")
 
 
@@ -37,6 +37,13 @@ def unused_parameters(function: ast.FunctionDef) -> Iterator[Change]:
             yield from at(
                 place, ((filled(f"range({name})"), "other-loop", name) for name in unused)
             )
+
+
+def parameters_for_numbers(function: ast.FunctionDef) -> Iterator[Change]:
+    params = [name for name in _params(function) if name != "self"]
+    for place in places(function):
+        if isinstance(place.node, ast.Constant) and type(place.node.value) in (int, float):
+            yield from at(place, ((load(name), "fixed-number.used", name) for name in params))
 
 
 def other_names(function: ast.FunctionDef) -> Iterator[Change]:

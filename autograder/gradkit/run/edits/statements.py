@@ -3,6 +3,7 @@
 import ast
 import itertools
 from collections.abc import Iterator
+from typing import TypeGuard
 
 from gradkit.run.calls import Spot
 from gradkit.run.edits.tree import (
@@ -11,13 +12,15 @@ from gradkit.run.edits.tree import (
     Place,
     assign,
     at,
+    called,
+    filled,
     is_noise,
     like,
     load,
-    numpy,
     places,
 )
 
+KEEP_THE_TYPE = {"copy", "array", "asarray", "zeros_like", "empty_like", "full_like"}
 Move = tuple[list[ast.stmt], ast.stmt, str]  # a new block, the statement moved, and the kind
 
 
@@ -32,6 +35,14 @@ def rewrites(function: ast.FunctionDef) -> Iterator[Change]:
             yield from at(place, _kept(place.node.value))
         elif isinstance(place.node, ast.If) and not place.node.orelse:
             yield from at(place, _flows(place.node, isinstance(place.parent, ast.For | ast.While)))
+
+
+def floats(function: ast.FunctionDef) -> Iterator[Change]:
+    """The last first, since floats in any earlier array would mend it too."""
+    for place in reversed(places(function)):
+        is_stored = place.field == "value" and isinstance(place.parent, ast.Assign)
+        if is_stored or called(place.node) in KEEP_THE_TYPE:
+            yield from at(place, [(filled("np.asarray(v, float)", v=place.node), "integers", "")])
 
 
 def _flows(node: ast.If, is_in_a_loop: bool) -> Iterator[Option]:
@@ -59,7 +70,7 @@ def _stored_otherwise(node: ast.Assign) -> Iterator[Option]:
     target = node.targets[0]
     what = ast.unparse(target)
     if len(node.targets) > 1:
-        copies: list[ast.expr] = [numpy("copy", node.value) for _ in node.targets]
+        copies: list[ast.expr] = [filled("v.copy()", v=node.value) for _ in node.targets]
         yield (
             assign(ast.Tuple(node.targets, ast.Store()), ast.Tuple(copies, ast.Load())),
             "alias",
@@ -69,8 +80,7 @@ def _stored_otherwise(node: ast.Assign) -> Iterator[Option]:
         yield ast.AugAssign(target, ast.Add(), node.value), "overwrites", what
         yield ast.AugAssign(target, ast.Sub(), node.value), "overwrites", what
         yield from _gathered(target, node.value)
-        yield like(node, value=numpy("copy", node.value)), "alias", what
-        yield like(node, value=numpy("array", node.value, load("float"))), "integers", what
+        yield like(node, value=filled("v.copy()", v=node.value)), "alias", what
 
 
 def _gathered(target: ast.expr, value: ast.expr) -> Iterator[Option]:
@@ -93,6 +103,7 @@ def moves(function: ast.FunctionDef) -> Iterator[Change]:
         is_outermost = parent is function
         for new, moved, kind in (
             *_across_loops(block),
+            *_across_tests(block),
             *_merged(block),
             *_reordered(block, is_outermost),
         ):
@@ -115,12 +126,42 @@ def _across_loops(block: list[ast.stmt]) -> Iterator[Move]:
                 after[0],
                 "after-loop",
             )
-        for moved in (one for one in before if not isinstance(one, ast.If)):
-            yield (
-                [*_less(before, moved), like(loop, body=[moved, *body]), *after],
-                moved,
-                "before-loop",
-            )
+        simple = [one for one in before if not isinstance(one, ast.If)]
+        for some in (*zip(simple), *itertools.pairwise(simple)):
+            others = [one for one in before if one not in some]
+            yield [*others, like(loop, body=[*some, *body]), *after], some[0], "before-loop"
+
+
+def _across_tests(block: list[ast.stmt]) -> Iterator[Move]:
+    for position, test in enumerate(block):
+        if not isinstance(test, ast.If):
+            continue
+        before, after = block[:position], block[position + 1 :]
+        for field in ("body", "orelse"):
+            branch = getattr(test, field)
+            if len(branch) > 1:
+                shorter = like(test, **{field: branch[:-1]})
+                yield [*before, shorter, branch[-1], *after], branch[-1], "in-branch"
+            if branch and after and isinstance(after[0], ast.Assign | ast.AugAssign | ast.Expr):
+                longer = like(test, **{field: [*branch, after[0]]})
+                yield [*before, longer, *after[1:]], after[0], "after-branch"
+
+
+def restarts(function: ast.FunctionDef) -> Iterator[Change]:
+    """Give a variable its first value again, at the end of a block below."""
+    firsts = {ast.unparse(one.targets[0]): one for one in function.body[::-1] if _is_a_start(one)}
+    for place, field in itertools.product(places(function), ("body", "orelse")):
+        block = getattr(place.node, field, None) if isinstance(place.node, ast.If) else None
+        for name, start in firsts.items() if block else ():
+            if block and start.lineno < block[0].lineno:
+                new = Place(place.node, field, None, [*block, start])
+                yield Change((new,), (Spot.of(block[-1]),), "not-reset", name)
+
+
+def _is_a_start(statement: ast.stmt) -> TypeGuard[ast.Assign]:
+    return isinstance(statement, ast.Assign) and isinstance(
+        statement.value, ast.Constant | ast.List
+    )
 
 
 def _merged(block: list[ast.stmt]) -> Iterator[Move]:

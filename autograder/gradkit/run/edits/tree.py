@@ -5,13 +5,13 @@ import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from gradkit.load.statements import is_inert
 from gradkit.run.calls import Spot
 
 NUMPY = "__numpy__"  # the name under which an edit reaches NumPy
+MODULES = ("np", "math", "pd")
 MAX_TWINS = 100
 
 
@@ -37,13 +37,13 @@ class Place(NamedTuple):
         return self._replace(node=self.node()) if callable(self.node) else self
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     places: tuple[Place, ...]
     spots: tuple[Spot, ...]
     kind: str
     what: str = ""  # quotes the code that it concerns
     variant: int = 0
+    hooks: tuple[tuple[str, Callable[..., Any]], ...] = ()  # what its new nodes call, by name
 
     @property
     def line(self) -> int:
@@ -54,14 +54,19 @@ Option = tuple[Any, str, str]  # a replacement, its kind, and what it concerns
 Stage = Callable[[ast.FunctionDef], Iterator[Change]]
 
 
-def places(parent: ast.AST) -> Iterator[Place]:
+@functools.lru_cache(maxsize=32)
+def places(function: ast.AST) -> list[Place]:
     """Every node that can affect the result, innermost first."""
+    return [*_places(function)]
+
+
+def _places(parent: ast.AST) -> Iterator[Place]:
     for field, value in ast.iter_fields(parent):
         if field in ("annotation", "returns", "decorator_list"):
             continue
         for position, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
             if isinstance(node, ast.AST) and not is_noise(node):
-                yield from places(node)
+                yield from _places(node)
                 yield Place(parent, field, position, node)
 
 
@@ -100,12 +105,15 @@ def twins(*stages: Stage) -> Stage:
                 alike[change.kind, what, change.variant].append(change)
         for group in alike.values():
             for first, second in itertools.combinations(group, 2):
-                if abs(first.line - second.line) <= 2 or first.kind == "alias":
-                    yield replace(
-                        first, places=first.places + second.places, spots=first.spots + second.spots
-                    )
+                if abs(first.line - second.line) <= 2 or first.kind in ("alias", "discarded"):
+                    yield _together(first, second)
 
     return lambda function: itertools.islice(pairs(function), MAX_TWINS)
+
+
+def _together(first: Change, second: Change) -> Change:
+    both = {name: getattr(first, name) + getattr(second, name) for name in ("places", "spots")}
+    return first._replace(**both, hooks=first.hooks + second.hooks)
 
 
 def called(node: ast.AST) -> str:
@@ -134,7 +142,7 @@ def filled(template: str, **holes: ast.expr) -> ast.expr:
     """An expression from its text, with these nodes in place of their names. `np` is NumPy."""
 
     def copied(node: Any) -> Any:
-        if isinstance(node, ast.Name):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
             return holes.get(node.id) or load(NUMPY if node.id == "np" else node.id)
         if isinstance(node, ast.AST) and node._fields:
             return type(node)(**{name: copied(one) for name, one in ast.iter_fields(node)})
@@ -149,6 +157,7 @@ def _parsed(template: str) -> ast.expr:
     return ast.parse(template, mode="eval").body
 
 
+@functools.lru_cache(maxsize=32)
 def variables(function: ast.FunctionDef) -> list[str]:
     """Its parameters come first. Those of the functions inside it count too."""
     nodes = [*ast.walk(function)]

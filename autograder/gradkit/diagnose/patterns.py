@@ -17,9 +17,9 @@ from gradkit.messages import say
 from gradkit.values.form import as_array
 from gradkit.values.kinds import Value
 
-Change = Callable[[np.ndarray], np.ndarray]
+Transform = Callable[[np.ndarray], np.ndarray]
 FEWEST_CALLS = 3
-TRANSFORMS: dict[str, Change] = {
+TRANSFORMS: dict[str, Transform] = {
     "sign-flipped": np.negative,
     "absolute-value": np.abs,
     "truncated": np.trunc,
@@ -53,7 +53,7 @@ def _pattern(key: str, **params: object) -> Pattern:
 
 
 @dataclass(frozen=True)
-class Part:
+class PartResults:
     """One part of the result, on every call that gave it the right shape."""
 
     calls: list[tuple[Probe, np.ndarray, np.ndarray]]  # with what it gave, and what is right
@@ -69,9 +69,9 @@ class Part:
         return [(p, got, right) for p, got, right in self.calls if not p.agree(got, right)]
 
 
-def patterns(outcomes: Outcomes, baseline: Mistakes = ()) -> dict[str, Pattern | None]:
+def by_part(outcomes: Outcomes, baseline: Mistakes = ()) -> dict[str, Pattern | None]:
     """For each wrong part, how it differs from the formula's (made with these mistakes)."""
-    parts: dict[str, Part] = {}
+    parts: dict[str, PartResults] = {}
     for probe in most_telling(list(outcomes)):
         got, right = outcomes[probe].arrays or (), with_mistakes(probe, baseline)
         if right is not None and not right:  # it is too long to be known
@@ -81,7 +81,7 @@ def patterns(outcomes: Outcomes, baseline: Mistakes = ()) -> dict[str, Pattern |
             for (name, theirs), ours in zip(
                 probe.viewed(got).items(), probe.viewed(right).values(), strict=True
             ):
-                parts.setdefault(name, Part([])).calls.append((probe, theirs, ours))
+                parts.setdefault(name, PartResults([])).calls.append((probe, theirs, ours))
         elif baseline:
             return {"": None}
     enough = max(FEWEST_CALLS, len(outcomes) / 2)
@@ -114,7 +114,7 @@ def misplaced(wrong: list[Probe], outcomes: Outcomes) -> Cause | None:
     return None if are_flags else cause("misplaced")  # a flag in another place is a wrong flag
 
 
-def patterns_of(part: Part) -> Iterator[Pattern]:
+def patterns_of(part: PartResults) -> Iterator[Pattern]:
     """Truth values and whole numbers, which may be labels or items, fit a rule by chance."""
     values = np.concatenate([got for _, got, _ in part.calls], axis=None)
     rights = np.concatenate([right for _, _, right in part.calls], axis=None)
@@ -129,7 +129,7 @@ def patterns_of(part: Part) -> Iterator[Pattern]:
         yield from _arithmetic(part, values, rights)
 
 
-def _orders(part: Part) -> Iterator[Pattern]:
+def _orders(part: PartResults) -> Iterator[Pattern]:
     if len(part.wrong) < FEWEST_CALLS:
         return
     unsorted = [probe for probe, _, _ in part.wrong if not any(map(_is_sorted, probe.call.args))]
@@ -139,10 +139,10 @@ def _orders(part: Part) -> Iterator[Pattern]:
         yield Pattern("reversed")
 
 
-def _last_steps(part: Part, values: np.ndarray, rights: np.ndarray) -> Iterator[Pattern]:
+def _last_steps(part: PartResults, values: np.ndarray, rights: np.ndarray) -> Iterator[Pattern]:
     """The result would be right after one more step."""
 
-    def is_mended_by(step: Change) -> bool:
+    def is_mended_by(step: Transform) -> bool:
         return all(probe.agree(step(got), right) for probe, got, right in part.calls)
 
     if len(part.wrong) < FEWEST_CALLS or len(np.unique(rights)) <= FEWEST_CALLS:
@@ -172,7 +172,7 @@ def _is_sorted(arg: Value) -> bool:
     return array is not None and array.ndim > 0 and np.array_equal(array, np.sort(array, axis=0))
 
 
-def _arithmetic(part: Part, values: np.ndarray, rights: np.ndarray) -> Iterator[Pattern]:
+def _arithmetic(part: PartResults, values: np.ndarray, rights: np.ndarray) -> Iterator[Pattern]:
     has_many_fractions = len(np.unique(np.round(rights % 1, 9))) > FEWEST_CALLS  # not just halves
     for key, change in TRANSFORMS.items():
         if (has_many_fractions or not key.startswith("truncated")) and part.follows(
@@ -192,7 +192,7 @@ def _arithmetic(part: Part, values: np.ndarray, rights: np.ndarray) -> Iterator[
         yield Pattern("single-precision")
 
 
-def _clipped(part: Part, values: np.ndarray) -> Iterator[Pattern]:
+def _clipped(part: PartResults, values: np.ndarray) -> Iterator[Pattern]:
     low, high = values.min(), values.max()
     rights = np.concatenate([right for _, _, right in part.wrong], axis=None)
     limits = {"below": low} if rights.min() < low else {}
@@ -203,7 +203,7 @@ def _clipped(part: Part, values: np.ndarray) -> Iterator[Pattern]:
         yield _pattern(key, low=f"{low:g}", high=f"{high:g}")
 
 
-def _factor(part: Part) -> Iterator[Pattern]:
+def _factor(part: PartResults) -> Iterator[Pattern]:
     if len(part.wrong) < FEWEST_CALLS:
         return
     probe, got, right = max(part.wrong[:4], key=lambda call: np.abs(call[2]).max())

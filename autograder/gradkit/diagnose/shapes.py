@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gradkit.diagnose.evidence import Cause, Evidence, Outcomes, cause, symptom
-from gradkit.diagnose.paths import nothing_returned
+from gradkit.diagnose.flow import nothing_returned
 from gradkit.diagnose.slips import Search
 from gradkit.judge.difference import Flaw
 from gradkit.judge.mistakes import most_telling

@@ -8,7 +8,7 @@ from gradkit.diagnose import crashes
 from gradkit.diagnose.evidence import Cause, Evidence, at, cause
 from gradkit.judge.probe import Probe
 from gradkit.run.calls import Fault, Spot
-from gradkit.run.session import Edits
+from gradkit.run.workshop import Edits
 
 FEWEST_RIGHT = 3
 
@@ -22,7 +22,8 @@ def nothing_returned(evidence: Evidence, probe: Probe) -> Cause:
         last = evidence.line_with("last-line")
         return cause("no-return.prints" if outcome.prints else "no-return", last)
     if not returns:
-        return cause("returns-none.end", evidence.line_with("last-step"))
+        found = cause("returns-none.end", evidence.line_with("last-line"))
+        return replace(found, spots=found.spots + at(evidence.line_with("last-step")))
     code = evidence.code(Spot(returns[-1]))
     if not code.endswith(("return", "return None")):
         return cause("returns-none", returns[-1], code=code.partition("return")[2].strip())
@@ -41,22 +42,29 @@ def _swallowed(evidence: Evidence, fault: Fault) -> Cause:
     )
 
 
+def hidden_error(evidence: Evidence, wrong: Sequence[Probe]) -> Cause | None:
+    """Each of these calls catches an exception, and no call that is right does."""
+    if not evidence.line_with("except"):
+        return None
+    caught = {
+        probe: outcome.caught for probe, outcome in evidence.followed.items() if outcome.caught
+    }
+    is_theirs = {*wrong} <= caught.keys() <= evidence.examination.flaws.keys()
+    return _swallowed(evidence, caught[wrong[0]]) if is_theirs else None
+
+
 def own_path(evidence: Evidence, wrong: Sequence[Probe]) -> Cause | None:
     """Some lines run in each of these calls, and in no call that is right."""
     followed, flaws = evidence.followed, evidence.examination.flaws
     if not all(probe in followed for probe in wrong):
         return None
     right = [outcome for probe, outcome in followed.items() if probe not in flaws]
-    caught = [followed[probe].caught for probe in wrong]
-    is_own = evidence.line_with("except")  # an example may catch an error too
-    if is_own and caught[0] and all(caught) and not any(outcome.caught for outcome in right):
-        return _swallowed(evidence, caught[0])
     shared = frozenset.intersection(*(followed[probe].lines for probe in wrong))
     own = sorted(shared.difference(*(outcome.lines for outcome in right)))
     tests = [
         line for line in evidence.suspects.get("if", []) if line in shared and own and line < own[0]
     ]
-    if len(right) < FEWEST_RIGHT or not tests:
+    if len(right) < max(FEWEST_RIGHT, len(wrong) / 2) or not tests:
         return None
     found = cause("wrong-path", own[0], code=evidence.code(Spot(own[0])))
     return replace(found, spots=found.spots + at(tests[-1]))
@@ -77,7 +85,7 @@ def shrinking_list(evidence: Evidence, wrong: Sequence[Probe]) -> Cause | None:
 
 def endless_loop(evidence: Evidence, probe: Probe) -> Cause | None:
     """The outermost loop that is still going round."""
-    (outcome,) = evidence.session.follow(evidence.target, Edits(), [probe.call])
+    (outcome,) = evidence.workshop.follow(Edits(), [probe.call])
     if (line := evidence.line_with("after-while")) and line not in outcome.lines:
         return cause("never-finishes.stranded", line, code=evidence.code(Spot(line)))
     for kind in ("while", "for") if outcome.fault and outcome.fault.kind == "timeout" else ():
