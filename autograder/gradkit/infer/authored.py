@@ -102,6 +102,20 @@ class Authored:
         return {node.id for node in limits if isinstance(node, ast.Name)}
 
     @cached_property
+    def indices(self) -> set[str]:
+        """The names that stand alone between square brackets."""
+        inner = (one.slice for one in self.nodes if isinstance(one, ast.Subscript))
+        items = (item for one in inner for item in getattr(one, "elts", [one]))
+        return {item.id for item in items if isinstance(item, ast.Name)}
+
+    @cached_property
+    def takes_roots(self) -> bool:
+        """Or logarithms, which right answers may take in places where a sign matters."""
+        powers = (n.right for n in self.nodes if isinstance(n, ast.BinOp) and type(n.op) is ast.Pow)
+        has_fractions = any(type(literal(power)) is not int for power in powers)
+        return has_fractions or self.calls("sqrt", "log", "log2", "log10", "power", "pow")
+
+    @cached_property
     def is_one_pass(self) -> bool:
         """If it is not, a right answer that tries every way may be far too slow on longer input."""
         own = {one.name for one in self.nodes if isinstance(one, ast.FunctionDef)}

@@ -19,7 +19,6 @@ from gradkit.values.codec import plain
 
 USUAL, FEWEST = 32, 4  # calls like the examples
 DRAWS = 8  # for each of those
-EXTREME_DRAWS = 24  # of each kind
 LINES = 60_000  # that the new calls may cost together
 
 
@@ -47,7 +46,7 @@ class NewCalls:
             if self.drawer.varier.only_shuffles or not (allowance.cue or is_quick):
                 continue
             left = max(self._wanted - len(found), 0)  # the examples may leave little to vary
-            drawn = self.drawer.extremes(allowance, clauses, luck, EXTREME_DRAWS + 4 * left)
+            drawn = self.drawer.extremes(allowance, clauses, luck, allowance.draws + 4 * left)
             wanted = allowance.wanted and allowance.wanted + left
             found += chooser.chosen(self._tried(drawn, seen), min(wanted, 1), wanted, is_quick)
         return found

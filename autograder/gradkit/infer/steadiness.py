@@ -52,9 +52,12 @@ class Steadiness:
         self.says_yes_or_no = all(type(tried.result) is bool for _, tried in examples)
         self.orderless = [of for of in roles if self._needed(partial(_reversed, of))]
 
-    def holds_for(self, apart: Apart, result: Value) -> bool:
+    def holds_for(self, apart: Apart, result: Value, may_be_at_an_end: bool) -> bool:
+        """At the end of its range, a number that is nudged may make the solution raise."""
         ways = [partial(_nudged, self._smooth), *(partial(_reversed, of) for of in self.orderless)]
-        return all(self.agree(one, result) for way in ways for one in self._results(apart, way))
+        others = (one for way in ways for one in self._results(apart, way))
+        others = (one for one in others if not (may_be_at_an_end and type(one) is Raised))
+        return all(self.agree(one, result) for one in others)
 
     def agree(self, one: Value, other: Value, tolerance: float = 0) -> bool:
         if type(one) is type(other) and type(one) in (int, bool, str):

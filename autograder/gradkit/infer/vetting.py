@@ -1,7 +1,7 @@
 """Keep only the new calls on which any right answer must agree with the solution."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from gradkit.infer.authored import Authored
 from gradkit.infer.branches import special_exits, stated_lines
@@ -61,7 +61,8 @@ class Vetter:
         if any(self._differs(one, tried) for one in rivals):
             return False
         apart = self._structure.splitter.take_apart(tried.call)
-        is_steady = ground != "gives" and self.steadiness.holds_for(apart, tried.result)
+        holds = partial(self.steadiness.holds_for, may_be_at_an_end=ground == "occurs")
+        is_steady = ground != "gives" and holds(apart, tried.result)
         if is_steady and not self.steadiness.on_an_edge:
             return True
         settled = (self._differs(one, tried) for one in self._rivals if one.is_ruled_out)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gradkit.infer.prose import MAY, Prose, is_named
+from gradkit.infer.rivals import A_THRESHOLD
 from gradkit.infer.vary.extremes import equal, lengths, ranges, scales, signs
 from gradkit.infer.vary.extremes.wish import Wish
 from gradkit.infer.vary.pieces import Pieces, name_of, role
@@ -16,6 +17,7 @@ from gradkit.infer.vary.traits import (
     NO_ZEROS,
     NOT_CONSTANT,
     SOME_POSITIVE,
+    STRONG_DIAGONAL,
 )
 from gradkit.infer.vary.varier import Varier
 
@@ -38,6 +40,7 @@ class Allowance:
     lifts: tuple[str, ...] = ()  # traits that the new calls need not have
     despite_a_not: bool = False
     wanted: int = 3  # or more, if they show something new
+    draws: int = 24
 
     def clauses(self, prose: Prose) -> list[str]:
         if not self.cue:
@@ -85,12 +88,13 @@ ALLOWANCES = (
     Allowance("fractions", "", scales.as_floats, "like"),
     Allowance("integers", scales.INTEGERS, scales.as_integers),
     Allowance("large values", scales.LARGE, scales.far_out, "gives", SIGNS, despite_a_not=True),
-    Allowance("zeros", signs.ZERO, signs.at_zero, "gives", SIGNS),
+    Allowance("zeros", signs.ZERO, signs.at_zero, "gives", (*SIGNS, *STRONG_DIAGONAL)),
     Allowance("zeros", "", signs.with_a_zero, "like", SIGNS),
     Allowance("negative values", signs.NEGATIVE, signs.below_zero, lifts=SIGNS),
     Allowance("negative values", "", signs.moved_below_zero, "like", SIGNS, wanted=2),
     Allowance("repeats", equal.REPEATS, equal.repeats, lifts=ALL_DIFFERENT),
     Allowance("ties", equal.TIES, equal.ties, "gives", ALL_DIFFERENT, wanted=6),
+    Allowance("values on a threshold", A_THRESHOLD, equal.coarse, "like", wanted=0, draws=80),
     Allowance("equal values", equal.CONSTANT, equal.constant, "gives", FLAT),
     Allowance("all zeros", equal.ALL_ZERO, equal.all_zero, "gives", FLAT),
     Allowance("any order", equal.ANY_ORDER, equal.shuffled, lifts=IN_ORDER),

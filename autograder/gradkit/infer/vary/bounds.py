@@ -48,8 +48,9 @@ class Bounds:
         self.letters = _agreeing(dict(_letters(prose, arrays)), examples)
         numbers = {name_of(of) for of, array in arrays.items() if array.dtype.kind in "iuf"}
         floats = {name_of(of) for of, array in arrays.items() if array.dtype.kind == "f"}
+        vague = set() if prose.has("inclu") else floats  # whether "between" has its ends
         found = [one for clause in clauses for one in _chains(clause)]
-        found += [one for clause in prose.clauses for one in _ranges(clause, numbers, floats)]
+        found += [one for clause in prose.clauses for one in _ranges(clause, numbers, vague)]
         self._all = [
             bound
             for bound in dict.fromkeys(found)
@@ -99,7 +100,7 @@ def _chains(clause: str) -> Iterator[Bound]:
                 yield Bound(*((left, right) if "<" in sign else (right, left)), "=" not in sign)
 
 
-def _ranges(clause: str, numbers: set[str], floats: set[str]) -> Iterator[Bound]:
+def _ranges(clause: str, numbers: set[str], vague: set[str]) -> Iterator[Bound]:
     plain = clause.replace("`", " ")  # which keeps each word where it is
     for found in (one for form in RANGES for one in re.finditer(form, plain, re.I)):
         said = found.groupdict()
@@ -107,7 +108,7 @@ def _ranges(clause: str, numbers: set[str], floats: set[str]) -> Iterator[Bound]
         if said.get("any"):
             low, high = "-inf", "inf"
         for name in _subjects(clause, found.start(), found.end(), numbers):
-            is_vague = found[0].startswith("between") and name in floats and "inclu" not in clause
+            is_vague = found[0].startswith("between") and name in vague
             is_vague |= bool(re.search("exclu|strictly", clause))
             if low or said.get("sign"):
                 is_strict = is_vague or said.get("open") == "(" or said.get("sign") == "positive"

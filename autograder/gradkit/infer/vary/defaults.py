@@ -44,7 +44,7 @@ def _other_values(
     elif prose.names(name):
         if type(default) is bool:
             yield not default
-        elif type(default) is int and 0 < default < 10:
+        elif type(default) is int and 0 <= default < 10:
             yield default + 1
         elif type(default) is float:
             yield 0.5

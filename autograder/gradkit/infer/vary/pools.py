@@ -24,6 +24,7 @@ class Pool:
     arrays: Sequence[np.ndarray]
     texts: FreeTexts | FormattedTexts | None = None  # or else its texts are names
     by_chance: Collection[str] = ()  # traits that need not be kept
+    is_an_index: bool = False
     is_described: bool = False
     may_be_labels: bool = True
     counts_turns: bool = False
@@ -74,6 +75,8 @@ class Pool:
             size = max(array.size for array in self.arrays)
             room = max(min(size + 4 - (high - low), 8), 2 * count - (high - low), 0)
             low, high = (low, high + room) if high > 0 else (low - room, high)
+        elif self.is_an_index and self.is_described and low >= 0:
+            low, high = 0, high + 2
         elif self.counts_turns and 0 < high < MORE_TURNS:
             high += MORE_TURNS
         elif low == high > 0:

@@ -86,6 +86,7 @@ class Reading:
             by_chance={*self._by_chance(of, arrays, words)},
             counts_turns=name_of(of) in authored.loop_counts,
             ends=self._bounds.ends(of, {}, arrays[0].dtype.kind != "f"),
+            is_an_index=name_of(of) in authored.indices,
             is_described=authored.describes(name_of(of)),
             may_be_labels=not self._are_measures(of, arrays, words),
         )

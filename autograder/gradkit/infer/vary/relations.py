@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
@@ -26,7 +26,8 @@ LIFTED_BY = {
 
 
 class Relations:
-    def __init__(self, examples: Sequence[Pieces], prose: Prose) -> None:
+    def __init__(self, examples: Sequence[Pieces], prose: Prose, free: Collection[Role]) -> None:
+        """The `free` numbers lie among others only by chance."""
         self._seen: dict[Relation, set[int]] = defaultdict(set)
         kinds = defaultdict(set)
         for pieces in examples:
@@ -36,7 +37,8 @@ class Relations:
                 kinds[role(place)].add(array.dtype.kind)
         for name, one, other in [*self._seen]:
             are_unlike = name == "order" and not kinds[one] & kinds[other]  # as a count and a rate
-            if are_unlike or (name.startswith("size") and counts_turns(one)):
+            is_free = name in ("in", "within") and one in free
+            if are_unlike or is_free or (name.startswith("size") and counts_turns(one)):
                 del self._seen[name, one, other]
         self._lifted = ["below"] * bool(prose.text and not prose.has(BOUNDS))
         self._lifted += [name for name, cue in LIFTED_BY.items() if prose.clauses_with(cue)]

@@ -41,11 +41,10 @@ class FreeTexts:
         marks = {*".,!?"} if prose.allowing("punctuation") else set()
         self._alphabet = sorted(shown | marks | self._anywhere | _more_letters(shown, authored))
         self._near = sorted(shown | marks | self._anywhere)
-        self._neighbours = {
-            pair
-            for text in (*seen, *["a. a."] * bool(marks and " " in shown))
-            for pair in self._pairs(text)
-        }
+        sentences = [text for text in seen if text[:1].isupper() and not text.isupper()]
+        models = [*seen, *map(str.title, sentences), *map(str.lower, sentences)]
+        models += ["a. a."] * bool(marks and " " in shown)
+        self._neighbours = {pair for text in models for pair in self._pairs(text)}
         self._shares = [
             test for test in _traits(seen, authored) if all(map(test, filter(None, seen)))
         ]
@@ -132,10 +131,12 @@ class FreeTexts:
         )
 
     def _pairs(self, text: str) -> set[tuple[str, str]]:
-        kinds = ["end", *("" if one in self._anywhere else _kind(one) for one in text), "end"]
-        pairs = {pair for pair in itertools.pairwise(kinds) if all(pair)} - {("a", "a")}
-        has_an_inner_capital = not self._has_cases and re.search("[A-Za-z][A-Z]", text)
-        return pairs | {("a", "A")} if has_an_inner_capital else pairs
+        def kind(character: str) -> str:
+            is_a_capital = character.isupper() and not self._has_cases
+            return "" if character in self._anywhere else "A" if is_a_capital else _kind(character)
+
+        pairs = itertools.pairwise(["end", *map(kind, text), "end"])
+        return {pair for pair in pairs if all(pair)} - {("a", "a")}
 
 
 class FormattedTexts:
@@ -147,11 +148,23 @@ class FormattedTexts:
 
     def draw(self, luck: random.Random, others: Sequence[str] = ()) -> str:
         text = luck.choice(self._seen)
+        if self._separator and luck.random() < 0.5:
+            fields = [*dict.fromkeys(self._separator.join(self._seen).split(self._separator))]
+            return self._separator.join(luck.sample(fields, luck.randint(1, len(fields))))
         tokens = TOKEN.findall(text)
         for at in range(len(tokens)) if not A_DATE.search(text) else ():
             if tokens[at].isalnum() and luck.random() < 0.6:
                 tokens[at] = self._like(text, at, luck)
         return "".join(tokens) if _rises("".join(tokens)) >= self._always_rises else text
+
+    @cached_property
+    def _separator(self) -> str:
+        """If the examples are lists of like fields, some longer than others."""
+        for sign in (", ", ",", ";", "\n", " "):
+            lists = [text.split(sign) for text in self._seen if text]
+            if len({*map(len, lists)}) > 1 == len({form_of(f) for one in lists for f in one}):
+                return sign
+        return ""
 
     @property
     def _always_rises(self) -> bool:

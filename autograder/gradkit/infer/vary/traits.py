@@ -20,7 +20,8 @@ OF_SQUARES: tuple[str, ...] = (
     "lower triangular",
     "zeros on the diagonal",
 )
-OF_SQUARES += ("a dominant diagonal", "positive definite")
+STRONG_DIAGONAL = ("a dominant diagonal", "positive definite")
+OF_SQUARES += STRONG_DIAGONAL
 IN_ORDER = ("rising", "falling")
 
 

@@ -41,7 +41,9 @@ class Varier:
         self.authored, self.steadiness = authored, steadiness
         self._examples = [one.pieces for one in examples]
         self.bounds = Bounds(self._examples, authored.prose)
-        self.relations = Relations(self._examples, authored.prose)
+        lone = {role(p) for one in self._examples for p in one if not one[p].ndim}
+        free = [of for of in lone if authored.describes(name_of(of)) and steadiness.follows(of)]
+        self.relations = Relations(self._examples, authored.prose, free)
         self.counts = Counts(self._examples, authored)
         self.pools = Reading(authored, steadiness, self.bounds, names).pools(self._examples)
         formulas = [of for of, pool in self.pools.items() if pool.is_a_formula]

@@ -52,6 +52,11 @@ def ties(wish: Wish) -> Pieces | None:
     return repeats(replace(wish, named=[]))
 
 
+def coarse(wish: Wish) -> Pieces | None:
+    """Round numbers, on which a sum or a product may come out just at a threshold."""
+    return wish.varier.vary(wish.pieces, wish.luck, resizes=False, is_round=True)
+
+
 def shuffled(wish: Wish) -> Pieces | None:
     if re.search(r"return|result|output", wish.clause, re.I) or wish.says(r"\b(is|are) sorted"):
         return None

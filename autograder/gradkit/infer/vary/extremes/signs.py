@@ -8,7 +8,7 @@ from gradkit.infer.prose import MAY, Prose
 from gradkit.infer.vary.extremes.wish import Wish
 from gradkit.infer.vary.pieces import Pieces, Role, role
 
-ZERO = rf"{MAY}(be|hold|contain) (\w+ or )?(0|zeros?)\b(?!\.\d)"
+ZERO = rf"{MAY}(be|hold|have|contain) (\w+ or )?(0|zeros?)\b(?!\.\d)"
 ZERO += r"|\b(if|when|where) `?\w+`? (is|are) (0|zero)\b(?!\.[1-9])"
 NEGATIVE = rf"{MAY}(be|hold|contain|include) (\w+,? (or )?){{0,2}}negative"
 NEGATIVE += r"|may be [^.]*\bor negative|(either|any) sign"
@@ -57,7 +57,8 @@ def moved_below_zero(wish: Wish) -> Pieces | None:
     signed = [p for p in words if words[p].has(ANY_NUMBERS) and not words[p].has(NEVER_NEGATIVE)]
     tables = [p for p in signed if wish.pieces[p].ndim and max(wish.pool(p).finite) > 1]
     tables = [p for p in tables if wish.pool(p).has_floats and min(wish.pool(p).finite) >= 0]
-    if tables and not authored.calls(*BY_SIGN, "sqrt", "log", "log2") and wish.luck.random() < 0.5:
+    minds_signs = authored.calls(*BY_SIGN) or authored.takes_roots
+    if tables and not minds_signs and wish.luck.random() < 0.5:
         return _moved(wish, {role(wish.luck.choice(tables))}, to_zero=False)
     groups = [one for one in wish.varier.movable if one <= {*map(role, signed)}] if signed else []
     return _moved(wish, wish.luck.choice(groups), to_zero=False) if groups else None
