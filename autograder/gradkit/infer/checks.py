@@ -55,14 +55,10 @@ class Inferred:
     @functools.cached_property
     def parts(self) -> tuple[str, ...]:
         """Those of the result, or the methods of a class, which earn points of their own."""
-        steps = [
-            step for call in self.calls for step in call.then if step.action in ("call", "get")
-        ]
-        named = spec_of(self.task).parts or part_names(
-            self.authored.definition, Form.of(self.results)
-        )
-        found = tuple(dict.fromkeys(step.name for step in steps)) if steps else named
-        return found if len(found) > 1 and spec_of(self.task).exact and not self.by_chance else ()
+        spec, steps = spec_of(self.task), (step for call in self.calls for step in call.then)
+        used = tuple(dict.fromkeys(step.name for step in steps if step.action in ("call", "get")))
+        found = used or spec.parts or part_names(self.authored.definition, Form.of(self.results))
+        return found if len(found) > 1 and spec.exact and not self.by_chance else ()
 
     @property
     def checks(self) -> list[Check]:
@@ -70,11 +66,9 @@ class Inferred:
         titles = [say("check.like-example", number=at + 1) for at in range(groups)]
         share = max(groups / max(len(self.parts), 1) / 2, 0.25)
         points = int(spec_of(self.task).exact)  # or else they test only the form, and are gates
+        titles = titles if groups > 1 else [say("check.like-examples")]
         return [
-            *(
-                Check(title, points)
-                for title in (titles if groups > 1 else [say("check.like-examples")])
-            ),
+            *(Check(title, points) for title in titles),
             *(Check(say("check.part", part=part), share) for part in self.parts),
         ]
 
@@ -106,13 +100,8 @@ class Inferred:
     def keeps_arguments(self) -> bool:
         parts = (one for call in self.calls for one in parts_of(call))
         given = (pair for one in parts for pair in self.new.structure.splitter.arguments(one))
-        changeable = [
-            *{
-                name_of((name,)): None
-                for name, arg in given
-                if isinstance(arg, np.ndarray | list | dict | set)
-            }
-        ]
+        names = (name for name, arg in given if isinstance(arg, np.ndarray | list | dict | set))
+        changeable = [name_of((name,)) for name in dict.fromkeys(names)]
         if any(call.effects for call in self.calls) or not changeable:
             return False
         if self.authored.prose.says_unchanged(changeable):
@@ -120,9 +109,8 @@ class Inferred:
         if not self.authored.prose.allowing(A_NEW_ONE):
             return False
         calls = [*self.calls, *(one.call for one in self.new.visible)]
-        return not any(
-            o.changed for o in reference_of(self.task.kit).outcomes(self.task, Form(), calls)
-        )
+        outcomes = reference_of(self.task.kit).outcomes(self.task, Form(), calls)
+        return not any(outcome.changed for outcome in outcomes)
 
     def _style(self, call: Call) -> Style:
         """Short calls tell a diagnosis less. A size under 1 says that tiny results are meant."""

@@ -8,8 +8,10 @@ LEAVES_OPEN = (
     r"\b(undefined|unspecified|arbitrarily|any (way|of them)|need not|does not matter"
     r"|(not|never) (be )?(occur|happen|allowed|tested|given|passed)\w*)\b"
 )
-UNCHANGED = r"\bunchanged\b|change no arg"
-UNCHANGED += r"|\b(not|never|without|no \w+) (be )?(chang|modif|alter|mutat)"
+UNCHANGED = (
+    r"\bunchanged\b|change no arg"
+    r"|\b(not|never|without|no \w+) (be )?(chang|modif|alter|mutat)"
+)
 ARGUMENTS = r"\b(arguments?|inputs?|both|caller's|original|is given|the (list|array|dict|matrix))\b"
 OF_A_RESULT = r"\b(if|when)\b|\b(returns?|returned|gives?)\b(?!.*\bwithout\b)"
 # A name that is also a word counts in backticks, or as a capital A inside a sentence.

@@ -8,8 +8,9 @@ import numpy as np
 
 from gradkit.infer.checks import Inferred
 from gradkit.infer.trying import try_call
+from gradkit.infer.vary.formats import FormattedTexts
 from gradkit.infer.vary.pieces import EACH, KEYS, VALUES, Role, role
-from gradkit.infer.vary.texts import FormattedTexts, FreeTexts
+from gradkit.infer.vary.texts import FreeTexts
 from gradkit.infer.vary.traits import NO_ZERO_ROW, NOT_CONSTANT, SOME_POSITIVE
 from gradkit.judge.difference import leaves
 from gradkit.judge.standard import Standard

@@ -4,10 +4,8 @@ If neither an example nor the docstring rules one out, it may be a right answer.
 """
 
 import ast
-import copy
 import itertools
 import math
-import random
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -26,19 +24,21 @@ from gradkit.values.kinds import Value
 
 Kind = Literal["tie", "search", "threshold", "guard"]
 OTHER_SIDE = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
-A_TIE = r"\b(ties?|tied|several|more than one|stable|the (first|last|earliest|leftmost))\b"
-A_TIE += r"|\b(equal(ly)?|same)\b(?! (length|size|shape|number of))"
-A_RULE = r"\b(lowe|smalle|large|highe|earlie|late)(r|st)\b|\b(first|last|alphabetical\w*|order"
-A_RULE += r"|(left|right)most|stable)\b"
+A_TIE = (
+    r"\b(ties?|tied|several|more than one|stable|the (first|last|earliest|leftmost))\b"
+    r"|\b(equal(ly)?|same)\b(?! (length|size|shape|number of))"
+)
+A_RULE = (
+    r"\b(lowe|smalle|large|highe|earlie|late)(r|st)\b|\b(first|last|alphabetical\w*|order"
+    r"|(left|right)most|stable)\b"
+)
 A_THRESHOLD = (
     r"[<>]|\b(than|above|below|(over|under) \d+|exceed\w*|reach\w*|at (least|most)|strictly"
+    r"|or (more|less|fewer|higher|lower)|(in|ex)clu\w+|up to|exactly|touch\w*|positive"
+    r"|negative|within|half-open)\b"
 )
-A_THRESHOLD += r"|or (more|less|fewer|higher|lower)|(in|ex)clu\w+|up to|exactly|touch\w*|positive"
-A_THRESHOLD += r"|negative|within|half-open)\b"
 A_RANGE = r"\bat least (one|two|\d+) \w+|\b[0-3] or more|[\w()]+( [<>]=? [\w()]+){2,}|\w+ >= \d\b"
 ORDERS = ("__backwards__", "__rising__", "__falling__")
-ROUNDS = {"sqrt", "norm", "mean", "std", "var", "exp", "log", "log2", "sum", "dot", "hypot"}
-ROUNDING = 1e-13
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,10 @@ def rivals_of(authored: Authored) -> list[Rival]:
         for place in places(mutator.tree)
         for kind, node in _other_ways(place, prose)
     ]
-    picks = {
-        place.parent for kind, place in found if kind == "tie" and type(place.node) is not ast.For
-    }
-    rules = [one for one in prose.clauses_with(A_TIE) if re.search(A_RULE, one, re.I)]
-    rules = [rule for one in rules for rule in re.findall(A_RULE, one, re.I)]
-    is_strict = prose.has(r"\bstrictly\b")
+    ties = (place for kind, place in found if kind == "tie")
+    picks = {place.parent for place in ties if type(place.node) is not ast.For}
+    rules = [rule for one in prose.clauses_with(A_TIE) for rule in re.findall(A_RULE, one, re.I)]
+    is_strict = prose.has(r"\bstrictly (below|above|less|more|\w+er)\b")
     said = {
         "tie": len(rules) >= min(len(picks), 2) or is_strict,
         "search": bool(rules),
@@ -68,24 +66,6 @@ def rivals_of(authored: Authored) -> list[Rival]:
         "guard": False,
     }
     return [Rival(kind, mutator.mutant([place], **HOOKS), said[kind]) for kind, place in found]
-
-
-def with_other_rounding(authored: Authored) -> Function:
-    """The solution, with each result of arithmetic a little off, unless it is exact."""
-    mutator, luck = Mutator(authored.task), random.Random(0)
-    tree = copy.deepcopy(mutator.tree)
-    for place in [*places(tree)]:
-        if isinstance(place.node, ast.BinOp) or called(place.node) in ROUNDS:
-            place._replace(node=_hooked("__rounded__", place.node)).put()
-
-    def rounded(value: Value) -> Value:
-        if not isinstance(value, float | np.ndarray) or np.asarray(value).dtype != float:
-            return value
-        noise = np.cos(7 * luck.random() + 2.4 * np.arange(np.size(value))).reshape(np.shape(value))
-        moved = value * (1 + ROUNDING * noise * (np.asarray(value) * 4096 % 1 != 0))
-        return float(moved) if type(value) is float else moved
-
-    return mutator.defined_by(ast.fix_missing_locations(tree), __rounded__=rounded)
 
 
 def _other_ways(place: Place, prose: Prose) -> Iterator[tuple[Kind, ast.AST]]:
@@ -134,10 +114,8 @@ def _other_calls(node: ast.Call, prose: Prose) -> Iterator[tuple[Kind, ast.AST]]
     is_a_method = owner is not None and ast.unparse(owner) not in ("np", "numpy", "heapq")
     given = [owner, *node.args] if is_a_method else node.args
     if name in ("argmin", "argmax", "argsort"):
-        yield (
-            "tie",
-            like(_hooked("__from_the_end__", ast.Constant(name), *given), keywords=node.keywords),
-        )
+        turned = _hooked("__from_the_end__", ast.Constant(name), *given)
+        yield "tie", like(turned, keywords=node.keywords)
     elif name == "most_common" or (name == "sort" and has_key and is_a_method):
         yield "tie", like(node, func=like(node.func, value=_hooked("__turned__", owner)))
     elif has_key and name in ("min", "max", "sorted", "nsmallest", "nlargest") and node.args:
@@ -173,16 +151,9 @@ def _is_tiny(node: ast.expr) -> bool:
 def _picks(test: ast.expr, parent: ast.AST) -> bool:
     """As in `if size > best: best = size`, which keeps the first of several that are as good."""
     body = parent.body if isinstance(parent, ast.If) else []
-    changed = (
-        n for line in body for n in ast.walk(line) if type(getattr(n, "ctx", 0)) is ast.Store
-    )
-    return bool({*map(ast.unparse, changed)} & {*map(ast.unparse, _expressions(test))})
-
-
-def _expressions(node: ast.AST) -> Iterator[ast.expr]:
-    return (
-        one for one in ast.walk(node) if isinstance(one, ast.Name | ast.Attribute | ast.Subscript)
-    )
+    inner = (node for line in body for node in ast.walk(line))
+    changed = {ast.unparse(node) for node in inner if type(getattr(node, "ctx", 0)) is ast.Store}
+    return any(ast.unparse(node) in changed for node in ast.walk(test))
 
 
 def _returns_a_find(node: ast.AST) -> bool:

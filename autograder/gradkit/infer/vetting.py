@@ -1,18 +1,22 @@
 """Keep only the new calls on which any right answer must agree with the solution."""
 
+import contextlib
 from dataclasses import replace
 from functools import cached_property, partial
 
 from gradkit.infer.authored import Authored
 from gradkit.infer.branches import special_exits, stated_lines
-from gradkit.infer.rivals import Rival, rivals_of, with_other_rounding
+from gradkit.infer.rivals import Rival, rivals_of
+from gradkit.infer.rounding import with_other_rounding
 from gradkit.infer.steadiness import Steadiness, is_finite
 from gradkit.infer.trying import Tried, try_call
 from gradkit.infer.vary.allowances import Ground
 from gradkit.infer.vary.structure import Structure
+from gradkit.reference.calling import quietly
 from gradkit.run.performing import Function
-from gradkit.values.kinds import Call, Raised, Value
+from gradkit.values.kinds import Call, Code, Raised, Value
 from gradkit.values.leeway import without
+from gradkit.values.live import live
 
 MOST_RIVALS = 24
 
@@ -34,6 +38,7 @@ class Vetter:
         file = str(authored.file.path)
         self._lines = shown | {(file, line) for line in stated_lines(authored)}
         self._exits = {(file, line) for line in special_exits(authored)}
+        self._has_brackets = all(_is_a_bracket(tried.call) for tried in self.examples)
         self._may_warn = any(tried.warned for tried in self.examples)
         self._may_be_infinite = not is_finite(results)
         self._may_be_none = any(one is None for one in results) or authored.prose.has("none")
@@ -53,6 +58,8 @@ class Vetter:
         if tried.call.raises or ground == "refused":
             return self._leaves_as_stated(tried)
         if ground == "like" and not tried.trace.lines <= self._lines:
+            return False
+        if self._has_brackets and not _is_a_bracket(tried.call):
             return False
         if self._depends_on_graph_order(tried) and not self._follows_graph_order:
             return False
@@ -143,3 +150,12 @@ class Vetter:
             if isinstance(result, Raised)
         ]
         return (method, raised) in shown or self._authored.prose.names(raised.kinds[0])
+
+
+def _is_a_bracket(call: Call) -> bool:
+    """Whether it has a function and then two numbers, at which that has opposite signs."""
+    match call.args:
+        case (Code() as function, float() | int() as low, float() | int() as high, *_):
+            with contextlib.suppress(Exception), quietly():
+                return bool(live(function, {})(low) * live(function, {})(high) < 0)
+    return False

@@ -31,6 +31,10 @@ def role(place: Place) -> Role:
     return tuple(part.kind if type(part) is Member else part for part in place[1:])
 
 
+def is_of_a_method(of: Role) -> bool:
+    return " " in of[0]
+
+
 def name_of(of: Role) -> str:
     """The parameter's name, without that of its method."""
     return str(of[0]).rpartition(" ")[2]

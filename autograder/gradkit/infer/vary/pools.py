@@ -8,7 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from gradkit.infer.vary.texts import FormattedTexts, FreeTexts, form_of
+from gradkit.infer.vary.formats import FormattedTexts, form_of
+from gradkit.infer.vary.texts import FreeTexts
 from gradkit.infer.vary.traits import EACH_LABEL, NO_VALUE_TWICE, shared_by
 from gradkit.values.kinds import Value
 
@@ -69,7 +70,7 @@ class Pool:
         """
         low, high = min(self.finite), max(self.finite)
         if self.has_floats:
-            if len({*self.finite}) <= (FEW if self.is_described else 1):
+            if len({*self.finite}) <= (FEW if self.is_described and self.has_arrays else 1):
                 low, high = min(low, low / 2), max(high, high / 2)
         elif self.has_arrays:
             size = max(array.size for array in self.arrays)

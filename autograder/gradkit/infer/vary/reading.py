@@ -15,19 +15,22 @@ from gradkit.infer.prose import Prose
 from gradkit.infer.steadiness import Steadiness
 from gradkit.infer.vary import traits
 from gradkit.infer.vary.bounds import Bounds
-from gradkit.infer.vary.pieces import KEYS, Pieces, Role, name_of, role
+from gradkit.infer.vary.formats import FormattedTexts, form_of
+from gradkit.infer.vary.pieces import KEYS, Pieces, Role, is_of_a_method, name_of, role
 from gradkit.infer.vary.pools import Pool
-from gradkit.infer.vary.texts import FormattedTexts, FreeTexts, form_of
+from gradkit.infer.vary.texts import FreeTexts
 
-OF_ORDER = r"(?<!un)sorted|\bordered|in (\w+ )?order|(as|des)cend|(in|de)creas|rising|monoton"
-OF_ORDER += r"|binary search|ranked|cumulative|edges|knots|grid of|interpol|chronolog|timestamp"
-OF_ORDER += r"|\bthe times|interval|\bstart\b.*\bend\b"
-OF_THE_RESULT = r"^(return|put|keep|sort|give)"
-OF_THE_RESULT += r"(?!.*\b(of|in|from|two|given) (an? |the )?(sorted|\w+ing (?!order)))"
+OF_ORDER = (
+    r"(?<!un)sorted|\bordered|in (\w+ )?order|(as|des)cend|(in|de)creas|rising|monoton"
+    r"|binary search|ranked|cumulative|edges|knots|grid of|interpol|chronolog|timestamp"
+    r"|\bthe times|interval|\bstart\b.*\bend\b"
+)
+OF_THE_RESULT = (
+    r"^(return|put|keep|sort|give)"
+    r"(?!.*\b(of|in|from|two|given) (an? |the )?(sorted|\w+ing (?!order)))"
+)
 DISTINCT = (
     r"\b(are|all|(?<!number )of|holds?) (\w+ )?(distinct|unique|different)|strictly (in|de)cr"
-)
-DISTINCT += (
     r"|\bno (\w+ )?(duplicate|repeat|ties|twice)|permutation|\bset of|\bids\b|indices of|once\b"
 )
 OF_REPEATS = r"repeat|duplicat|distinct|unique|\bties?\b|\btied|\bequal|times\b|frequen|common"
@@ -40,19 +43,11 @@ MORE_LABELS = (
 )
 IS_SPECIAL = (
     r"mask|binary|label|one-hot|identity|orthogonal|rotation|stochastic|transition|diagonal"
+    r"|permutation|probabilit|triangular|\bones\b|\bunit\b|adjacen|target|\by(_\w+)?$"
 )
-IS_SPECIAL += r"|permutation|probabilit|triangular|\bones\b|\bunit\b|adjacen|target|\by(_\w+)?$"
 PLAIN_TEXT = r"\d*|(?=.*[a-z])(?:[^\W\d_]|[\s'-]|[.,!?;:]+(?=\s|$))*"
 FORMATS = r"valid|well-formed|format|the form|expression|numeral|encod|path|separated|like|such as"
-SEARCHES = (
-    "searchsorted",
-    "digitize",
-    "interp",
-    "bisect",
-    "bisect_left",
-    "bisect_right",
-    "groupby",
-)
+SEARCHES = ("searchsorted", "digitize", "interp", "bisect_left", "bisect_right", "groupby")
 RANKS = r"\b(second|third|\w-?th|rank\w*|top|next|curve|neighbours?|peaks?|local)\b"
 BOXES = r"box|rect|corner|\bx_?(1|min)\b|\biou\b"
 ENDS = r"range|bound|\blo(w|wer)?\b|\bmin\b|\bend"
@@ -77,7 +72,7 @@ class Reading:
     def _pool(self, of: Role, arrays: list[np.ndarray]) -> Pool:
         authored, words = self._authored, self._authored.words_about(name_of(of))
         texts = self._texts(of, arrays, words)
-        is_a_key = " " in of[0] and all(not a.ndim and str(a).isalpha() for a in arrays)
+        is_a_key = is_of_a_method(of) and all(not a.ndim and str(a).isalpha() for a in arrays)
         if is_a_key and isinstance(texts, FreeTexts):  # it must come again in later calls
             arrays, texts = [*arrays, *_more_keys(arrays, texts)], None
         return Pool(
@@ -92,37 +87,36 @@ class Reading:
         )
 
     def _by_chance(self, of: Role, arrays: list[np.ndarray], words: Prose) -> Iterator[str]:
-        authored = self._authored
-        is_ordered, ignores_order = self._is_ordered(of, words), of in self._steadiness.orderless
-        if ignores_order and (KEYS in of or not is_ordered):
-            yield from traits.IN_ORDER
-        if not Prose(f"{authored.title} {authored.prose.text} {of[0]}").has(BOXES):
+        """The traits that need not be kept."""
+        authored, prose = self._authored, self._authored.prose
+        yield from self._orders_by_chance(of, arrays, words)
+        if not Prose(f"{authored.title} {prose.text} {of[0]}").has(BOXES):
             yield traits.CORNERS
-        if not authored.describes(name_of(of)):
-            return
-        are_pairs = all(array.shape[-1:] == (2,) for array in arrays)
-        if authored.prose.text and not (
-            is_ordered or authored.compares_entries or (are_pairs and authored.prose.has(ENDS))
-        ):
-            yield from traits.IN_ORDER
-        if not is_ordered and not (are_pairs and (_are_whole(arrays) or authored.prose.has(ENDS))):
-            yield traits.ROWS_RISING
         # It may be open what "the second largest" of equal values is.
-        is_open = authored.calls("index", "remove", *SEARCHES) or authored.prose.has(RANKS)
-        may_repeat = words.has(OF_REPEATS) or not is_open
-        if may_repeat and KEYS not in of and not words.has(DISTINCT):
+        is_open = authored.calls("index", "remove", *SEARCHES) or prose.has(RANKS)
+        may_repeat = (words.has(OF_REPEATS) or not is_open) and not words.has(DISTINCT)
+        if may_repeat and KEYS not in of and authored.describes(name_of(of)):
             yield from (traits.NO_VALUE_TWICE, traits.PERMUTATION)
-        if authored.prose.text and not words.has(IS_VARIED) and _are_whole(arrays):
+        if prose.text and not words.has(IS_VARIED) and _are_whole(arrays):
             yield from (traits.NOT_CONSTANT, traits.EACH_LABEL)
             yield from [traits.SOME_POSITIVE] * words.has(IS_BINARY)
         if len({self._bounds.letters.get((of, axis)) for axis in (0, 1)} - {None}) == 2:
             yield from traits.OF_SQUARES
 
+    def _orders_by_chance(self, of: Role, arrays: list[np.ndarray], words: Prose) -> Iterator[str]:
+        authored, ignores_order = self._authored, of in self._steadiness.orderless
+        if self._is_ordered(of, words):
+            yield from traits.IN_ORDER if ignores_order and KEYS in of else ()
+            return
+        are_pairs = all(array.shape[-1:] == (2,) for array in arrays)
+        are_ends = are_pairs and authored.prose.has(ENDS)
+        if ignores_order or (authored.prose.text and not (authored.compares_entries or are_ends)):
+            yield from traits.IN_ORDER
+        if authored.describes(name_of(of)) and not (are_ends or (are_pairs and _are_whole(arrays))):
+            yield traits.ROWS_RISING
+
     def _is_ordered(self, of: Role, words: Prose) -> bool:
-        clauses = [
-            *words.clauses_with(OF_ORDER),
-            *Prose(self._authored.title).clauses_with(OF_ORDER),
-        ]
+        clauses = Prose(f"{words.text} {self._authored.title}").clauses_with(OF_ORDER)
         return (
             any(not re.search(OF_THE_RESULT, clause, re.I) for clause in clauses)
             or self._authored.calls(*SEARCHES)
@@ -140,9 +134,8 @@ class Reading:
     def _more_examples(self, of: Role, arrays: list[np.ndarray], words: Prose) -> list[np.ndarray]:
         """What examples leave out to be easy to read: more classes, and more than 0 and 1."""
         name, like = name_of(of), arrays[0]
-        if not (
-            all(a.size and a.dtype.kind in "if" for a in arrays) and self._authored.describes(name)
-        ):
+        are_numbers = all(array.size and array.dtype.kind in "if" for array in arrays)
+        if not (are_numbers and self._authored.describes(name)):
             return []
         values = {value for array in arrays for value in array.flat}
         has_few_labels = _are_whole(arrays) and like.ndim == 1 and max(values) < 3
@@ -169,7 +162,9 @@ class Reading:
             may_be_two = not words.text or words.has("label|class|binary|either")
             are_names = any(is_known) or (len({*seen}) <= 2 < len(seen) and may_be_two)
         else:
-            is_a_setting = len({*seen}) == 1 and " " not in of[0] and (seen[1:] or not seen[0][1:])
+            is_a_setting = (
+                len({*seen}) == 1 and not is_of_a_method(of) and (seen[1:] or not seen[0][1:])
+            )
             are_names = 2 * sum(is_known) >= len(is_known) or bool(is_a_setting)
         return None if are_names else FreeTexts(seen, self._authored)
 
@@ -187,10 +182,18 @@ class Reading:
 def _with_namesakes(of: Role, by_role: dict[Role, list[np.ndarray]]) -> list[np.ndarray]:
     """A scalar of one method is like those of the same name and kind in the others."""
     own = by_role[of]
-    if " " not in of[0] or of[1:] or name_of(of).isdigit() or any(array.ndim for array in own):
+    if (
+        not is_of_a_method(of)
+        or of[1:]
+        or name_of(of).isdigit()
+        or any(array.ndim for array in own)
+    ):
         return own
     others = (
-        a for one in by_role if " " in one[0] and name_of(one) == name_of(of) for a in by_role[one]
+        a
+        for one in by_role
+        if is_of_a_method(one) and name_of(one) == name_of(of)
+        for a in by_role[one]
     )
     return [array for array in others if not array.ndim and array.dtype == own[0].dtype] or own
 

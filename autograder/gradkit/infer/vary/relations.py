@@ -15,9 +15,13 @@ FEW = 3
 Relation = tuple[str, Role, Role]
 ONE_WAY = ("in", "within", "indexes", "subset", "apart", "below")  # not being so is never a rule
 BY_CHANCE = ("in", "within", "below")
-BOUNDS = r"[<>]|bound|start|\blow|\bmin|at (most|least)|exceed|than|out of|interval|success|before"
-ABSENT = r"absent|missing|unknown|unseen|not (in|found|present|occur)"
-ABSENT += r"|\bno such|if there (is no|are none)"
+ONE_IS_BELOW = (
+    r"[<>]|bound|start|\blow|\bmin|at (most|least)|exceed|than|out of|interval|success|before"
+)
+ABSENT = (
+    r"absent|missing|unknown|unseen|not (in|found|present|occur)"
+    r"|\bno such|if there (is no|are none)"
+)
 LIFTED_BY = {
     "in": ABSENT,
     "subset": ABSENT,
@@ -40,12 +44,13 @@ class Relations:
             is_free = name in ("in", "within") and one in free
             if are_unlike or is_free or (name.startswith("size") and counts_turns(one)):
                 del self._seen[name, one, other]
-        self._lifted = ["below"] * bool(prose.text and not prose.has(BOUNDS))
+        self._lifted = ["below"] * bool(prose.text and not prose.has(ONE_IS_BELOW))
         self._lifted += [name for name, cue in LIFTED_BY.items() if prose.clauses_with(cue)]
         self._is_never_in = prose.has(r"(cannot be|never|is not) (one of|among|equal to)")
         self._is_one_example = len(examples) == 1
         # Among many pieces, some one is bound to lie within another.
-        self._is_crowded = self._is_one_example and len({one for _, one, _ in self._seen}) > FEW
+        if self._is_one_example and len({one for _, one, _ in self._seen}) > FEW:
+            self._lifted += BY_CHANCE
 
     def hold_in(self, pieces: Pieces) -> bool:
         return all(self._allows(*found) for found in _measured(pieces))
@@ -71,10 +76,7 @@ class Relations:
         if relation[0] == "in" and self._is_never_in:
             return outcome in seen
         if relation[0].startswith(ONE_WAY):
-            is_chance = relation[0] in self._lifted or (
-                relation[0] in BY_CHANCE and self._is_crowded
-            )
-            return outcome == 1 or 0 in seen or is_chance
+            return outcome == 1 or 0 in seen or relation[0] in self._lifted
         return outcome in seen or {-1, 1} <= seen or (seen == {0} and self._is_one_example)
 
 

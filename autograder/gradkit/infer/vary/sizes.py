@@ -17,8 +17,10 @@ ENOUGH_TO_FIX = 3  # examples that all have one size
 NUMBER_WORDS = {"two": 2, "pair": 2, "three": 3, "triple": 3, "rgb": 3, "four": 4, "five": 5}
 A_SIZE = r"(\d+) ?-?[x×d](?![a-z])|[x×] ?(\d+)|[(,] ?(\d+)(?=,|\))|(?<![\w.])(\d+) [a-z]{3}"
 DIMENSIONS = r"\b\d-?d(?! (point|vector|coord|position|space|rotation|box))"
-ANY_LENGTHS = r"(lengths?|sizes?) (may|can) differ|(different|unequal|any) (lengths|sizes)|shorter"
-ANY_LENGTHS += r" (one|list)|either (\w+ )?(may|can) be empty"
+ANY_LENGTHS = (
+    r"(lengths?|sizes?) (may|can) differ|(different|unequal|any) (lengths|sizes)|shorter"
+    r" (one|list)|either (\w+ )?(may|can) be empty"
+)
 ANY_SHAPE = r"rectangular|not (necessarily|always|be) square|non-?square"
 IS_SQUARE = r"square(?!s|d)|\b(\w) ?(x|×|-by-) ?\1\b|diagonal|symmetric|adjacen|determinant|board"
 MAY_BE_SHORT = r"\bempty\b|at least (one|1)\b|(one|1) or more|\bsingle\b|any (length|number of)"

@@ -11,12 +11,14 @@ from gradkit.infer.authored import Authored
 from gradkit.infer.vary.sizes import ENOUGH_TO_FIX, sizes_mentioned
 
 TRIES = 12
-TOKEN = re.compile(r"\d+|[^\W\d_]+|.", re.S)
-A_DATE = re.compile(r"\d+([-/.])\d+\1\d+")
-CASES = r"upper.*lower|lower.*upper|(ignor\w+|regardless of|keep\w*|any|either|the|'s) (the )?case"
-CASES += r"|case.((in)?sensitive|matters|does)|capitals? (or|and) (small|lower)"
-ANY_CHARACTER = r"\b(other|any|all) (\w+ )?characters?\b|non-?(letter|alpha)|everything else"
-ANY_CHARACTER += r"|characters? that (is|are) not|any(thing| text| string)\b"
+CASES = (
+    r"upper.*lower|lower.*upper|(ignor\w+|regardless of|keep\w*|either|(?<!in )the|'s) (the )?case"
+    r"|case.((in)?sensitive|matters|does)|capitals? (or|and) (small|lower)"
+)
+ANY_CHARACTER = (
+    r"\b(other|any|all) (\w+ )?characters?\b|non-?(letter|alpha)|everything else"
+    r"|characters? that (is|are) not|any(thing| text| string)\b"
+)
 MANY_SPACES = r"white ?space|\b(several|multiple|extra|more|repeated|many|runs? of) spaces\b"
 FEW_LETTERS = 5  # or fewer may be all that there are, as in DNA
 
@@ -45,7 +47,7 @@ class FreeTexts:
         models = [*seen, *map(str.title, sentences), *map(str.lower, sentences)]
         models += ["a. a."] * bool(marks and " " in shown)
         self._neighbours = {pair for text in models for pair in self._pairs(text)}
-        self._shares = [
+        self._traits = [
             test for test in _traits(seen, authored) if all(map(test, filter(None, seen)))
         ]
         lengths = [len(text) for text in seen if text] or [1]
@@ -87,17 +89,15 @@ class FreeTexts:
         return (
             letters <= {*self._alphabet, *"".join(self._alphabet).lower()}
             and self._pairs(text) <= self._neighbours
-            and all(test(text) for test in self._shares)
+            and all(test(text) for test in self._traits)
         )
 
     def _edited(self, text: str, luck: random.Random) -> str:
+        """With one small change to its characters, its words or its lines."""
         glue = luck.choice([one for one in ("", "", " ", "\n") if one in text])
         units = text.split(glue) if glue else [*text]
-        spare = (
-            [unit for one in self._seen for unit in one.split(glue)]
-            if glue
-            else luck.choice([self._near, self._alphabet])
-        )
+        words = [word for one in self._seen for word in one.split(glue or None)]
+        spare = words if glue else luck.choice([self._near, self._alphabet])
         start = luck.randint(0, len(units))
         end = min(start + luck.choice([1, 1, 2, 3]), len(units))
         before, part, after = units[:start], units[start:end], units[end:]
@@ -126,9 +126,9 @@ class FreeTexts:
         return glue.join(luck.choice(edits))
 
     def _other_case(self, text: str) -> str:
-        return (
-            text.swapcase() if self._has_cases else text.lower() if text.istitle() else text.title()
-        )
+        if self._has_cases:
+            return text.swapcase()
+        return text.lower() if text.istitle() else text.title()
 
     def _pairs(self, text: str) -> set[tuple[str, str]]:
         def kind(character: str) -> str:
@@ -139,69 +139,10 @@ class FreeTexts:
         return {pair for pair in pairs if all(pair)} - {("a", "a")}
 
 
-class FormattedTexts:
-    """Only a word or a number changes, to one that an example has between the same signs."""
-
-    def __init__(self, seen: Sequence[str]) -> None:
-        self._seen = [*dict.fromkeys(seen)]
-        self._is_one_form = len({*map(form_of, filter(None, seen))}) == 1
-
-    def draw(self, luck: random.Random, others: Sequence[str] = ()) -> str:
-        text = luck.choice(self._seen)
-        if self._separator and luck.random() < 0.5:
-            fields = [*dict.fromkeys(self._separator.join(self._seen).split(self._separator))]
-            return self._separator.join(luck.sample(fields, luck.randint(1, len(fields))))
-        tokens = TOKEN.findall(text)
-        for at in range(len(tokens)) if not A_DATE.search(text) else ():
-            if tokens[at].isalnum() and luck.random() < 0.6:
-                tokens[at] = self._like(text, at, luck)
-        return "".join(tokens) if _rises("".join(tokens)) >= self._always_rises else text
-
-    @cached_property
-    def _separator(self) -> str:
-        """If the examples are lists of like fields, some longer than others."""
-        for sign in (", ", ",", ";", "\n", " "):
-            lists = [text.split(sign) for text in self._seen if text]
-            if len({*map(len, lists)}) > 1 == len({form_of(f) for one in lists for f in one}):
-                return sign
-        return ""
-
-    @property
-    def _always_rises(self) -> bool:
-        return all(map(_rises, self._seen))
-
-    def _like(self, text: str, at: int, luck: random.Random) -> str:
-        wanted = self._slot(text, at)
-        options: list[str] = [
-            token
-            for one in self._seen
-            for place, token in enumerate(TOKEN.findall(one))
-            if self._slot(one, place) == wanted
-        ]
-        if not options[0].isdecimal() or any({*one} <= {*"01"} and one[1:] for one in options[:1]):
-            return luck.choice(options)
-        number = luck.randint(min(map(int, options)), max(map(int, options)))
-        return str(number).zfill(min(map(len, options)))
-
-    def _slot(self, text: str, at: int) -> tuple[int | str, ...]:
-        form = f"^{form_of(text)}$"
-        return (at,) if self._is_one_form else (*form[at : at + 3],)
-
-
-def form_of(text: str) -> str:
-    """As in "0:0 a" for "12:30 pm"."""
-    return "".join(_kind(token[0]) if token.isalnum() else token for token in TOKEN.findall(text))
-
-
 def _kind(character: str) -> str:
     if character.isalnum():
         return "a" if character.isalpha() else "0"
-    return character if character.isspace() else "."
-
-
-def _rises(text: str) -> bool:
-    numbers = [*map(int, re.findall(r"\d+", text))]
-    return numbers == sorted(numbers)
+    return character if character.isspace() or character in "'-_" else "."
 
 
 def _named_characters(authored: Authored) -> set[str]:

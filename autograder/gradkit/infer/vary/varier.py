@@ -12,7 +12,16 @@ from gradkit.infer.authored import Authored
 from gradkit.infer.steadiness import Steadiness
 from gradkit.infer.vary.bounds import Bounds
 from gradkit.infer.vary.counts import Counts
-from gradkit.infer.vary.pieces import KEYS, Apart, Pieces, Place, Role, name_of, role
+from gradkit.infer.vary.pieces import (
+    KEYS,
+    Apart,
+    Pieces,
+    Place,
+    Role,
+    is_of_a_method,
+    name_of,
+    role,
+)
 from gradkit.infer.vary.pools import shuffled
 from gradkit.infer.vary.reading import Reading
 from gradkit.infer.vary.relations import Relations, counts_turns
@@ -23,8 +32,6 @@ TRIES = 12
 # A promise that no trait describes, such as "exactly one pair adds up to the target".
 PROMISES = (
     r"guarantee|\bexactly one\b|always (exists|has an?|a solution)|assume (that )?(there|such)"
-)
-PROMISES += (
     r"|(appears?|occurs?) (exactly )?twice|more than half|(except|but) (for )?one\b|missing number"
 )
 NO_PROMISE = r"\b(returns?|result|if|when|whether|at least|empty)\b"
@@ -101,7 +108,8 @@ class Varier:
             elif not (pool and array.size) or (luck.random() > share and pool.admits(like)):
                 found = like
             elif (found := self._borrowed(place, like, new, luck)) is None:
-                found = pool.draw(like, luck, is_round, _texts_in(new, place[0]))
+                beside = [text for other, text in _texts(new).items() if other[0] == place[0]]
+                found = pool.draw(like, luck, is_round, beside)
             if found is None:
                 return None
             new[place] = found
@@ -109,8 +117,7 @@ class Varier:
 
     def _cut_alike(self, pieces: Pieces) -> Pieces:
         """Texts that are equally long in every example are cut to the length of the shorter."""
-        texts = [place for place, a in pieces.items() if not a.ndim and a.dtype == object]
-        for one, other in itertools.permutations(texts, 2):
+        for one, other in itertools.permutations(_texts(pieces), 2):
             if (role(one), role(other)) in self._same_length and role(one) != role(other):
                 pieces[one] = np.array(str(pieces[one])[: len(str(pieces[other]))], object)
         return pieces
@@ -127,7 +134,7 @@ class Varier:
             of: pool for of, pool in self.pools.items() if self.authored.describes(name_of(of))
         }
         measures = [of for of, pool in pools.items() if not pool.are_labels and KEYS not in of]
-        many = [of for of in measures if pools[of].has_arrays or " " in of[0] or len(of) > 1]
+        many = [of for of in measures if pools[of].has_arrays or is_of_a_method(of) or len(of) > 1]
         many = [of for of in many if len({*pools[of].seen}) > 2 and not pools[of].special_columns]
         among = [of for of in measures if any(self.relations.lies_among(of, one) for one in many)]
         groups = [{*many}, {*many, *among}, *({of} for of in many[:4])] if many else []
@@ -135,13 +142,10 @@ class Varier:
         return [*filter(self.steadiness.ignores_zero, groups)]
 
     def _equally_long_texts(self) -> set[tuple[Role, Role]]:
-        found = [
-            {(role(a), role(b)) for a in texts for b in texts if len(texts[a]) == len(texts[b])}
-            for texts in (
-                {p: str(a) for p, a in pieces.items() if not a.ndim and a.dtype == object}
-                for pieces in self._examples
-            )
-        ]
+        found = []
+        for pieces in self._examples:
+            lengths = {role(place): len(text) for place, text in _texts(pieces).items()}
+            found.append({(a, b) for a in lengths for b in lengths if lengths[a] == lengths[b]})
         prose = self.authored.prose
         is_free = prose.has("(different|any|unequal) length|lengths? may differ")
         is_free |= self.steadiness.says_yes_or_no and not prose.has("(same|equal) length")
@@ -180,21 +184,23 @@ class Varier:
             return None
         lender, pool = new[luck.choice(lenders)], self.pools[role(place)]
         items = lender.ravel().tolist()
-        if not lender.ndim:  # a word or a stretch of a text, as long as one that was seen
-            text, length = str(lender), len(luck.choice(pool.seen))
-            items = [text[at : at + length] for at in range(len(text))]
-            items = text.split() if " " in text and length > 1 else items
-            if not isinstance(pool.texts, FreeTexts) or not (
-                items := [*filter(pool.texts.admits, items)]
-            ):
-                return None
-        drawn = luck.choices(items, k=like.size)
+        if not lender.ndim:
+            parts = _parts_of(str(lender), len(luck.choice(pool.seen)))
+            items = [*filter(pool.texts.admits, parts)] if isinstance(pool.texts, FreeTexts) else []
         low, high = pool.range()
-        if pool.are_numbers and not (
-            low <= drawn[0] <= high and like.dtype.type(drawn[0]) == drawn[0]
-        ):
+        if pool.are_numbers:
+            items = [one for one in items if low <= one <= high and like.dtype.type(one) == one]
+        if not items:
             return None
+        drawn = luck.choices(items, k=like.size)
         return pool.mended(np.array(drawn, like.dtype).reshape(like.shape))
+
+
+def _parts_of(text: str, length: int) -> list[str]:
+    """Its words, or else its stretches of that length."""
+    if " " in text and length > 1:
+        return text.split()
+    return [text[at : at + length] for at in range(len(text))]
 
 
 def _rank(place: Place, array: np.ndarray) -> tuple[int, bool]:
@@ -206,5 +212,5 @@ def _are_twins(one: np.ndarray, other: np.ndarray) -> bool:
     return one.size > 1 and one.dtype == other.dtype and np.array_equal(one, other)
 
 
-def _texts_in(pieces: Pieces, step: int) -> list[str]:
-    return [str(a) for p, a in pieces.items() if p[0] == step and not a.ndim and a.dtype == object]
+def _texts(pieces: Pieces) -> dict[Place, str]:
+    return {place: str(a) for place, a in pieces.items() if not a.ndim and a.dtype == object}

@@ -14,15 +14,23 @@ from gradkit.infer.vary.pieces import Pieces, Place, name_of, role
 from gradkit.infer.vary.reading import DISTINCT
 from gradkit.values.kinds import Value
 
-CONSTANT = r"\bconstant (column|feature|row|input|vector|array|list|series)|\b(is|are|be) constant"
-CONSTANT += r"|\ball (\w+ ){0,3}(equal|the same|identical)|(zero|no) (variance|spread|range)"
-CONSTANT += r"|(deviation|variance|range|std) (is|of) (0|zero)\b"
-ALL_ZERO = r"\bzero (vector|row|norm|length)|\ball[- ](\w+ ){0,2}(zeros?|0)\b"
-ALL_ZERO += r"|(row|vector)s? of zeros|(norm|length) (is )?(0|zero)\b"
-REPEATS = r"\b(may (\w+ )?repeat|repeats\b(?! (the|this|until))|repeated|duplicat)"
-REPEATS += r"|\bequal (values|items)"
-TIES = r"\b(ties?|tied|equally|equal (?!length|size|to\b)\w+)\b"
-TIES += r"(?=.*(est\b|first|last|earl|later|lower|smaller|order|share|average|alphabet))"
+CONSTANT = (
+    r"\bconstant (column|feature|row|input|vector|array|list|series)|\b(is|are|be) constant"
+    r"|\ball (\w+ ){0,3}(equal|the same|identical)|(zero|no) (variance|spread|range)"
+    r"|(deviation|variance|range|std) (is|of) (0|zero)\b"
+)
+ALL_ZERO = (
+    r"\bzero (vector|row|norm|length)|\ball[- ](\w+ ){0,2}(zeros?|0)\b"
+    r"|(row|vector)s? of zeros|(norm|length) (is )?(0|zero)\b"
+)
+REPEATS = (
+    r"\b(may (\w+ )?repeat|repeats\b(?! (the|this|until))|repeated|duplicat)"
+    r"|\bequal (values|items)"
+)
+TIES = (
+    r"\b(ties?|tied|equally|equal (?!length|size|to\b)\w+)\b"
+    r"(?=.*(est\b|first|last|earl|later|lower|smaller|order|share|average|alphabet))"
+)
 ANY_ORDER = r"\b(any order|unsorted|(not necessarily|not be) sorted)"
 AN_OUTCOME = r"\b(if|when|where|for|may|can|gives?|becomes?|gets?|stays?|maps?|is left)\b"
 LINES = r"row|vector|column|feature"

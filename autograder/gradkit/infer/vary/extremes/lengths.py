@@ -11,8 +11,10 @@ from gradkit.infer.vary.texts import FreeTexts
 
 NOT_EMPTY = r"non-?empty|(?<!if )\b(is|are) (not|never) empty|at least (one|1|two|2)\b"
 EITHER = r"\b(either|one of|both|each)\b"
-SEQUENCES = r"\b(list|array|text|string|input|sequence|dict\w*|vector|tuple|set|sentence)s?\b"
-SEQUENCES += rf"|{EITHER}|\bthey\b|^(the \w+|it) $"
+SEQUENCES = (
+    r"\b(list|array|text|string|input|sequence|dict\w*|vector|tuple|set|sentence)s?\b"
+    rf"|{EITHER}|\bthey\b|^(the \w+|it) $"
+)
 IS_EMPTY = r"((?:\S+ ){1,3})(?:may be|can be|is|are|perhaps|possibly) empty|empty ([\w`]+)"
 TOO_SHORT = r"(length|shape|size|dimension|square|fewer|single)"
 IS_LONGER = r"(at least|>=) (2|two|3|three)|(2|two|3|three) or more|\bpairs?\b"

@@ -8,8 +8,10 @@ from gradkit.infer.prose import MAY
 from gradkit.infer.vary.extremes.wish import Wish
 from gradkit.infer.vary.pieces import Pieces, Place, name_of, role
 
-LARGE = r"\bthousands\b|(±|up to |as large as |like |such as )-?1,?000\b|numerically stable"
-LARGE += r"|\boverflow|large (offset|mean)|\b1e\+?[3-9]\b"
+LARGE = (
+    r"\bthousands\b|(±|up to |as large as |like |such as )-?1,?000\b|numerically stable"
+    r"|\boverflow|large (offset|mean)|\b1e\+?[3-9]\b"
+)
 INTEGERS = rf"{MAY}(hold|be|contain) (an )?int|\bint(eger)?s? or floats?"
 FLOATS = r"^(?!return).*(\b(of|or|are|holds?) floats\b|\breal numbers?)"
 WHOLE = r"\b(ints?|integers?|whole|counts?|ind(ex|ices))\b"

@@ -8,16 +8,24 @@ from gradkit.infer.prose import MAY, Prose
 from gradkit.infer.vary.extremes.wish import Wish
 from gradkit.infer.vary.pieces import Pieces, Role, role
 
-ZERO = rf"{MAY}(be|hold|have|contain) (\w+ or )?(0|zeros?)\b(?!\.\d)"
-ZERO += r"|\b(if|when|where) `?\w+`? (is|are) (0|zero)\b(?!\.[1-9])"
-NEGATIVE = rf"{MAY}(be|hold|contain|include) (\w+,? (or )?){{0,2}}negative"
-NEGATIVE += r"|may be [^.]*\bor negative|(either|any) sign"
-NO_ZERO = r"non-?zero|positive|(\b(no|not|never|none|nor|neither)\b[^.]*|!=|≠) ?\b(0|zero)"
-NO_ZERO += r"|coefficient|polynomial"
+ZERO = (
+    rf"{MAY}(be|hold|have|contain) (\w+ or )?(0|zeros?)\b(?!\.\d)"
+    r"|\b(if|when|where) `?\w+`? (is|are) (0|zero)\b(?!\.[1-9])"
+)
+NEGATIVE = (
+    rf"{MAY}(be|hold|contain|include) (\w+,? (or )?){{0,2}}negative"
+    r"|may be [^.]*\bor negative|(either|any) sign"
+)
+NO_ZERO = (
+    r"non-?zero|positive|(\b(no|not|never|none|nor|neither)\b[^.]*|!=|≠) ?\b(0|zero)"
+    r"|coefficient|polynomial"
+)
 ANY_NUMBERS = r"\b(numbers|integers|ints|floats?|values|vectors?|arrays?|matri(x|ces))\b"
-NEVER_NEGATIVE = r"(non-?|not |never |no |none .* )negative|positive|>=? ?0|\bcounts?\b(?! as)"
-NEVER_NEGATIVE += r"|\b(label|class|ids?\b|price|weight|probabilit|height|age|digit|amount|pixel)"
-NEVER_NEGATIVE += r"|frequenc|duration|coin|varianc|distances|lengths of"
+NEVER_NEGATIVE = (
+    r"(non-?|not |never |no |none .* )negative|positive|>=? ?0|\bcounts?\b(?! as)"
+    r"|\b(label|class|ids?\b|price|weight|probabilit|height|age|digit|amount|pixel)"
+    r"|frequenc|duration|coin|varianc|distances|lengths of"
+)
 BY_SIGN = ("abs", "fabs", "absolute", "copysign")  # another answer may divide by |x|
 
 
