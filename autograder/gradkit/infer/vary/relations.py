@@ -33,6 +33,7 @@ class Relations:
     def __init__(self, examples: Sequence[Pieces], prose: Prose, free: Collection[Role]) -> None:
         """The `free` numbers lie among others only by chance."""
         self._seen: dict[Relation, set[int]] = defaultdict(set)
+        self._is_never_in = prose.has(r"(cannot be|never|is not) (one of|among|equal to)")
         kinds = defaultdict(set)
         for pieces in examples:
             for relation, outcome in _measured(pieces):
@@ -41,12 +42,11 @@ class Relations:
                 kinds[role(place)].add(array.dtype.kind)
         for name, one, other in [*self._seen]:
             are_unlike = name == "order" and not kinds[one] & kinds[other]  # as a count and a rate
-            is_free = name in ("in", "within") and one in free
+            is_free = name in ("in", "within") and one in free and not self._is_never_in
             if are_unlike or is_free or (name.startswith("size") and counts_turns(one)):
                 del self._seen[name, one, other]
         self._lifted = ["below"] * bool(prose.text and not prose.has(ONE_IS_BELOW))
         self._lifted += [name for name, cue in LIFTED_BY.items() if prose.clauses_with(cue)]
-        self._is_never_in = prose.has(r"(cannot be|never|is not) (one of|among|equal to)")
         self._is_one_example = len(examples) == 1
         # Among many pieces, some one is bound to lie within another.
         if self._is_one_example and len({one for _, one, _ in self._seen}) > FEW:
