@@ -11,7 +11,7 @@ import numpy as np
 
 from gradkit.judge.chance import draws_from_rng
 from gradkit.judge.draw import Draw, Style
-from gradkit.judge.spec import Case, Spec, Wrong, expect, solved
+from gradkit.judge.spec import Case, Spec, Wrong, expect, in_call, solved
 from gradkit.values.kinds import Call, Rng
 from regression.formulas import init
 from regression.inputs import HARSH
@@ -93,7 +93,8 @@ def is_a_bell_about_zero(samples: list[Sample]) -> None:
         )
     for sample in samples:
         centred = abs(sample.mean) <= (LIMIT * sample.error + 1e-6) * sample.spread
-        expect(centred, f"draws around {sample.mean:.2g}, and the mean must be 0", "not-centred")
+        around = f"draws around {sample.mean:.2g} for n_in = {sample.n_in}"
+        expect(centred, f"{around}, and the mean must be 0", "not-centred")
 
 
 def are_independent(draws: np.ndarray) -> None:
@@ -159,21 +160,23 @@ def has_the_spread(
     if not wrong:
         return
     fitting = [slip for slip in slips if all(sample.has_spread(slip[2]) for sample in samples)]
-    if len(fitting) == 1:
-        raise Wrong(fitting[0][1], fitting[0][0])
-    is_a_bell_about_zero(samples)  # another distribution's spread says nothing more
-    n_in, spread = wrong[-1].n_in, wrong[-1].spread
-    factor = spread / rule[n_in]
-    if all(sample.has_spread({n: factor * rule[n] for n in rule}) for sample in samples):
+    if len(fitting) != 1:
+        is_a_bell_about_zero(samples)  # another distribution's spread says nothing more
+    worst = max(wrong, key=lambda sample: abs(sample.spread / rule[sample.n_in] - 1))
+    with in_call([*MANY].index(worst.n_in)):
+        if len(fitting) == 1:
+            raise Wrong(fitting[0][1], fitting[0][0])
+        factor = wrong[-1].spread / rule[wrong[-1].n_in]
+        if all(sample.has_spread({n: factor * rule[n] for n in rule}) for sample in samples):
+            raise Wrong(
+                f"draws with {factor:.2f} times the rule's standard deviation for every n_in: "
+                "a constant factor is wrong",
+                "constant-factor",
+            )
         raise Wrong(
-            f"draws with {factor:.2f} times the rule's standard deviation for every n_in: "
-            "a constant factor is wrong",
-            "constant-factor",
+            f"draws with standard deviation {worst.spread:.3g} for n_in = {worst.n_in}, "
+            f"and the rule gives {rule[worst.n_in]:.3g}"
         )
-    raise Wrong(
-        f"draws with standard deviation {spread:.3g} for n_in = {n_in}, "
-        f"and the rule gives {rule[n_in]:.3g}"
-    )
 
 
 def initialiser(name: str, slips: list[tuple[str, str, Spreads]]) -> Spec:

@@ -120,6 +120,78 @@ CASES = {
         "for _ in range(min(steps, 10**4)):",
         "stops early",
     ),
+    "the example's data": (
+        "line_loss(x, y, w, b)",
+        "x, y = np.array([1, 2]), np.array([3, 7])\nr = w * x + b - y\nreturn np.mean(r**2) / 2",
+        "replaces-argument",
+        "x, y = np.array([1, 2]), np.array([3, 7])",
+        "comes from the caller",
+    ),
+    "a decimal comma": (
+        "line_loss(x, y, w, b)",
+        "return 0,5 * np.mean((w * x + b - y) ** 2)",
+        "decimal-comma",
+        "0,5 * np.mean((w * x + b - y) ** 2)",
+        "with a point",
+    ),
+    "an arrow": (
+        "fit_line(x, y, lr, steps)",
+        "w = b = 0\nfor _ in range(steps):\n    dw, db = line_gradient(x, y, w, b)\n"
+        "    w <- w - lr * dw\n    b <- b - lr * db\nreturn w, b",
+        "never-updates",
+        "w <- w - lr * dw",
+        "`=` stores a value",
+    ),
+    "a loop over a number": (
+        "fit_line(x, y, lr, steps)",
+        "w = b = 0\nfor _ in steps:\n    dw, db = line_gradient(x, y, w, b)\n"
+        "    w, b = w - lr * dw, b - lr * db\nreturn w, b",
+        "loops-over-number",
+        "for _ in steps:",
+        "range(steps)",
+    ),
+    "a dot for times": (
+        "line_loss(x, y, w, b)",
+        "return np.mean((w·x + b - y) ** 2) / 2",
+        "dot-for-times",
+        "w·x",
+        "write `*`",
+    ),
+    "a function as a method": (
+        "fit_medians(X)",
+        "return X.nanmedian(axis=0)",
+        "no-such-method",
+        "X.nanmedian",
+        "np.nanmedian(",
+    ),
+    "two returns": (
+        "line_gradient(x, y, w, b)",
+        "r = w * x + b - y\nreturn np.mean(r * x)\nreturn np.mean(r)",
+        "wrong-count",
+        "return np.mean(r * x)",
+        "must return 2",
+    ),
+    "a crash on most calls, and a slip on the rest": (
+        "fit_minmax(X)",
+        "low = min(X)\nreturn low, max(X) - low",
+        "array-as-condition",
+        "min(X)",
+        "constant column",
+    ),
+    "a spread that is wrong for some sizes": (
+        "he_init(n_in, rng)",
+        "return rng.normal(0, np.sqrt(2) / n_in, n_in)",
+        "root-of-top-only",
+        "np.sqrt(2) / n_in",
+        "he_init(n_in=400",
+    ),
+    "a docstring that is never closed": (
+        "line_loss(x, y, w, b)",
+        '"""Half the mean of (w·x + b − y)².\n\nreturn 0',
+        "syntax-error",
+        '"""Half the mean of (w·x + b − y)².',
+        "never closed",
+    ),
     "a change that is put back": (
         "l2_penalty(w, lam)",
         "w *= -1\ntotal = w @ w\nw *= -1\nreturn lam / 2 * total",
@@ -153,6 +225,13 @@ def test_with_no_known_cause_it_says_what_is_wrong_and_what_is_still_right(check
     assert underlined(result)[0] in "np.log(np.cosh(errors)) + errors % 3"
     assert "Still right: `errors`." in result.details
     assert any(row.startswith("There `") and "it should be" in row for row in result.details)
+
+
+def test_a_value_that_mends_one_part_is_not_called_right(check):
+    code = "def line_gradient(x, y, w, b):\n    r = line_loss(x, y, w, b)\n    "
+    message = check("line_gradient", code + "return np.mean(r * x), np.mean(r)").message("f")
+    assert "db is right" in message
+    assert "should be" not in message
 
 
 def test_two_mistakes_get_two_places(check):

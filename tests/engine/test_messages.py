@@ -47,7 +47,7 @@ def test_an_exception_tells_the_shapes(check):
 
 def test_a_descent_tells_the_step_and_quantity_and_has_curves(check):
     result = diagnosed(check, "gradient_descent", DESCENT)
-    assert "first leaves the right path at step 1: the new b is" in result.details[-1]
+    assert "leaves the right path at step 1, counting from 0: the new b is" in result.details[-1]
     assert result.curves["yours"][:2] == result.curves["right"][:2]
     assert result.curves["yours"] != result.curves["right"]
 

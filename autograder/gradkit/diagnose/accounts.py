@@ -44,11 +44,15 @@ def symptom_of(evidence: Evidence, trail: Trail, likeliest: tuple[Spot, ...]) ->
     for culprit in trail.culprits[:1] if evidence.standard.exact else ():
         lines = {trail.first.spot(at).line for at in trail.new_values([culprit.event])}
         is_the_place = len(lines) == 1 and lines >= {spot.line for spot in likeliest}
-        if early := trail.unfinished(culprit):
+        if culprit.parts != trail.wrong_parts:  # the value may suit these parts alone
+            spot, parts = trail.first.spot(culprit.event), joined(sorted(culprit.parts))
+            found = symptom("at-fault.part", spot, code=f"`{evidence.code(spot)}`", parts=parts)
+        elif early := trail.unfinished(culprit):
             found = _about(evidence, trail, early, "too-early")
         elif trail.is_telling(culprit):
             found = _about(evidence, trail, culprit, "at-fault" if is_the_place else "by-then")
-    spots = (*found.spots, *likeliest) if found.id else (*likeliest, *found.spots)
+    others = (trail.first.spot(culprit.event) for culprit in trail.culprits[1:])
+    spots = (*found.spots, *likeliest) if found.id else (*likeliest, *found.spots, *others)
     return replace(found, spots=spots).on(trail.probe, _still_right(evidence, trail))
 
 

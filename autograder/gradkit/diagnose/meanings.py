@@ -25,6 +25,7 @@ CERTAIN = [
     (r"cannot import name '(\w+)'", "bad-import"),
     (r"NotWritten: (\w+)", "calls-unwritten"),
     (r"NotImplementedError", "calls-unwritten.part"),
+    (r"NameError: name '\w*·", "dot-for-times"),
     (r"NameError: name '(np|pd|math|numpy)'", "missing-import"),
     (r"NameError: name '(exp|log|sqrt|mean|dot|zeros)'", "undefined-name"),
     (r"NameError: name '(e)'.*\n.*\be *\*\*", "undefined-name"),

@@ -7,26 +7,42 @@ import re
 import unicodedata
 from dataclasses import replace
 
+import numpy as np
+
 from gradkit.diagnose.evidence import Cause, Evidence
 from gradkit.kit.solutions import Definition, prose_of
 from gradkit.kit.stubs import stub_files
 from gradkit.messages import say
 from gradkit.run.calls import Fault
 
+ABOUT_A_NAME = ("undefined-name", "used-before-set", "no-such-method")
 LOOKALIKES = str.maketrans("I1O", "ll0")
 
 
 def explained(evidence: Evidence, cause: Cause) -> Cause:
     faults = (one.fault for one in evidence.examination.outcomes.values() if one.fault)
-    for fault in faults if cause.id in ("undefined-name", "used-before-set") else ():
+    for fault in faults if cause.id in ABOUT_A_NAME else ():
         name = "".join(re.findall(r"'(\w+)'", fault.text)[:1])
-        if cause.sentence == say("cause.undefined-name.any", first=name):
-            return replace(cause, sentence=_undefined(evidence, fault, name) or cause.sentence)
-        if cause.sentence == say("cause.used-before-set", first=name):
-            is_hidden = _is_a_function(evidence, name) and re.search(rf"\b{name}\(", fault.code)
-            hides = say("cause.used-before-set.hides", first=name)
-            return replace(cause, sentence=hides) if is_hidden else cause
+        if better := _better(evidence, cause.sentence, fault, name):
+            return replace(cause, sentence=better)
     return cause
+
+
+def _better(evidence: Evidence, sentence: str, fault: Fault, name: str) -> str:
+    if sentence == say("cause.no-such-method", first=name) and (meant := _in_numpy(name)):
+        return say("cause.no-such-method.near", first=name, meant=meant)
+    if sentence == say("cause.undefined-name.any", first=name):
+        return _undefined(evidence, fault, name)
+    is_unset = sentence == say("cause.used-before-set", first=name)
+    if is_unset and _is_a_function(evidence, name) and re.search(rf"\b{name}\(", fault.code):
+        return say("cause.used-before-set.hides", first=name)
+    return ""
+
+
+def _in_numpy(name: str) -> str:
+    if hasattr(np.ndarray, name.swapcase()):
+        return f".{name.swapcase()}"
+    return f"np.{name}(…)" if callable(vars(np).get(name)) else ""
 
 
 def _is_a_function(evidence: Evidence, name: str) -> bool:

@@ -15,29 +15,41 @@ from gradkit.run.calls import Spot
 # These tell how a result is wrong, and an experiment may tell why.
 OF_FORM = ("returns-none", "wrong-type", "missing-key", "extra-key", "misplaced", "not-called")
 VAGUE = ("constant", "misplaced", "underflows", "used-before-set")  # an edit says more
-MOVES = ("in-loop", "after-loop", "before-loop")  # these add to a known cause
+FOLLOW_FROM_IT = ("wrong-in-one-case", "used-before-set")  # if one edit mends the slip and them
+TELL_MORE = ("in-loop", "after-loop", "before-loop", "discarded", "arrow")  # than a known cause
 
 
 def with_places(found: Findings, repairer: Repairer, trail: Trail) -> list[Cause]:
     evidence = found.evidence
-    needs_a_place = not (all(cause.spots for cause in found.named) or evidence.target.lists_uses)
-    mended = _searched(found, repairer, trail) if needs_a_place else repairer.nothing
+    needs_a_place = not all(cause.spots for cause in found.named)
+    is_vague = all(cause.id in VAGUE for cause in found.named)
+    may_search = (needs_a_place or is_vague) and not evidence.target.lists_uses
+    mended = _searched(found, repairer, trail) if may_search else repairer.nothing
     if mended.is_whole and len(mended.edits.made) < len(found.slips):
         found = replace(found, slips=())  # one mistake, which happened to act like two
         if not found.named:
             return causes_of(evidence, mended)
-    if better := _behind_the_symptom(found, repairer, mended):
+    if mended.is_whole and len(mended.edits.made) == 1 and found.slips:
+        found = replace(found, others=tuple(c for c in found.others if c.id not in FOLLOW_FROM_IT))
+    if better := _behind_the_symptom(found, mended):
         return [better]
     if not mended.is_whole and found.fault and not crashes.certain(found.fault):
         found = found.plus(crashes.likely(found.fault))
-    causes = sorted(found.named, key=lambda cause: cause.id in OF_FORM)
+    causes = _in_order(found)
     if not needs_a_place:
         return causes
     first = next((cause for cause in causes if not cause.spots), None)
     spots = _spots(found, repairer, trail, mended)
-    moves = [one for one in causes_of(evidence, mended) if one.id in MOVES]
-    notes = tuple(say("detail.it", sentence=one.sentence) for one in moves if mended.is_whole)
+    more = [one for one in causes_of(evidence, mended) if one.id in TELL_MORE]
+    notes = tuple(say("detail.it", sentence=one.sentence) for one in more if mended.is_whole)
     return [replace(one, spots=spots, notes=notes) if one is first else one for one in causes]
+
+
+def _in_order(found: Findings) -> list[Cause]:
+    """An exception comes first if most wrong calls raise it, since one of those is shown."""
+    mostly_raises = found.fault and 2 * len(found.crashed) > len(found.evidence.failing)
+    first = crashes.meaning(found.fault) if found.fault and mostly_raises else None
+    return sorted(found.named, key=lambda cause: (cause != first, cause.id in OF_FORM))
 
 
 def _searched(found: Findings, repairer: Repairer, trail: Trail) -> Repair:
@@ -63,14 +75,13 @@ def _spots(found: Findings, repairer: Repairer, trail: Trail, mended: Repair) ->
     return (*(edit.spots if edit else ()), *mended.spots) or likeliest(found, repairer, trail)
 
 
-def _behind_the_symptom(found: Findings, repairer: Repairer, mended: Repair) -> Cause | None:
+def _behind_the_symptom(found: Findings, mended: Repair) -> Cause | None:
     symptom, *others = found.named
     raises = found.fault and symptom.id != "used-before-set"
     if others or found.slips or raises or symptom.id not in VAGUE:
         return None
-    mended = mended if mended.is_whole else repairer.quick
     if not mended.is_whole or mended.edits.made[0].kind.startswith(luck.REMOVALS):
         return None
     cause, *_ = causes_of(found.evidence, mended)
-    notes = (say("detail.it", sentence=symptom.sentence),)
+    notes = () if found.fault else (say("detail.it", sentence=symptom.sentence),)
     return replace(cause, spots=(*cause.spots, *symptom.spots), probe=symptom.probe, notes=notes)

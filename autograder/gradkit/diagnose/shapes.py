@@ -71,7 +71,8 @@ def _not_numbers(evidence: Evidence, probe: Probe, outcome: Outcome) -> Cause:
 
 
 def _only_return(evidence: Evidence) -> int | None:
-    returns = evidence.suspects.get("return", [])
+    ran = {line for outcome in evidence.followed.values() for line in outcome.lines}
+    returns = [line for line in evidence.suspects.get("return", []) if line in ran]
     return returns[0] if len(returns) == 1 else None
 
 

@@ -44,10 +44,14 @@ class Trail:
         return Working(self._evidence, self.probe)
 
     @cached_property
+    def wrong_parts(self) -> set[str]:
+        return wrong_parts(self.probe, self._evidence.examination.outcomes[self.probe])
+
+    @cached_property
     def culprits(self) -> list[Culprit]:
         """One for each part of the result that has a fault of its own."""
         first, found = self.first, list[Culprit]()
-        wrong = wrong_parts(self.probe, self._evidence.examination.outcomes[self.probe])
+        wrong = self.wrong_parts
         events = [
             at
             for at in self._firsts(first.behind(first.ends, past_right=True))
@@ -112,8 +116,8 @@ class Trail:
     @cached_property
     def ends(self) -> list[int]:
         """The events that the wrong parts of the outcome come from."""
-        wrong = wrong_parts(self.probe, self._evidence.examination.outcomes[self.probe])
-        return self.first.ends_of([part in wrong for part in self._evidence.standard.parts])
+        parts = self._evidence.standard.parts
+        return self.first.ends_of([part in self.wrong_parts for part in parts])
 
     def new_values(self, ends: Sequence[int]) -> list[int]:
         return [at for at in self.first.behind(ends) if self.first.match(at) is Match.NEW]

@@ -23,6 +23,7 @@ POWERS = "²³"
 # Each is a pattern for Python's message, one for the piece of the line, and a key in messages.toml.
 MEANINGS = [
     ("", r"[\w)\]]'(?![^']*')", "transpose"),
+    ("", r"^ *>>>", "prompt"),
     ("unexpected indent", "", "too-far-in"),
     ("expected an indented block", "", "not-indented"),
     ("unindent does not match", "", "out-of-line"),
@@ -40,6 +41,7 @@ MEANINGS = [
     ("invalid .* literal", r"(?<![\w.])\d+\.?\d*[A-Za-z_]\w*", "no-times"),
     ("expected ':'", "", "colon"),
     ("Maybe you meant '=='", r"(?<![=!<>])=(?!=)", "one-equals"),
+    ("follows keyword", r"where\(\w+ *=(?!=)", "one-equals"),
     ("call to 'print'", "print", "print"),
     (
         "forgot a comma|invalid syntax",
@@ -51,6 +53,8 @@ MEANINGS = [
 
 def explained(reason: str, line: int, source: str) -> tuple[str, Spot]:
     """The meaning, or else Python's words, and the piece of the line that it is about."""
+    if opening := _open_docstring(source, line):
+        return say("syntax.docstring"), Spot(opening)
     text = "".join(source.split("\n")[line - 1 : line])
     code = TEXT_OR_COMMENT.sub(lambda found: " " * len(found[0]), text)
 
@@ -64,6 +68,16 @@ def explained(reason: str, line: int, source: str) -> tuple[str, Spot]:
         if re.search(message, reason) and (found := re.search(piece, code)):
             return say(f"syntax.{key}", piece=found[0].strip()), spot(*found.span())
     return reason, Spot(line)
+
+
+def _open_docstring(source: str, line: int) -> int | None:
+    """Where the docstring around this line starts, if it is never closed."""
+    lines = source.split("\n")
+    starts = [at for at, text in enumerate(lines) if text.startswith(("def ", "class "))]
+    first = max((at for at in starts if at < line), default=len(lines))
+    block = lines[first : next((at for at in starts if at > first), None)]
+    marks = [at for at, text in enumerate(block, first + 1) for _ in range(text.count('"""'))]
+    return marks[0] if len(marks) % 2 else None
 
 
 def _foreign(char: str) -> str:

@@ -16,6 +16,7 @@ from gradkit.run.calls import Fault
 from gradkit.run.lines import OutOfLines
 from gradkit.run.rules import Refused, RefusedAccess
 from gradkit.run.stand_ins import NotWritten, Waits, call_stand_in
+from gradkit.values import show
 
 MAX_TEXT = 300
 PROVEN = {"gradkit", "numpy", "pandas", *sys.stdlib_module_names} - {"multiprocessing"}
@@ -119,7 +120,7 @@ def _describe(value: Any) -> str:
     if value is None:
         return say("held.none")
     if isinstance(value, int | float | np.number):
-        return say("held.number")
+        return say("held.number", value=show.value(value))
     if isinstance(value, list | tuple):
         return say("held.sequence", kind=type(value).__name__, length=len(value))
     if isinstance(value, np.ndarray):

@@ -194,7 +194,7 @@ ENTRIES = Choice(
     Slip(
         "overwrites-slopes",
         lambda g, theta: g[-1],
-        "overwrites the whole result on each pass, so only the last slope is left",
+        "gives a single slope, but the result needs one for each entry of theta",
     ),
 )
 

@@ -71,7 +71,7 @@ def changes(functions: Sequence[ast.FunctionDef], suspects: Sequence[Spot]) -> I
         inside = (at for at, suspect in enumerate(suspects) if _is_inside(spot, suspect))
         return next(inside, len(suspects) + (spot.line not in lines))
 
-    yield from made(idioms.idioms)
+    yield from made(idioms.idioms, twins(idioms.idioms))
     likely = made(*LIKELY)
     if lines:
         likely = iter(sorted(likely, key=lambda one: _is_aside(one[1], lines)))

@@ -1,13 +1,16 @@
 """Edits for the traps that Python and NumPy set. One of these that mends the code says much."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from gradkit.run.calls import Spot
 from gradkit.run.edits.tree import (
+    MODULES,
     Change,
     Option,
     Place,
+    assign,
     at,
     called,
     filled,
@@ -26,9 +29,31 @@ def idioms(function: ast.FunctionDef) -> Iterator[Change]:
     for place in places(function):
         is_called = place.field == "func"
         yield from at(place, (*_of_expressions(place.node, is_called), *_of_statements(place.node)))
+    params = {arg.arg for arg in function.args.args}
+    for position, statement in enumerate(function.body):
+        if names := _fixes(statement, params):
+            place = Place(function, "body", position, statement)
+            yield from at(place, [(ast.Pass(), "replaces-argument", names[0])])
     tested = [place for place in places(function) if _is_tested_for_truth(place)]
     for name in dict.fromkeys(place.node.id for place in tested):
         yield _tested_for_none([place for place in tested if place.node.id == name], name)
+
+
+def _fixes(statement: ast.stmt, params: set[str]) -> list[str]:
+    """The parameters that it sets, if it reads no variable."""
+    names = [n for n in ast.walk(statement) if isinstance(n, ast.Name) and n.id not in MODULES]
+    are_set = all(isinstance(name.ctx, ast.Store) for name in names)
+    return [n.id for n in names if n.id in params and are_set and isinstance(statement, ast.Assign)]
+
+
+def _with_a_point(node: ast.Tuple) -> Iterator[Option]:
+    """As in `0,5 * x`."""
+    match node.elts:
+        case [ast.Constant(int(whole)) as left, right] if (
+            left.end_col_offset == right.col_offset - 1
+        ):
+            if digits := re.match(r"\d+(?![\w.])", text := ast.unparse(right)):
+                yield filled(f"{whole}.{text}"), "decimal-comma", f"{whole},{digits[0]}"
 
 
 def _is_tested_for_truth(place: Place) -> bool:
@@ -51,6 +76,8 @@ def _of_expressions(node: ast.AST, is_called: bool) -> Iterator[Option]:
             yield _call("len", array), "size", ast.unparse(array)
         case ast.Attribute(_, "shape", ast.Load()):
             yield ast.Subscript(node, ast.Constant(0), ast.Load()), "shape-for-size", ""
+        case ast.Tuple():
+            yield from _with_a_point(node)
         case ast.SetComp(item, loops):
             yield ast.ListComp(item, loops), "set", ""
         case ast.Call(ast.Name("set"), [items]):
@@ -102,6 +129,11 @@ def _of_statements(node: ast.AST) -> Iterator[Option]:
         ):
             each = filled("np.add.at(a, i, v)", a=array, i=index, v=more)
             yield ast.Expr(each), "adds-once", ast.unparse(index)
+        case ast.Expr(ast.Compare(ast.Name() as name, [ast.Lt()], [value])):
+            if (text := ast.unparse(value)).startswith("-"):
+                yield assign(name, filled(text[1:])), "arrow", ""
+        case ast.For(iter=ast.Name(name) as count):
+            yield like(node, iter=_call("range", count)), "loops-over-number", name
         case ast.Break():
             yield ast.Continue(), "break-for-continue", ""
         case ast.If(orelse=[ast.If() as second]) if not second.orelse:

@@ -174,3 +174,5 @@ def swaps(items: list[Any]) -> Iterator[list[Any]]:
         swapped = list(items)
         swapped[first], swapped[second] = items[second], items[first]
         yield swapped
+    if len(items) == 4:
+        yield items[2:] + items[:2]
