@@ -13,7 +13,7 @@ def fitted(draw: Draw) -> Args:
     X, y, w, b = problem(draw)
     if not (offset := draw.style.offset):
         return X, y, w, b
-    return X, X @ (w - offset) + (y - offset), w - offset, b - offset
+    return X, solved.predict(X, w - offset, 0) + (y - offset), w - offset, b - offset
 
 
 predict = Spec(formulas.predict, model).with_usual_checks(harsh=True)
@@ -27,9 +27,10 @@ loss.example(BY_HAND, *((e.X, e.y, s.w, s.b) for e, s in worked_steps()))
 def weights_act_on_their_features(draw: Draw) -> Case:
     """changing the features moves each prediction by the weighted change"""
     X, w, b = model(draw)
+    change = solved.predict(X, w, 0)
 
     def verify(before: float, after: float) -> None:
-        expect(close(after - before, X @ w), "does not follow the features")
+        expect(close(after - before, change), "does not follow the features")
 
     return Case([(X, w, b), (2 * X, w, b)], verify)
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from gradkit.judge.draw import Draw, Style
-from gradkit.judge.spec import Args, Case, Spec
+from gradkit.judge.spec import Args, Case, Spec, solved
 from regression.formulas import descent, worked
 from regression.inputs import BY_HAND, LONG_RUNS, past_any_limit, problem, stable_rate, strength
 
@@ -51,7 +51,7 @@ def takes_exactly_the_steps(draw: Draw) -> Case:
     X, y, w, b, lr0, k, _, lam = settings(draw)
     if steps := past_any_limit(draw):
         return Case([(X, y, w, b, lr0 * 9 / steps, 2 / steps, steps, lam)])
-    perfect = X @ w + b
+    perfect = solved.predict(X, w, b)
     return Case(
         [(X, y, w, b, lr0, k, 0, lam), (X, y, w, b, lr0, 3.0, 16), (X, perfect, w, b, lr0, k, 3)]
     )

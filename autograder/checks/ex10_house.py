@@ -4,7 +4,7 @@ import numpy as np
 
 from gradkit.formulas.choice import Value
 from gradkit.judge.draw import FAR_OUT, LONG, TIES, Draw, Style
-from gradkit.judge.spec import Args, Case, Spec, close, expect, in_call
+from gradkit.judge.spec import Args, Case, Spec, close, expect, in_call, solved
 from gradkit.messages import say
 from gradkit.values.kinds import Table
 from regression.formulas import house
@@ -123,7 +123,7 @@ def reports_truly(draw: Draw) -> Case:
 
     def verify(result: Value) -> None:
         model = Trained(args, result)
-        guesses = model.filled[model.test] @ model.w + model.b
+        guesses = solved.predict(model.filled[model.test], model.w, model.b)
         expect(
             close(model.y_pred, guesses),
             "returns a y_pred that is not what its w and b predict for the test rows",

@@ -108,8 +108,8 @@ def _weights(model: Trained, uses: Uses) -> Iterator[Wrong]:
         return
     for fit in (solved.fit_zscore, solved.fit_minmax):
         offset, scale = fit(model.filled[model.train])
-        real = model.w / scale
-        if near_best(real, model.b - real @ offset, 0.1):
+        real, bias = solved.unscale(model.w, model.b, offset, scale)
+        if near_best(real, bias, 0.1):
             yield _cause(
                 "not-unscaled",
                 "returns the weights of the scaled features, but they must be turned back into "
@@ -197,7 +197,7 @@ def _stops_short(model: Trained, uses: Uses) -> Iterator[Wrong]:
         return
     lr0, k, steps, lam = settings
     line = uses.line("gradient_descent")
-    rate_sum = lr0 * np.exp(-k * np.arange(min(steps, 1e6))).sum()
+    rate_sum = lr0 * (np.expm1(-k * steps) / np.expm1(-k) if k else steps)
     if lam:
         yield _cause(
             "penalised",
@@ -241,8 +241,8 @@ def _stops_short(model: Trained, uses: Uses) -> Iterator[Wrong]:
 
 
 def _reports(model: Trained, uses: Uses) -> Iterator[Wrong]:
-    own = model.filled @ model.w + model.b
-    best = model.filled @ model.best[0] + model.best[1]
+    own = solved.predict(model.filled, model.w, model.b)
+    best = solved.predict(model.filled, *model.best)
     beats_the_mean = model.r_squared(model.train, model.w, model.b) > 0
     fitted = own if beats_the_mean or close(model.y_pred, own[model.test]) else best
     if np.isfinite(model.w).all() and not close(model.y_pred, fitted[model.test], 1e-2):

@@ -46,7 +46,7 @@ class Trained:
         return best_fit(self.filled[self.train], self.y[self.train])
 
     def r_squared(self, rows: np.ndarray, w: Value, b: Value) -> float:
-        return float(solved.r_squared(self.y[rows], self.filled[rows] @ w + b))
+        return float(solved.r_squared(self.y[rows], solved.predict(self.filled[rows], w, b)))
 
 
 def best_fit(rows: Value, prices: Value) -> Value:
