@@ -115,10 +115,12 @@ once, so you need no loop. This is an experiment. Change a number in it, and run
 | Maths | Python |
 | --- | --- |
 | a square | `** 2` (the sign `^` does something else) |
+| · and − | `*` and `-` |
 | Σ | `np.sum` |
 | Σ divided by m | `np.mean` |
 | m | `len` |
-| repeat a step | a `for` loop over a `range` |
+| ← | `=` |
+| repeat a step 5 times | `for step in range(5):`, with the step's lines indented below it |
 
 Python works from left to right. To divide by a product, put the product in brackets:
 

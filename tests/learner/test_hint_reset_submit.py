@@ -95,9 +95,22 @@ def test_reset_brings_back_what_was_deleted(course):
 def test_a_reset_that_cannot_be_done_changes_nothing(course, words):
     course.solve("ex01")
     course.append("ex02_loss.py", "def broken(:")
+    path = course.exercises / "ex02_loss.py"
+    path.write_bytes(path.read_bytes().replace(b"def loss", b"deff loss"))
     before = [path.read_bytes() for path in sorted(course.exercises.iterdir())]
     course.run("reset", *words, status=2)
     assert [path.read_bytes() for path in sorted(course.exercises.iterdir())] == before
+
+
+@pytest.mark.parametrize("end", ['"""\n    return (1', "return 1", '"""\n    r = (1\nreturn r'])
+def test_a_function_with_a_syntax_error_is_reset_alone(course, end):
+    path = course.exercises / "ex01_line.py"
+    own = "# Mine\nRATE = 0.1\n\n\ndef line_gradient"
+    before = path.read_text("utf-8").replace("def line_gradient", own)
+    body = '"""\n    # YOUR CODE HERE\n    raise NotImplementedError'
+    path.write_text(before.replace(body, end, 1), "utf-8")
+    assert "Reset line_loss" in course.run("reset", "line_loss")
+    assert path.read_text("utf-8") == before
 
 
 def test_the_reference_solutions_are_never_reset(course, monkeypatch):
@@ -159,3 +172,9 @@ def test_the_installed_package_is_left_alone(course, tmp_path_factory, monkeypat
     monkeypatch.setattr(paths, "PACKAGE", KIT.root)
     monkeypatch.chdir(tmp_path_factory.mktemp("elsewhere"))
     assert "gradkit release DIR" in course.run(*words, status=2)
+
+
+def test_one_who_checks_without_a_copy_is_told_to_make_one(course, tmp_path_factory, monkeypatch):
+    monkeypatch.setattr(paths, "PACKAGE", KIT.root)
+    monkeypatch.chdir(tmp_path_factory.mktemp("elsewhere"))
+    assert "no exercises of yours here" in course.run("check", "line_loss", status=1)

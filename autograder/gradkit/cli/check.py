@@ -67,5 +67,6 @@ def _work(folder: Path, kit: Kit) -> tuple[Work, list[str]]:
         return {name: Source(f"{name}.py", text) for name, text in stub_files(kit).items()}, [note]
     work = read_folder(folder, kit)
     if work.keys() & kit.exercises.keys():
-        return work, []
+        are_our_stubs = home.is_installed(folder) and folder.name == "exercises"
+        return work, [home.no_copy_here(kit)] * are_our_stubs
     return work, [home.no_exercise_in(folder, kit)]

@@ -10,14 +10,14 @@ from gradkit.load.work import find_folder, holds_exercises
 GENERATE = "Run `gradkit author generate` in the kit to write that folder."
 
 
-def _is_installed(folder: Path) -> bool:
+def is_installed(folder: Path) -> bool:
     return folder.resolve().is_relative_to(paths.PACKAGE)
 
 
 def exercises_or_here(kit: Kit) -> Path:
     """The learner's exercises, or just the working folder for one who has none."""
     folder = find_folder(kit)
-    return Path.cwd() if _is_installed(folder) else folder
+    return Path.cwd() if is_installed(folder) else folder
 
 
 def exercises_in(given: Path | None, kit: Kit) -> Path:
@@ -37,17 +37,19 @@ def is_yet_to_be_written(folder: Path, kit: Kit) -> bool:
 
 def own_folder(given: Path | None, kit: Kit) -> Path:
     """The exercises to act on, which are never those inside the installed package."""
-    if _is_installed(given or find_folder(kit)):
-        advice = "" if kit.is_learners_copy else ", or make one with `gradkit release DIR`"
-        raise UnusableInput(
-            f"There are no exercises of yours here. Go to your copy of the course{advice}."
-        )
+    if is_installed(given or find_folder(kit)):
+        raise UnusableInput(no_copy_here(kit))
     folder = exercises_in(given, kit)
     if is_yet_to_be_written(folder, kit):
         raise UnusableInput(f"{kit.root} has no exercises/ yet. {GENERATE}")
     if not folder.is_dir():
         raise UnusableInput(f"{folder} is not a folder. Name the one that holds the exercises.")
     return folder.resolve()
+
+
+def no_copy_here(kit: Kit) -> str:
+    advice = "" if kit.is_learners_copy else ", or make one: gradkit release DIR --show-answers"
+    return f"There are no exercises of yours here. Go to your copy of the course{advice or '.'}"
 
 
 def no_exercise_in(folder: Path, kit: Kit) -> str:

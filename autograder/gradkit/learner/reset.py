@@ -11,6 +11,7 @@ from gradkit.kit import Task
 from gradkit.kit.solutions import Definition
 from gradkit.kit.stubs import stub_files
 from gradkit.learner.home import nearby, state_folder
+from gradkit.load.statements import DEFINITION, STARTS_PIECE, STARTS_STATEMENT, UNPARSABLE
 from gradkit.load.work import decode, decode_code
 
 
@@ -46,11 +47,12 @@ def _with_stubs(path: Path, stub: bytes, names: list[str]) -> bytes:
         lines = content.splitlines(keepends=True)
         try:
             place = _lines_of(name, content)
-        except (SyntaxError, ValueError) as error:
-            raise UnusableInput(
-                f"{nearby(path)} has a syntax error, so it is not clear where {name} ends. "
-                f"Fix it, or reset the whole file: gradkit reset {shlex.quote(path.stem)}"
-            ) from error
+        except UNPARSABLE as error:
+            if not (place := _lines_by_indent(name, [*map(decode, lines)])):
+                raise UnusableInput(
+                    f"{nearby(path)} has a syntax error, so it is not clear where {name} is. "
+                    f"Fix it, or reset the whole file: gradkit reset {shlex.quote(path.stem)}"
+                ) from error
         if place:
             lines[place] = fresh
         else:
@@ -65,6 +67,31 @@ def _lines_of(name: str, content: bytes) -> slice | None:
             first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
             return slice(first - 1, node.end_lineno)
     return None
+
+
+def _lines_by_indent(name: str, lines: list[str]) -> slice | None:
+    """In a file that does not parse. Sound code before the next definition is not its own."""
+    heads = [at for at, line in enumerate(lines) if (m := DEFINITION.match(line)) and m[1] == name]
+    if not heads:
+        return None
+    start = heads[-1]
+    later = range(start + 1, len(lines))
+    following = next((at for at in later if STARTS_PIECE.match(lines[at])), len(lines))
+    cuts = (at for at in range(start + 1, following) if STARTS_STATEMENT.match(lines[at]))
+    stop = next((at for at in cuts if _compiles(lines[at:following])), following)
+    while not lines[stop - 1].strip() or lines[stop - 1].startswith("#"):
+        stop -= 1
+    while start and lines[start - 1].startswith("@"):
+        start -= 1
+    return slice(start, stop)
+
+
+def _compiles(lines: list[str]) -> bool:
+    try:
+        compile("".join(lines), "", "exec")
+    except UNPARSABLE:
+        return False
+    return True
 
 
 def _replace(path: Path, content: bytes, what: str) -> list[str]:

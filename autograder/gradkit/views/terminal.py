@@ -93,7 +93,8 @@ def report(result: Result, kit: Kit) -> str:
 
 
 def summary(result: Result, kit: Kit) -> list[str]:
-    shows_a_call = any(function.details for function in result.functions.values())
+    runs = (one for one in result.functions.values() if "syntax-error" not in one.mistakes)
+    shows_a_call = any(function.details for function in runs)
     debug = [click.style(DEBUG, dim=True)] if shows_a_call else []
     offer = [] if result.named("failed") else answer_offer(result, kit.tasks.values())
     return [*remarks(result), *debug, *offer, progress(result), wrapped(next_step(result, kit))]
