@@ -58,6 +58,26 @@ def mark(marker, tmp_path):
     return mark
 
 
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("v1/w.py", "final/w.py"),
+        ("v3/w.py", "latest/w.py"),
+        ("v1/w.py", "w.py"),
+        ("v2/w.py", "resubmission/w.py"),
+        ("w (1).py", "w_FINAL.py"),
+        ("w.py", "v2/w.py"),
+        ("w_v2.py", "w_final.py"),
+    ],
+)
+def test_work_with_no_number_is_neither_replaced_nor_replaces(mark, earlier, later):
+    stub = "def loss(X, y, w, b):\n    raise NotImplementedError\n"
+    both = mark({earlier: WRONG, later: ALL})
+    assert both.result.passed and f"{earlier} differs" in " ".join(both.problems)
+    assert mark({earlier: stub, later: ALL}).result.passed
+    assert mark({earlier: ALL, later: stub}).result.passed
+
+
 NOTEBOOKS = {
     "no metadata": CELLS,
     "one cell": (ALL,),

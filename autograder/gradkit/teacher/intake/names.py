@@ -1,6 +1,7 @@
 """What the name of a file says: which copy or attempt it is."""
 
 import itertools
+import math
 import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
@@ -10,6 +11,7 @@ CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json| ?\(\d+\)|-\d+)?$", re.I)
 CHECKPOINTS = ".ipynb_checkpoints"
 COPY = re.compile(r"(?: ?\((\d{1,3})\)|-(\d{1,3}))$", re.I)
 ATTEMPT = re.compile(r"(?<![a-z])(?:attempt|submission|try|version|v)[ _-]?(\d{1,3})(?!\d)", re.I)
+FINAL = re.compile(r"(?<![a-z])(final|latest|newest|resubmission|resubmitted)(?![a-z])", re.I)
 SPARE = re.compile(
     r"(?<![a-z])(old|backup|bak|copy|scratch|draft|checkpoints?|solutions)(?![a-z])", re.I
 )
@@ -30,6 +32,11 @@ def copy_number(path: str) -> int:
 def attempt_number(path: str) -> int:
     """2 for a file in `attempt2/` or `submission_2.zip`."""
     return max(map(int, ATTEMPT.findall(path.rpartition("/")[0])), default=0)
+
+
+def likely_attempt(path: str) -> float:
+    """A folder with no number comes after the first attempt and, unless final, before a second."""
+    return attempt_number(path) or (math.inf if FINAL.search(path.rpartition("/")[0]) else 1.5)
 
 
 def shared_length(*sequences: Sequence[str]) -> int:

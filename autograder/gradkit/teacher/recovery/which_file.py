@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from gradkit.kit import Kit, Task
@@ -11,7 +11,6 @@ from gradkit.teacher.intake import names
 from gradkit.teacher.recovery import imports, restoring
 from gradkit.teacher.recovery.scripts import Kind, Script
 
-AttemptOrder = tuple[int, int]
 DATED = 10**13  # an attempt above this is a time, and one below it is Canvas's id of an upload
 
 
@@ -90,13 +89,14 @@ class ChosenFiles:
         chosen = self.files.get(task.name)
         answers = [script for script in scripts if _answers(script, task)]
         if chosen is None or chosen not in answers:
-            return [f"{one.name} is an earlier attempt, and only it answers" for one in answers]
+            lost = "was replaced or ignored, so no points were given for its answers to"
+            return [f"{one.name} {lost}" for one in answers]
         doubts = []
         if chosen.best(task.name).kind == Kind.RETYPED:
             doubts.append(f"In {chosen.name}, a cell that is not a code cell was graded for")
         if chosen.exercise not in (None, task.exercise) and _has_own_file(task, self.scripts):
             doubts.append(f"{chosen.name} is another exercise's file, and was graded for")
-        elif chosen.is_spare and not all(one.is_spare for one in self.scripts):
+        elif chosen.is_spare and _may_be_set_aside(chosen, task, self.scripts):
             doubts.append(f"{chosen.name} looks like a spare copy, and was graded for")
         elif _is_left_over(chosen, self.scripts):
             doubts.append(f"{chosen.name} is from an earlier attempt, and was graded for")
@@ -104,15 +104,37 @@ class ChosenFiles:
         return doubts + [f"{chosen.name} was graded, and {one.name} differs in" for one in rivals]
 
 
-def _attempt(script: Script) -> AttemptOrder:
+def _time(script: Script) -> int:
     """The ids of Canvas's uploads do not count: each file of one attempt has its own."""
-    return script.attempt if script.attempt > DATED else 0, names.attempt_number(script.name)
+    return script.attempt if script.attempt > DATED else 0
+
+
+def _attempt(script: Script) -> tuple[int, float]:
+    return _time(script), names.likely_attempt(script.name)
+
+
+def _is_earlier(script: Script, other: Script, when: Callable[[Script], int] = _time) -> bool:
+    """For sure: folders tell only if both have a number."""
+    if when(script) != when(other):
+        return when(script) < when(other)
+    return 0 < names.attempt_number(script.name) < names.attempt_number(other.name)
+
+
+def _may_be_set_aside(spare: Script, task: Task, scripts: list[Script]) -> bool:
+    """The only file of an exercise is the work, whatever its name, unless it lies apart."""
+    folder = spare.name.rpartition("/")[0]
+    return any(
+        one.exercise in (None, task.exercise) or one.name.rpartition("/")[0] != folder
+        for one in scripts
+        if not one.is_spare
+    )
 
 
 def _recency(script: Script) -> tuple[object, ...]:
     """A guess at the order: a numbered copy is later, and a file in a subfolder is older."""
     name = script.name
-    guess = names.copy_number(name), -name.count("/"), len(script.versions)
+    is_final = bool(names.FINAL.search(name.rpartition("/")[2]))
+    guess = is_final, names.copy_number(name), -name.count("/"), len(script.versions)
     return _attempt(script), guess, script.attempt, name
 
 
@@ -125,14 +147,15 @@ def _without_replaced(scripts: list[Script]) -> list[Script]:
         sent_as = names.bare_stem(upload.lower().removesuffix(".zip")) if on_canvas else ""
         return sent_as, script.exercise or names.bare_stem(script.name).lower()
 
-    def order(script: Script) -> AttemptOrder:
-        return script.attempt, names.attempt_number(script.name)
+    def is_replaced(script: Script) -> bool:
+        others = namesakes[key(script)]
+        return any(_is_earlier(script, other, lambda one: one.attempt) for other in others)
 
-    latest: dict[tuple[str, str], AttemptOrder] = defaultdict(lambda: (0, 0))
+    namesakes = defaultdict(list)
     for script in scripts:
         if not script.is_spare:
-            latest[key(script)] = max(order(script), latest[key(script)])
-    return [script for script in scripts if order(script) >= latest[key(script)]]
+            namesakes[key(script)].append(script)
+    return [script for script in scripts if not is_replaced(script)]
 
 
 def _stands_alone(script: Script, exercise: str, answered_elsewhere: bool) -> bool:
@@ -154,7 +177,7 @@ def _has_own_file(task: Task, scripts: list[Script]) -> bool:
 
 
 def _is_left_over(script: Script, scripts: list[Script]) -> bool:
-    return any(_attempt(other) > _attempt(script) for other in scripts)
+    return any(_is_earlier(script, other) for other in scripts)
 
 
 def _rivals(other: Script, chosen: Script, task: Task) -> bool:
