@@ -8,6 +8,8 @@ import pytest
 from corpus import ANSWERS, KIT
 from gradkit.kit.stubs import stub_files
 from gradkit.result import FunctionResult, Result
+from gradkit.teacher.intake.readers import moodle
+from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.likeness.pairs import SOLUTION, Likeness
 from gradkit.teacher.likeness.patterns import read_code
 from gradkit.teacher.record import Record
@@ -58,6 +60,25 @@ def test_a_disguised_copy_of_unusual_code(size):
 def test_a_ring_of_four():
     found = pairs(**{student: {"gradient": ODD} for student in "abcd"})
     assert {student for pair in found for student in pair} == {*"abcd"}
+
+
+@pytest.mark.parametrize(
+    ("names", "count"),
+    [
+        (("Team A-Ann Lee", "Team A-Bob Roe", "Team {}-Min Kim"), 0),
+        (("Team-A-Ann Lee", "Team-B-Bob Roe", "Team {}-Min Kim"), 1),
+        (("Jean-Luc Roe", "Jean-Paul Lee", "Min Kim {}"), 1),
+    ],
+)
+def test_the_members_of_a_group_are_no_pair(names, count):
+    works = {names[2].format(at): USUAL for at in range(20)}
+    works |= dict.fromkeys(names[:2], USUAL | {"gradient": ODD})
+    groups = moodle.groups([Submission(name, name, platform="moodle") for name in works])
+    similar = SimilarWork(MATERIAL)
+    for student, code in works.items():
+        results = {name: FunctionResult("passed", 1, 1, "w.py") for name in code}
+        similar.add(Record(student, "", Result(results), code=code), groups.get(student, ""))
+    assert len(similar.pairs()) == count
 
 
 def test_a_third_student_with_the_same_function_is_named():

@@ -8,6 +8,7 @@ from contextlib import chdir
 import pytest
 
 from courses import nbgrader
+from gradkit.teacher.notebooks.secrecy import without_values
 from own_courses import OUT, answer, asserts, hand_in, hidden, look, result, set_notebook, work
 
 DIGEST = hashlib.md5(b"carrot").hexdigest()
@@ -90,6 +91,11 @@ def test_an_answer_that_is_a_value_is_not_shown(said):
 
 def test_a_hidden_input_that_turns_up_in_an_open_test_is_not_shown(said):
     assert result("wrong", "t_open")["status"] == "failed" and "walrus" not in shown("wrong")
+
+
+def test_a_sentence_still_reads_without_its_hidden_values():
+    told = without_values("makes it -1.25 times as large, and looks up 'ab' and 'cd'", "cd")
+    assert told == "makes it some number times as large, and looks up some text and 'cd'"
 
 
 def test_no_value_is_called_wrong_where_others_are_as_right(said):

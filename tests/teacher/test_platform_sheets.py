@@ -119,6 +119,13 @@ def test_only_the_grade_changes_however_the_sheet_was_saved(name):
     assert (count, sheet.table.to_bytes()) == (1, written)
 
 
+def test_names_in_an_unknown_encoding_are_not_guessed():
+    sheet, _ = filled(SAVED["windows"], {"three_13_9_w.py": 7}, "Week 2")
+    assert "--encoding" in sheet.notes(7)[0] and "\ufffd\ufffdn" in "".join(sheet.missing)
+    sheet, _ = filled(SAVED["windows"], {"three_13_9_w.py": 7}, "Week 2", "cp1252")
+    assert not sheet.notes(7) and "Één" in "".join(sheet.missing)
+
+
 def test_a_row_that_ends_early_is_filled():
     sheet, _ = filled(CANVAS.replace("s3,A,,,", "s3"), {"three_13_9_w.py": 7}, "Week 2")
     assert sheet.table.to_bytes().decode() == CANVAS.replace("s3,A,,,", "s3,,,14")

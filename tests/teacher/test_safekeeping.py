@@ -1,18 +1,20 @@
 """A teacher's files survive other seeds, two runs at once, interruptions and failed writes."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import psutil
 import pytest
 
 from gradkit.files import write_together
-from gradkit.teacher.batch import INTERRUPTED
+from gradkit.teacher.batch import INTERRUPTED, Workers
 from gradkit.teacher.locks import locked
 from gradkit.teacher.rubric import kept_seed
 from submissions import RIGHT, WRONG, scores, write, zipped
@@ -181,3 +183,13 @@ def test_a_link_and_a_long_name_are_written_through():
     link.symlink_to("real")
     write_together({link: "a", long: "b"})
     assert (Path("real").read_bytes(), long.read_bytes()) == (b"a", b"b")
+
+
+def test_workers_that_start_early_end_if_nothing_is_graded():
+    before = {*multiprocessing.active_children()}
+    with closing(Workers(jobs=2)) as workers:
+        workers.start_early(students=7)
+        assert {*multiprocessing.active_children()} == before
+        workers.start_early(students=8)
+        assert len({*multiprocessing.active_children()} - before) == 2
+    assert {*multiprocessing.active_children()} == before

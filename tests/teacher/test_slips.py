@@ -1,5 +1,6 @@
 """A slip in a command, or work in a form that is not read, never gives a wrong grade in silence."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,11 @@ Points Possible,,,,7
 "Lee, Ann",101,00771,a@example.org,
 "Roe, Bob",102,00772,b@example.org,EX
 """
+IGNORED = {
+    "clone": "solutions/ex02_loss.py",
+    "tester": "exercises/test_ex02_loss.py",
+    "unsaved": "exercises/.ipynb_checkpoints/ex02_loss-checkpoint.py",
+}
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +39,11 @@ def messy(gradkit, tmp_path_factory):
     for student, files in besides.items():
         write(folder / "class" / student, files | {"ex02_loss.py": RIGHT})
     write(folder / "class/spaces", {"w.py": RIGHT.replace("    ", "\xa0" * 4)})
+    stub = {"exercises/ex02_loss.py": "def predict(X, w, b):\n    raise NotImplementedError\n"}
+    for student, name in IGNORED.items():
+        write(folder / "class" / student, stub | {name: RIGHT})
+    write(folder / "class/untouched", stub | {"exercises/test_ex02_loss.py": "import ex02_loss"})
+    write(folder / "class/copy", {"ex02_loss - Copy.py": RIGHT, "ex03_gradient.py": third})
     gradkit("grade", folder / "class", "--out", folder / OUT, "--only", "ex02,gradient")
     return rows(folder / OUT / "grades.csv")
 
@@ -50,6 +61,25 @@ def test_a_function_that_may_be_in_an_unread_file_has_no_score(messy, student, c
 def test_other_files_hold_no_grade_back(messy):
     assert {messy[one]["status"] + messy[one]["look"] for one in ("data", "report")} == {"graded"}
     assert messy["no_ending"]["score"] == messy["report"]["score"] == messy["report"]["max_score"]
+
+
+def test_an_ignored_file_that_has_the_only_answers_is_named(messy):
+    for student, name in IGNORED.items():
+        assert messy[student]["score"] == "0"
+        assert f"answers in ignored files: {name}." in messy[student]["look"]
+    assert messy["untouched"]["look"] == "No function is started: is this the right file?"
+
+
+def test_the_only_file_of_an_exercise_is_no_spare_copy(messy):
+    assert (messy["copy"]["score"], messy["copy"]["look"]) == (messy["copy"]["max_score"], "")
+
+
+def test_a_partial_score_is_explained(gradkit):
+    doubled = "def loss(X, y, w, b):\n    return ((X @ w + b - y) ** 2).mean()\n"
+    write(Path("class"), {"ann/w.py": doubled, "bob/w.py": RIGHT})
+    gradkit(*GRADE, "--only", "loss")
+    page = re.sub("<.*?>", "", (OUT / "feedback/ann.html").read_text("utf-8"))
+    assert "passed: is 0 for a perfect fit" in page and "failed: matches the formula" in page
 
 
 def test_a_zero_that_comes_only_from_syntax_errors_is_flagged(messy):

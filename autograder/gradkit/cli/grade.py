@@ -11,6 +11,7 @@ from gradkit.seeds import SEED_VARIABLE
 from gradkit.teacher.intake.options import LAYOUTS
 
 if TYPE_CHECKING:
+    from gradkit.teacher.batch import Workers
     from gradkit.teacher.grading import GradeOptions, Grading
 
 MOST_LISTED = 20
@@ -67,25 +68,29 @@ def _penalty(context: click.Context, option: click.Parameter, text: str | None) 
 @click.option("--force", is_flag=True, help="Regrade even what has not changed.")
 def command(**given: Any) -> None:
     """Grade a course, a folder of students, or a zip from a learning platform."""
+    from gradkit.teacher.batch import Workers
+    from gradkit.teacher.course.opening import students_with_a_kit
     from gradkit.teacher.grading import GradeOptions
 
-    assignments = GradeOptions(**given).for_each_assignment()
-    if len(assignments) == 1:
-        sys.exit(_grade(assignments[0]))
-    sys.exit(max(map(_grade_among_others, assignments)))
+    settings = GradeOptions(**given)
+    with contextlib.closing(Workers(settings.jobs)) as workers:
+        workers.start_early(students_with_a_kit(settings.course))  # nbgrader is slow to import
+        assignments = settings.for_each_assignment()
+        grade = _grade if len(assignments) == 1 else _grade_among_others
+        sys.exit(max(grade(one, workers) for one in assignments))
 
 
-def _grade_among_others(settings: "GradeOptions") -> int:
+def _grade_among_others(settings: "GradeOptions", workers: "Workers") -> int:
     """An assignment that cannot be graded does not stop the next."""
     click.echo(f"{settings.assignment}:")
     try:
-        return _grade(settings)
+        return _grade(settings, workers)
     except UnusableInput as error:
         click.echo(f"Error: {error}", err=True)
         return 2
 
 
-def _grade(settings: "GradeOptions") -> int:
+def _grade(settings: "GradeOptions", workers: "Workers") -> int:
     """Returns the exit status."""
     from gradkit.run.kernel import is_enforced
     from gradkit.teacher.batch import INTERRUPTED, INTERRUPTIONS
@@ -97,7 +102,7 @@ def _grade(settings: "GradeOptions") -> int:
             if not is_enforced():
                 note = "Only Python confines submissions here: see docs/systems.md."
                 click.echo(note, err=True)
-            graded = _with_progress(grading)
+            graded = _with_progress(grading, workers)
             report = grading.report()
     except INTERRUPTIONS as error:
         raise click.ClickException(INTERRUPTED) from error
@@ -126,8 +131,8 @@ def _grade(settings: "GradeOptions") -> int:
     return int(any(standing.could_not_be_graded for standing in report.standings))
 
 
-def _with_progress(grading: "Grading") -> int:
+def _with_progress(grading: "Grading", workers: "Workers") -> int:
     """Grade the class, and count those who were not up to date."""
-    updates, total = grading.update(), len(grading.submissions)
+    updates, total = grading.update(workers), len(grading.submissions)
     with click.progressbar(updates, total, label="Grading", show_pos=True, file=sys.stderr) as bar:
         return sum(bar)

@@ -11,9 +11,10 @@ from gradkit.files import refuse_to_overwrite, write_atomically
 from gradkit.kit import Kit, Task, find_kit
 from gradkit.kit.choosing import selected
 from gradkit.seeds import SEED_FILE
-from gradkit.teacher.batch import update_all
+from gradkit.teacher.batch import Workers
 from gradkit.teacher.course.opening import assignments_in, course_for, needing_nbgrader
 from gradkit.teacher.intake.options import IntakeOptions
+from gradkit.teacher.intake.readers import moodle
 from gradkit.teacher.intake.students import find_students
 from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.last_run import LastRun, some
@@ -114,12 +115,11 @@ class Grading:
         self.written: list[Path] = []
         self.edited: list[Path] = []  # tables that a person had changed, where they are kept now
 
-    def update(self) -> Iterator[bool]:
+    def update(self, workers: Workers) -> Iterator[bool]:
         """Yields once for each student: whether they had to be graded."""
-        settings = self._settings
         if self._books:
-            return self._books.update(self.submissions, self._rubric, self.out, settings.jobs)
-        return update_all(self.submissions, self._rubric, self.out, settings.jobs, settings.force)
+            return self._books.update(self.submissions, self._rubric, self.out, workers)
+        return workers.update_all(self.submissions, self._rubric, self.out, self._settings.force)
 
     def report(self) -> ClassReport:
         title = self._books.assignment.name if self._books else self.kit.title
@@ -127,9 +127,10 @@ class Grading:
         alike = SimilarWork(
             Material.of(self._rubric.tasks, self._books.masters if self._books else ())
         )
+        groups = moodle.groups(self.submissions)
         with self._books.open() if self._books else contextlib.nullcontext():
             for submission in self.submissions:
-                alike.add(self._report_on(submission, report))
+                alike.add(self._report_on(submission, report), groups.get(submission.student, ""))
         report.pairs = alike.pairs()
         self._overruled.save()
         self._take_attendance(report)
@@ -241,6 +242,8 @@ class Grading:
             yield f"Nobody has started {some(files)}. If those were not set, use --only."
         if (rule := self._settings.late_penalty) and rule.amount:
             yield f"Late work loses {rule.text}, in later runs too. --late-penalty 0 lifts that."
+        if unnamed := [one.student for one in report.ungraded if not one.problems]:
+            yield f"Your manual grades are still needed for {some(unnamed)}."
         if report.untimed:
             yield (
                 f"The times of {len(report.untimed)} of {len(report.standings)} submissions are "
@@ -270,7 +273,9 @@ def _with_the_kept_late_rule(settings: GradeOptions, last: LastRun) -> GradeOpti
 
 
 def _untouched(kit: Kit, report: ClassReport) -> list[str]:
-    started = {name for name, count in report.statuses.items() if {*count} - {"not_started"}}
+    started = {
+        name for name, count in report.statuses.items() if {*count} - {"not_started", "answered"}
+    }
     exercises = kit.exercises.values() if started else ()
     return [one.file for one in exercises if started.isdisjoint(task.name for task in one.tasks)]
 

@@ -15,9 +15,10 @@ from gradkit.teacher.handcalc_sheets import grade_sheets
 from gradkit.teacher.intake.submission import Submission
 from gradkit.teacher.intake.unpacking import File, Files
 from gradkit.teacher.intake.vocabulary import vocabulary
+from gradkit.teacher.last_run import some
 from gradkit.teacher.record import Record, by_kind, stored_fingerprint
 from gradkit.teacher.recovery.recovering import Recovery
-from gradkit.teacher.recovery.scripts import Script, is_code, read_script
+from gradkit.teacher.recovery.scripts import Kind, Script, is_code, read_script
 from gradkit.teacher.rubric import SHEET_ID, Rubric
 from gradkit.teacher.unread import withhold
 
@@ -81,7 +82,8 @@ class Marker:
         elif unreadable or not any(script.versions for script in scripts):
             _give_no_grade(record, files)
         if record.state == "graded" and len(not_started) == len(self.rubric.tasks):
-            record.problems.append("No function is started: is this the right file?")
+            every = [*scripts, *_scripts(files.tests, {}, self.rubric.kit)]
+            record.problems.append(_nothing_is_started(every, self.rubric.tasks))
         failed = [record.result.functions[name] for name in record.result.named("failed")]
         if failed[1:] and not record.score and all("syntax-error" in f.mistakes for f in failed):
             record.problems.append("Every answer has a syntax error: was the file damaged?")
@@ -151,6 +153,18 @@ def _scripts(files: list[File], unreadable: dict[str, str], kit: Kit) -> list[Sc
             except UnusableInput as error:
                 unreadable[name] = str(error)
     return [*scripts.values()]
+
+
+def _nothing_is_started(scripts: list[Script], tasks: Sequence[Task]) -> str:
+    """Any answer is then in a file that was passed over, such as a checkpoint or a test."""
+    holders = [
+        script.name
+        for script in scripts
+        if any(v.kind == Kind.ANSWER for task in tasks for v in script.versions.get(task.name, ()))
+    ]
+    if holders:
+        return f"No function is started, but there are answers in ignored files: {some(holders)}."
+    return "No function is started: is this the right file?"
 
 
 def _in_its_cell(script: Script, line: int) -> int:

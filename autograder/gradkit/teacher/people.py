@@ -53,9 +53,10 @@ def _entry(submission: Submission, person: Person) -> dict[str, Any]:
     known: Submission | Person = person if person.platform in LASTING_IDS else submission
     is_lasting = known.platform in LASTING_IDS
     own = [] if submission.platform_id or person.groups else [submission.name]
+    name = person.name if spelling.is_legible(person.name) else submission.name or person.name
     return {
         "student": submission.student,
-        "name": spelling.shown(person.name or submission.name),
+        "name": spelling.marked(name),
         "logins": [spelling.shown(login) for login in (*person.logins, *own) if login],
         "platform": known.platform if is_lasting else "",
         "platform_id": known.platform_id if is_lasting else "",

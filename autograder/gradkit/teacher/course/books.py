@@ -9,7 +9,7 @@ from pathlib import Path
 from gradkit.errors import UnusableInput
 from gradkit.kit import Task
 from gradkit.teacher import matching
-from gradkit.teacher.batch import update_all
+from gradkit.teacher.batch import Workers
 from gradkit.teacher.course.assignment import Assignment
 from gradkit.teacher.course.creating import CONFIG_FILE
 from gradkit.teacher.course.entries import stamp
@@ -72,7 +72,7 @@ class CourseBooks:
             raise UnusableInput("--only chooses among a kit's functions. Leave it out here.")
 
     def update(
-        self, submissions: Sequence[Submission], rubric: Rubric, out: Path, jobs: int | None
+        self, submissions: Sequence[Submission], rubric: Rubric, out: Path, workers: Workers
     ) -> Iterator[bool]:
         """Yields once for each student: whether they had to be graded."""
         assignment = self.assignment
@@ -82,7 +82,7 @@ class CourseBooks:
         graded: set[str] = set()
         if self.masters:
             batch = NotebookBatch(assignment, self.masters, self._stored_in, {out, self._source})
-            for student, is_graded in batch.update(submissions, jobs, self._force):
+            for student, is_graded in batch.update(submissions, workers.jobs, self._force):
                 graded.update([student] * is_graded)
                 yield from [] if self.with_the_kit else [is_graded]
             self.notes = batch.notes()
@@ -90,8 +90,8 @@ class CourseBooks:
             changed = [one for one in submissions if one.student in graded]
             others = [one for one in submissions if one.student not in graded]
             if changed:
-                yield from (True for _ in update_all(changed, rubric, out, jobs, self._force))
-            yield from update_all(others, rubric, out, jobs, self._force)
+                yield from (True for _ in workers.update_all(changed, rubric, out, self._force))
+            yield from workers.update_all(others, rubric, out, self._force)
 
     @contextlib.contextmanager
     def open(self) -> Iterator[None]:
@@ -149,7 +149,7 @@ def autograde(assignment: Assignment) -> list[Standing]:
     if strangers and not assignment.converter.create_student:
         raise UnusableInput(f"The gradebook has no student {', '.join(sorted(strangers))}.")
     books.refuse_ungradable(rubric.tasks)
-    graded = sum(books.update(submissions, rubric, books.out, None))
+    graded = sum(books.update(submissions, rubric, books.out, Workers()))
     log.info("gradkit graded %d, and %d had not changed", graded, len(submissions) - graded)
     for note in (*books.notes, *assignment.notes()):
         log.warning("%s", note)

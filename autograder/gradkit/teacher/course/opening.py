@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gradkit.errors import UnusableInput
 from gradkit.teacher.course.creating import course_around, is_a_course
+from gradkit.teacher.course.kits import KITS_FILE
 
 
 def course_for(
@@ -22,6 +23,11 @@ def course_for(
     if assignment or not (out or kit):
         places += [*source.parents, here, *here.parents]
     return next(filter(is_a_course, places), None)
+
+
+def students_with_a_kit(root: Path | None) -> int:
+    """A guess at the size of the class, if a kit grades it."""
+    return len([*root.glob("submitted/*")]) if root and (root / KITS_FILE).exists() else 0
 
 
 def assignments_in(root: Path) -> list[str]:

@@ -28,6 +28,11 @@ def is_garbled(text: str) -> bool:
     return bool(BYTES.search(text))
 
 
+def is_legible(name: str) -> bool:
+    """A spreadsheet saves a `?` for each letter that its encoding lacks."""
+    return bool(name) and "?" not in name and not is_garbled(name)
+
+
 def tidy(name: str) -> str:
     """A name in one spelling on every system."""
     name = unicodedata.normalize("NFC", name)
@@ -39,3 +44,8 @@ def tidy(name: str) -> str:
 def shown(name: str) -> str:
     """Safe to print and store. Unknown bytes get the letters that the zip standard gives them."""
     return BYTES.sub(lambda run: run[0].encode(errors="surrogateescape").decode("cp437"), name)
+
+
+def marked(text: str) -> str:
+    """The same for text that is not from a zip: each unknown byte becomes a mark."""
+    return BYTES.sub(lambda run: "\ufffd" * len(run[0]), text)

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePosixPath
@@ -48,6 +48,7 @@ class Files:
     files: list[File] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)  # the cause, by name
     others: list[str] = field(default_factory=list)  # of a kind that the grader does not read
+    tests: list[File] = field(default_factory=list)  # named as the kit's are, and never run
 
     @classmethod
     def of(cls, submission: Submission, kit: Kit) -> "Files":
@@ -58,7 +59,7 @@ class Files:
 
     def fingerprint(self) -> str:
         digest = hashlib.sha256(repr((self.unreadable, self.others)).encode())
-        for file in self.files:
+        for file in (*self.files, *self.tests):
             digest.update(repr((file.name, file.attempt, len(file.content))).encode())
             digest.update(file.content)
         return digest.hexdigest()
@@ -77,9 +78,12 @@ class _Reader:
         if spelling.is_garbled(name) and names.CODE.search(name):
             self.garbled.append(spelling.shown(name))
         name = spelling.shown(name)
-        if KIT_FILE.search(name) or self._words.is_a_test(name):
+        if KIT_FILE.search(name):
             return
-        if OTHER_ARCHIVE.search(name):
+        if self._words.is_a_test(name):
+            with suppress(UnusableInput, OSError):
+                self.found.tests.append(File(name, self._read(opener())))
+        elif OTHER_ARCHIVE.search(name):
             self.found.unreadable[name] = "it is an archive, but not a zip"
         elif not WANTED.search(name) and not self._lacks_its_ending(name):
             self.found.others.append(name)

@@ -3,10 +3,11 @@
 import functools
 import re
 
+from gradkit.messages import say
 from gradkit.teacher.notebooks.master import Master
 
 LITERAL = re.compile(r"""(?<=")[^"\n]{3,}(?=")|(?<=')[^'\n]{3,}(?=')|(?<![\w.])\d[\d.]{2,}""")
-VALUE = re.compile(r"""(?<!\w)(['"])(.+?)\1(?!\w)|(?<![\w.])\d[\d.]+\d""")
+VALUE = re.compile(r"""(?<!\w)(['"])(.+?)\1(?!\w)|-?(?<![\w.])\d[\d.]+\d""")
 SHORTEST_LINE = 10
 
 
@@ -27,7 +28,13 @@ def secrets_of(master: Master) -> list[str]:
 
 def without_values(text: str, known: str) -> str:
     """A value that is not in the known text may have been computed from a hidden test's input."""
-    masked = VALUE.sub(lambda one: one[0] if (one[2] or one[0]) in known else "(hidden)", text)
+
+    def unless_known(value: re.Match[str]) -> str:
+        if (value[2] or value[0].lstrip("-")) in known:
+            return value[0]
+        return say("tested.hidden-text" if value[2] else "tested.hidden-number")
+
+    masked = VALUE.sub(unless_known, text)
     return text if masked == text else masked  # a message keeps its id
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from gradkit import charts
+from gradkit.teacher.last_run import some
 from gradkit.teacher.record import Record
 from gradkit.teacher.reports.similar_work import ShownPair
 from gradkit.teacher.reports.templating import render
@@ -46,10 +47,15 @@ class ClassReport:
 
     def add(self, record: Record, standing: Standing) -> None:
         self.standings.append(standing)
+        waiting = [one for one in record.result.named("answered") if standing.scores[one] is None]
+        if waiting and standing.problems:  # or those would seem to be why the grade is not final
+            standing.problems.append(f"Your manual grade is still needed for {some(waiting)}.")
         self.subjects = {k: v for k, v in record.subjects.items() if k != v} | self.subjects
         made: dict[tuple[str, str], str] = {}  # one mistake may fail several tests
         for name, function in record.result.functions.items():
-            if name not in record.unsettled:
+            if name in record.unsettled:
+                self.statuses[name]["answered"] += 1
+            else:
                 self.statuses[name][function.status] += 1
                 kinds = record.alike.get(name, {}).items()
                 made |= {(record.subject(name), kind): sentence for kind, sentence in kinds}

@@ -65,12 +65,18 @@ class SimilarWork:
         self._solution = material.solution
         self._subjects: dict[tuple[str, str], str] = {}
         self._holders: dict[int, list[str]] = defaultdict(list)  # by the hash of a function
+        self._of_groups: set[tuple[str, int]] = set()  # each with the hash of its code
 
-    def add(self, record: Record) -> None:
+    def add(self, record: Record, group: str = "") -> None:
+        """The work that a group's members share counts once."""
         code = {HELPERS: "\n\n".join(record.helpers)} if record.helpers else {}
         for name in filter(record.is_written, record.result.functions):
             if (text := record.code.get(name)) and text not in code.values():
                 code[name] = text
+        if group:
+            if (work := (group, hash(repr(code)))) in self._of_groups:
+                return
+            self._of_groups.add(work)
         mistakes = [(name, one) for name, kinds in record.alike.items() for one in kinds.values()]
         self._subjects |= {
             one: record.subjects[one[0]] for one in mistakes if one[0] in record.subjects

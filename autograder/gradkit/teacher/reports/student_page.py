@@ -70,7 +70,7 @@ def student_page(kit: Kit, title: str, record: Record, standing: Standing) -> st
         absent=absent,
         others=[one for one in items if one.code and one.is_written and not one.is_wrong],
         helpers=[*listing("\n\n".join(record.helpers))] if record.helpers else [],
-        in_a_notebook=any(name.lower().endswith(".ipynb") for name in record.handed_in),
+        in_a_notebook=any(".ipynb" in name.lower().rpartition("/")[2] for name in record.handed_in),
         arrived=[one.rpartition("/")[2] for one in record.handed_in if one != TIMESTAMP],
         sheets=sheets,
         short_sheets={part: cost for part in sheets if (cost := _cost(part, record, standing))},

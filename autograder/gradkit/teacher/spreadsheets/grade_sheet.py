@@ -23,6 +23,10 @@ if TYPE_CHECKING:
 
     Fillable = CsvFile | WorkbookFile
 
+NOT_UTF_8 = (
+    "The names in {} are not UTF-8. Save it as CSV UTF-8, "
+    "or name its encoding with --encoding, such as gbk or cp1252."
+)
 PLATFORM_ID = re.compile(r"(\D*)(\d+)(?:[.,]0*)?")
 DECIMAL = re.compile(r"-?[\d.,\s]*\d([.,])(?:\d\d?|\d{4,})%?")  # 1,000 tells nothing
 NO = re.compile(
@@ -47,11 +51,9 @@ class ClassList:
         self._rows = {person: at for at in rows if (person := self._person(at))}
         if not self._rows:
             raise UnusableInput(f"{path} lists no student.")
-        if not self.platform and any(spelling.is_garbled(one.name) for one in self._rows):
-            raise UnusableInput(
-                f"The names in {path} are not UTF-8. Save it as CSV UTF-8 or as .xlsx, "
-                "or name its encoding with --encoding, such as gbk or cp1252."
-            )
+        self._is_garbled = any(spelling.is_garbled(one.name) for one in self._rows)
+        if self._is_garbled and not self.platform:
+            raise UnusableInput(NOT_UTF_8.format(path))
 
     @property
     def people(self) -> list[Person]:
@@ -61,7 +63,7 @@ class ClassList:
     def _person(self, at: int) -> Person | None:
         row, known = self.table.rows[at], self._columns
         if isinstance(self.table, CsvFile) and self._is_too_long(row):
-            first = spelling.shown(row[0])
+            first = spelling.marked(row[0])
             raise UnusableInput(f"{self.path}: the row of {first!r} has more cells than columns.")
         name = ", ".join(filter(None, (cell(row, column) for column in known.names)))
         logins = tuple(filter(None, (cell(row, column) for column in known.logins)))
@@ -114,10 +116,11 @@ class GradeSheet(ClassList):
         return {person for person, at in rows if key(self._cell(at, self._grades)) in EXCUSED}
 
     def notes(self, max_score: float) -> list[str]:
-        """A platform's sheet needs none."""
+        if self.platform:
+            return [NOT_UTF_8.format(self.path)] if self._is_garbled else []
         out_of = self._columns.out_of or figure(max_score)
-        where = f"the column {spelling.shown(self._columns.title)!r} of {self.upload_name}"
-        return [] if self.platform else [f"The scores, out of {out_of}, are in {where}."]
+        where = f"the column {spelling.marked(self._columns.title)!r} of {self.upload_name}"
+        return [f"The scores, out of {out_of}, are in {where}."]
 
     def match(self, submissions: Sequence[Submission]) -> None:
         """Also marks the submissions that the sheet says are late, or drafts."""
@@ -126,7 +129,7 @@ class GradeSheet(ClassList):
             for person in self.matched.get(submission.student, [])[:1]:
                 self._read_the_status(submission, person)
         found = {person for people in self.matched.values() for person in people}
-        self.missing = [spelling.shown(one.label) for one in self.people if one not in found]
+        self.missing = [spelling.marked(one.label) for one in self.people if one not in found]
         absent = [one for one in submissions if one.student not in self.matched]
         self.unmatched = [
             f"{one.student} fits no single row of the sheet.{self._why(one)}" for one in absent
@@ -141,10 +144,10 @@ class GradeSheet(ClassList):
     def fill(self, standing: Standing) -> None:
         """Write the grade, scaled to the sheet's points. What stops that becomes a problem."""
         people = self.matched.get(standing.student, [])
-        standing.name = "; ".join(spelling.shown(one.name) for one in people if one.name)
+        standing.name = "; ".join(one.name for one in people if spelling.is_legible(one.name))
         if standing.student in self._named_otherwise:
             standing.problems.append(
-                f"The sheet has this id as {spelling.shown(people[0].label)}. If this is a "
+                f"The sheet has this id as {spelling.marked(people[0].label)}. If this is a "
                 "group's work, its other members' rows are not filled: the sheet has no groups."
             )
         for person in people:
@@ -153,7 +156,7 @@ class GradeSheet(ClassList):
                 share = standing.score / (standing.max_score or 1)
                 out_of = self._maximum(at) or standing.max_score
                 problem = self._enter(at, round(share * out_of, 2))
-                whose = f"{spelling.shown(person.label)}: " if len(people) > 1 else ""
+                whose = f"{spelling.marked(person.label)}: " if len(people) > 1 else ""
                 standing.problems += [whose + problem] if problem else []
 
     def _enter(self, at: int, grade: float) -> str:
@@ -167,7 +170,7 @@ class GradeSheet(ClassList):
             remedy = "--replace-grades overwrites it."
             if number(there) is None:
                 remedy = "To enter that, empty the cell in the exported sheet and grade again."
-            kept = f"The sheet keeps the grade {spelling.shown(there)} that it had"
+            kept = f"The sheet keeps the grade {spelling.marked(there)} that it had"
             return f"{kept}, and the work earns {grade:g}. {remedy}"
         self.table.set(at, self._grades, figure(grade).replace(".", self._decimal_mark))
         return ""
