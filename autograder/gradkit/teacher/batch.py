@@ -33,8 +33,12 @@ class Workers:
     def start_early(self, students: int) -> None:
         """They then import the engine while this process does something else."""
         if pool := self._pool_for(students):
-            for _ in range(self._count):
-                pool.submit(_import_the_engine)
+            _hold_interrupts(True)  # a new process inherits that, until it can take one quietly
+            try:
+                for _ in range(self._count):
+                    pool.submit(_import_the_engine)
+            finally:
+                _hold_interrupts(False)
 
     def update_all(
         self, submissions: Sequence[Submission], rubric: Rubric, out: Path, force: bool
@@ -69,6 +73,7 @@ class _Worker:
         self._is_busy = self._is_interrupted = False
         if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is in a background job
             signal.signal(signal.SIGINT, self._interrupt)
+        _hold_interrupts(False)
 
     def update(self, rubric: bytes, submission: Submission, out: Path, force: bool) -> bool:
         try:
@@ -83,6 +88,11 @@ class _Worker:
         self._is_interrupted = True
         if self._is_busy:
             raise KeyboardInterrupt
+
+
+def _hold_interrupts(held: bool) -> None:
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
 def _start() -> None:
