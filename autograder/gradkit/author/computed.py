@@ -188,6 +188,8 @@ def _each(value: Value, change: Function) -> Value:
 
 
 def _same(one: Value, other: Value) -> bool:
+    if isinstance(one, type(np.c_) | type(np.r_)):  # as an array, it would never end
+        return False
     with contextlib.suppress(ValueError, TypeError):
         a, b = np.asarray(one), np.asarray(other)
         if {a.dtype.kind, b.dtype.kind} <= {*"biufc"}:
