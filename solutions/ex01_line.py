@@ -120,7 +120,7 @@ once, so you need no loop. This is an experiment. Change a number in it, and run
 | Σ divided by m | `np.mean` |
 | m | `len` |
 | ← | `=` |
-| repeat a step 5 times | `for step in range(5):`, with the step's lines indented below it |
+| repeat a step 5 times | `for step in range(5):`, and then the step's lines, indented |
 
 Python works from left to right. To divide by a product, put the product in brackets:
 
