@@ -126,7 +126,7 @@ def holds(draw):
     ("x", "right", "is_a_leak"),
     [
         ("draw.array(3)", "np.sqrt(x @ x)", True),
-        ("draw.array(3)", "solved.length(2 * x) / 2", False),
+        ("draw.array(3)", "solved.length(np.r_[x, 0] * 2) / 2", False),
         ("size * np.array([3.0, 4.0])", "5 * size", False),
         ("size * np.array([3.0, 4.0])", "1.25 * x[1]", False),
     ],

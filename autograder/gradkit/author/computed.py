@@ -188,8 +188,7 @@ def _each(value: Value, change: Function) -> Value:
 
 
 def _same(one: Value, other: Value) -> bool:
-    if isinstance(one, type(np.c_) | type(np.r_)):  # as an array, it would never end
-        return False
+    one, other = plain(one), plain(other)  # NumPy would read `np.r_` for ever
     with contextlib.suppress(ValueError, TypeError):
         a, b = np.asarray(one), np.asarray(other)
         if {a.dtype.kind, b.dtype.kind} <= {*"biufc"}:
@@ -198,4 +197,4 @@ def _same(one: Value, other: Value) -> bool:
         return len(one) == len(other) and all(map(_same, one, other))
     if isinstance(one, dict) and isinstance(other, dict):
         return one.keys() == other.keys() and all(_same(one[key], other[key]) for key in one)
-    return digest(one) == digest(plain(other))
+    return digest(one) == digest(other)

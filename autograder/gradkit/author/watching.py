@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import functools
 import inspect
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -33,9 +34,7 @@ class Watcher:
     """Within `with`, these functions and those of the modules note what they work out."""
 
     def __init__(self, modules: Sequence[ModuleType], functions: Sequence[Function]) -> None:
-        self._sites = Sites()
-        self._expressions: dict[int, Expression] = {}
-        self._watched = {old: new for module in modules for old, new in self._rewritten(module)}
+        self._watched, self._expressions = _rewritten(tuple(modules))
         named = (*functions, *(one for module in modules for one in vars(module).values()))
         found = filter(inspect.isfunction, named)
         self._codes = {one: one.__code__ for one in found if one.__code__ in self._watched}
@@ -73,21 +72,32 @@ class Watcher:
             self._seen[expression].append(value)
         return value
 
-    def _rewritten(self, module: ModuleType) -> Iterator[tuple[CodeType, CodeType]]:
-        """The file is rewritten as one function, so that a lambda at its top is watched too."""
-        file, first = str(module.__file__), len(self._sites.all)
-        text = Path(file).read_bytes()
-        tree, (whole,) = ast.parse(text), ast.parse("def whole(): pass").body
-        assert isinstance(whole, ast.FunctionDef)
-        whole.body = [one for one in tree.body if not isinstance(one, ast.ImportFrom)]
-        watched = ast.Module(self._sites.reporting(whole).body, [])
+
+@functools.lru_cache(maxsize=1)
+def _rewritten(
+    modules: tuple[ModuleType, ...],
+) -> tuple[dict[CodeType, CodeType], dict[int, Expression]]:
+    """The watched code for each function's own, and the expression at each site."""
+    sites, codes, expressions = Sites(), dict[CodeType, CodeType](), {}
+    for file in (str(module.__file__) for module in modules):
+        text, first = Path(file).read_bytes(), len(sites.all)
+        tree = ast.parse(text)
+        old, new = compile(text, file, "exec"), compile(_reporting(tree, sites), file, "exec")
+        codes |= zip(_with_inner(old), _with_inner(new), strict=False)
         nodes = (one for one in ast.walk(tree) if isinstance(one, ast.expr))
         by_spot = {(Spot.of(node), type(node).__name__): node for node in nodes}
-        for number, site in enumerate(self._sites.all[first:], first):
+        for number, site in enumerate(sites.all[first:], first):
             if node := by_spot.get((site.spot, site.kind)):
-                self._expressions[number] = Expression(file, node.lineno, ast.unparse(node))
-        old, new = compile(text, file, "exec"), compile(watched, file, "exec")
-        return zip(_with_inner(old), _with_inner(new), strict=False)
+                expressions[number] = Expression(file, node.lineno, ast.unparse(node))
+    return codes, expressions
+
+
+def _reporting(tree: ast.Module, sites: Sites) -> ast.Module:
+    """The file is rewritten as one function, so that a lambda at its top is watched too."""
+    (whole,) = ast.parse("def whole(): pass").body
+    assert isinstance(whole, ast.FunctionDef)
+    whole.body = [one for one in tree.body if not isinstance(one, ast.ImportFrom)]
+    return ast.Module(sites.reporting(whole).body, [])
 
 
 @dataclass(frozen=True)
