@@ -245,6 +245,16 @@ def test_the_clues_find_the_line_where_no_edit_mends_it(tmp_path):
     assert "# BUG" in line
 
 
+def test_whole_numbers_lose_no_fractions(tmp_path):
+    start = "best = run = 0\nfor s in steps:\n    "
+    solution = "run = run + 1 if s >= goal else 0\n    best = max(best, run)\nreturn best"
+    answer = "if s >= goal: run += 1\n    else: best = max(best, run); run = 0\nreturn best"
+    streak = "f(steps, goal)", ["[9000, 12000, 11000], 9000"], start + solution
+    result, _ = result_of(streak, start + answer, tmp_path)
+    assert result.status == "failed"
+    assert "integers" not in result.mistakes
+
+
 def test_an_edit_that_puts_some_calls_right_by_chance_is_no_cause(tmp_path):
     answer = "votes = {}\nfor one in items:\n    votes[one] = votes.get(one, 0) + 1\n"
     result, _ = result_of(COMMONEST, answer + "return max(votes.values())", tmp_path)

@@ -82,3 +82,52 @@ def test_methods_are_called_in_other_orders(tmp_path):
 def test_a_method_may_change_its_argument_unless_it_is_told_not_to(tmp_path, words, verdict):
     in_place = unmarked(MOVER).replace("return x + 1", "return np.add(x, 1, out=x)")
     assert verdicts(tmp_path, MOVER.replace("No method", words), [in_place]) == [verdict]
+
+
+LAPS = '''class Laps:
+    """`press(t)` notes the clock at the end of a lap.
+
+    >>> laps = Laps()
+    >>> laps.press(62); laps.press(121); laps.press(185); laps.best()
+    59
+    """
+
+    def __init__(self):
+        self.marks = [0]
+
+    def press(self, t):
+        ### BEGIN SOLUTION
+        self.marks.append(t)
+        ### END SOLUTION
+
+    def best(self):
+        return min(b - a for a, b in zip(self.marks, self.marks[1:]))
+'''
+NO_CLOCK = LAPS.replace("the clock at the end of a lap", "a height").replace("(t)", "(h)")
+NO_CLOCK = NO_CLOCK.replace(", t)", ", h)")
+
+
+@pytest.mark.parametrize(("solution", "verdict"), [(LAPS, "right"), (NO_CLOCK, "wrong")])
+def test_a_clock_never_runs_backwards_but_other_numbers_may_fall(tmp_path, solution, verdict):
+    sorting = unmarked(solution).replace("return min", "self.marks.sort(); return min")
+    assert verdicts(tmp_path, solution, [sorting]) == [verdict]
+
+
+DRAW = '''import random
+def draw(teams):
+    """Pair up the teams at random.
+
+    >>> len(draw(["Ajax", "PSV", "AZ", "NEC"]))
+    2
+    """
+    ### BEGIN SOLUTION
+    pot = random.sample(teams, len(teams))
+    return [(pot[at], pot[at + 1]) for at in range(0, len(pot), 2)]
+    ### END SOLUTION
+'''
+
+
+def test_random_pairs_may_come_in_any_order_but_hold_each_team_once(tmp_path):
+    in_order = unmarked(DRAW).replace("(pot[at], pot[at + 1])", "tuple(sorted(pot[at : at + 2]))")
+    twice = unmarked(DRAW).replace("(pot[at], pot[at + 1])", "tuple(random.sample(teams, 2))")
+    assert verdicts(tmp_path, DRAW, [in_order, twice]) == ["right", "wrong"]

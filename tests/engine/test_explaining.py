@@ -192,6 +192,14 @@ CASES = {
         '"""Half the mean of (w·x + b − y)².',
         "never closed",
     ),
+    "one list for every row": (
+        "add_ones(X)",
+        "blank = [1.0] * (X.shape[1] + 1)\ngrid = [blank] * len(X)\nfor i in range(len(X)):\n"
+        "    grid[i][1:] = X[i]\nreturn np.array(grid)",
+        "shared-rows",
+        "[blank] * len(X)",
+        "the same list",
+    ),
     "a change that is put back": (
         "l2_penalty(w, lam)",
         "w *= -1\ntotal = w @ w\nw *= -1\nreturn lam / 2 * total",

@@ -18,10 +18,11 @@ def for_experiments(probes: Collection[Probe]) -> list[Probe]:
     results = {
         probe: digest(probe.expected_value)
         for probe in probes
-        if probe.is_exact and probe.size <= LARGE
+        if probe.right and probe.size <= LARGE
     }
     counts = Counter(results.values())
-    return sorted(probes, key=lambda probe: _drawbacks(probe, counts[results.get(probe, "")] > 2))
+    common = {probe for probe in results if counts[results[probe]] > max(2, len(results) / 5)}
+    return sorted(probes, key=lambda probe: _drawbacks(probe, probe in common))
 
 
 def is_ordinary(probe: Probe) -> bool:

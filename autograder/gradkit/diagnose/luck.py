@@ -92,7 +92,8 @@ def only_half_fits(evidence: Evidence, edits: Edits, left: Failures) -> bool:
     """Whether the calls that are left fail just as the mended ones did."""
     flaws, still = evidence.examination.flaws, dict(left)
     ways = [{flaws.get(probe) for probe in some} for some in (still, flaws.keys() - still)]
-    return ways[0] == ways[1] and any(edit.kind.startswith(BY_COINCIDENCE) for edit in edits.made)
+    doubtful = (*BY_COINCIDENCE, "comparison")
+    return ways[0] == ways[1] and any(edit.kind.startswith(doubtful) for edit in edits.made)
 
 
 def _is_proved_alone(evidence: Evidence, effect: Effect) -> bool:

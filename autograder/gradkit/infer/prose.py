@@ -33,6 +33,10 @@ class Prose:
         found = (clause for clause in self.clauses if re.search(cue, clause, re.I))
         return [clause for clause in found if not re.search(LEAVES_OPEN, clause, re.I)]
 
+    def requiring(self, cue: str) -> list[str]:
+        """The clauses that have the cue, even if another part of them leaves a case open."""
+        return [one for one in self.clauses if Prose(one.replace(", ", "; ")).clauses_with(cue)]
+
     def allowing(self, cue: str) -> list[str]:
         """The clauses that have the cue with no "not" before it, since the last comma."""
         return [

@@ -62,6 +62,8 @@ def reseeded(call: Call, seed: int) -> Call:
 
 def like(sample: Value) -> Callable[[Value, Value, Value], None]:
     """A `verify` for `calls_for`, given the solution's results of the repeated call."""
+    has_texts = any(isinstance(leaf, str) for _, leaf in leaves(sample))
+    in_words = say("symptom.chance.items") if has_texts else ""
 
     def verify(first: Value, again: Value, many: Value) -> None:
         _is_repeatable(first, again)
@@ -71,14 +73,14 @@ def like(sample: Value) -> Callable[[Value, Value, Value], None]:
             for (feature, got), (_, expected) in zip(theirs, ours, strict=True):
                 told = {"got": _summary(got), "expected": _summary(expected)}
                 sentence = say("symptom.chance", feature=say(f"feature.{feature}"), **told)
-                expect(_are_spread_alike(got, expected), sentence)
+                expect(_are_spread_alike(got, expected), in_words or sentence)
 
     return verify
 
 
 def _features(sample: Value) -> Iterator[tuple[str, np.ndarray]]:
     """Numbers that describe each call's result, with a row for each call."""
-    tables = [*_tables(sample)]
+    tables = [*_tables(_without_order(sample))]
     for table in tables:
         yield from [("mean", table.mean(axis=1)), ("spread", table.std(axis=1))]
         yield from [("least", table.min(axis=1)), ("most", table.max(axis=1))]
@@ -91,6 +93,15 @@ def _features(sample: Value) -> Iterator[tuple[str, np.ndarray]]:
         yield "together", one[:, 0] * other[:, 0]
 
 
+def _without_order(sample: Value) -> Value:
+    """Groups of things that are not numbers, such as teams in pairs, may come in any order."""
+    groups = sample if isinstance(sample, tuple) else ()
+    if not groups or not all(type(one) is tuple and {*map(type, one)} == {list} for one in groups):
+        return sample
+    calls = zip(*(zip(*group, strict=True) for group in groups), strict=True)
+    return [sorted(sorted(map(repr, group)) for group in call) for call in calls]
+
+
 def _tables(sample: Value) -> Iterator[np.ndarray]:
     if isinstance(sample, tuple | dict):
         for part in sample.values() if isinstance(sample, dict) else sample:
@@ -100,6 +111,7 @@ def _tables(sample: Value) -> Iterator[np.ndarray]:
         yield np.nan_to_num(table.astype(float))
     else:  # results of several sizes, or not numbers
         rows = [[n for _, leaf in leaves(result) for n in _as_numbers(leaf)] for result in sample]
+        yield np.array([[len({*row})] for row in rows], float)
         yield np.array(
             [[len(row), sum(row), *row, *[0] * ENTRIES][: ENTRIES + 2] for row in rows], float
         )

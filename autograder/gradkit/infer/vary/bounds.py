@@ -17,6 +17,7 @@ ALONE = r"(?![\w(]|\.\d|,\d| ?[-+*/^] ?[\w(*])"  # it is not the start of a long
 TERM = rf"(?:{NUMBER}|len\(\w+\)|[A-Za-z_]\w*)"
 CHAIN = re.compile(rf"(?<![\w.(])(?<![-+*/] )(?<![-+*/]){TERM}(?: ?[<>]=? ?{TERM}{ALONE})+")
 SHAPE = re.compile(r"(?<!\w)\((\w+,(?: ?\w+,?)*)\)|\b(\w)(?: [x×] |×|[- ]by[- ])(\w)\b")
+A_POINT = r"[(\[](x, ?y|lat\w*, ?lo?n\w*|row, ?col(umn)?)[)\]]"  # which is no shape
 BEFORE_A_SHAPE = r"(?:[\s:,]|\b(?:is|are|has|have|of|with|an?|both|shape|float|array|matrix)\b)*"
 CONDITION = r"\b(if|when|where|unless|while|otherwise|else|returns?|raises?|gives?)\b"
 NEVER_MORE = r"(?:no|not|never) (?:(?:more|larger|greater) than|above|exceeds?)"
@@ -137,7 +138,7 @@ def _subjects(clause: str, start: int, end: int, names: set[str]) -> list[str]:
 
 def _letters(prose: Prose, arrays: dict[Role, np.ndarray]) -> Iterator[tuple[Axis, str]]:
     for clause in prose.clauses:
-        for shape in SHAPE.finditer(clause):
+        for shape in (one for one in SHAPE.finditer(clause) if not re.match(A_POINT, one[0])):
             letters = re.findall(r"\w+", " ".join(filter(None, shape.groups())))
             before, after = clause[: shape.start()], clause[shape.end() :]
             for of in (of for of in arrays if len(of) == 1 and arrays[of].ndim == len(letters)):

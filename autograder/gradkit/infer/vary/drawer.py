@@ -55,7 +55,8 @@ class Drawer:
                 example, clause = luck.choice(self.usable), clauses[turn % len(clauses)]
                 like = self._structure.reshaped(example, luck) if turn % 2 else example
                 base = self.varier.vary(like.pieces, luck, turn > 0, turn % 3 < 2) or like.pieces
-                if pieces := allowance.pieces(clause, base, self.varier, luck):
+                pieces = allowance.pieces(clause, base, self.varier, luck)
+                if pieces and self.varier.clocks.hold_in(pieces):
                     yield NewCall(like.together(pieces), example.call, True, allowance)
 
     def _like(self, example: Apart, luck: random.Random, is_plain: bool) -> NewCall | None:

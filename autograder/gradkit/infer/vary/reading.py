@@ -33,6 +33,7 @@ DISTINCT = (
     r"\b(are|all|(?<!number )of|holds?) (\w+ )?(distinct|unique|different)|strictly (in|de)cr"
     r"|\bno (\w+ )?(duplicate|repeat|ties|twice)|permutation|\bset of|\bids\b|indices of|once\b"
 )
+EACH_FURTHER = r"(?<!non-)\b(increas|decreas|ris|fall)ing\b"
 OF_REPEATS = r"repeat|duplicat|distinct|unique|\bties?\b|\btied|\bequal|times\b|frequen|common"
 IS_VARIED = r"not (all )?(constant|equal|the same)|neither is constant|both classes|each class"
 IS_BINARY = (
@@ -95,6 +96,8 @@ class Reading:
         # It may be open what "the second largest" of equal values is.
         is_open = authored.calls("index", "remove", *SEARCHES) or prose.has(RANKS)
         may_repeat = (words.has(OF_REPEATS) or not is_open) and not words.has(DISTINCT)
+        is_in_order = any(trait.words in traits.IN_ORDER for trait in traits.shared_by(arrays))
+        may_repeat &= not (is_in_order and self._is_ordered(of, words) and words.has(EACH_FURTHER))
         if may_repeat and KEYS not in of and authored.describes(name_of(of)):
             yield from (traits.NO_VALUE_TWICE, traits.PERMUTATION)
         if prose.text and not words.has(IS_VARIED) and _are_whole(arrays):
@@ -116,7 +119,7 @@ class Reading:
             yield traits.ROWS_RISING
 
     def _is_ordered(self, of: Role, words: Prose) -> bool:
-        clauses = Prose(f"{words.text} {self._authored.title}").clauses_with(OF_ORDER)
+        clauses = Prose(f"{words.text} {self._authored.title}").requiring(OF_ORDER)
         return (
             any(not re.search(OF_THE_RESULT, clause, re.I) for clause in clauses)
             or self._authored.calls(*SEARCHES)

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from gradkit.infer.authored import Authored
 from gradkit.infer.steadiness import Steadiness
-from gradkit.infer.vary.bounds import Axis
+from gradkit.infer.vary.bounds import A_POINT, Axis
 from gradkit.infer.vary.pieces import KEYS, VALUES, Apart, Pieces, Place, Role, name_of, role
 
 GROWTH, SHORT = 3, 3
@@ -182,6 +182,7 @@ def sizes_mentioned(authored: Authored) -> set[float]:
     named = {int(number) for found in re.findall(A_SIZE, text) for number in found if number}
     lists = re.findall(r"[(\[]\w+(?:, ?\w+){2,}[)\]]", text)  # as in "(red, green, blue)"
     named |= {one.count(",") + 1 for one in lists}
+    named |= {2} if re.search(A_POINT, text) else set()
     named |= {size for word, size in NUMBER_WORDS.items() if re.search(rf"\b{word}s?\b", text)}
     return {*named, *authored.compared_numbers}
 

@@ -20,6 +20,7 @@ ANY_CHARACTER = (
     r"|characters? that (is|are) not|any(thing| text| string)\b"
 )
 MANY_SPACES = r"white ?space|\b(several|multiple|extra|more|repeated|many|runs? of) spaces\b"
+MARKERS = "#@$%&=/"  # each has its own place in a word
 FEW_LETTERS = 5  # or fewer may be all that there are, as in DNA
 
 
@@ -46,6 +47,8 @@ class FreeTexts:
         sentences = [text for text in seen if text[:1].isupper() and not text.isupper()]
         models = [*seen, *map(str.title, sentences), *map(str.lower, sentences)]
         models += ["a. a."] * bool(marks and " " in shown)
+        marked = (text for text in seen if not shown.isdisjoint(MARKERS))
+        models += [" ".join(text.split(" ")[::-1]) for text in marked if text.count(" ") > 2]
         self._neighbours = {pair for text in models for pair in self._pairs(text)}
         self._traits = [
             test for test in _traits(seen, authored) if all(map(test, filter(None, seen)))
@@ -142,7 +145,7 @@ class FreeTexts:
 def _kind(character: str) -> str:
     if character.isalnum():
         return "a" if character.isalpha() else "0"
-    return character if character.isspace() or character in "'-_" else "."
+    return character if character.isspace() or character in f"'-_{MARKERS}" else "."
 
 
 def _named_characters(authored: Authored) -> set[str]:
@@ -151,7 +154,8 @@ def _named_characters(authored: Authored) -> set[str]:
     lists = re.findall(r"[^\w\s`'\"]{2,}", authored.prose.text)
     listed = {one for signs in lists if set(signs.rstrip(".,") or signs) <= known for one in signs}
     listed |= {*authored.prose.text.split()} - {*"-=+*/<>"}
-    return {one for one in known if one in listed or authored.prose.quotes(one)}
+    named = {one for one in known if one in listed or authored.prose.quotes(one)}
+    return set() if len(named) == 1 and named <= {*MARKERS} else named
 
 
 def _more_letters(shown: set[str], authored: Authored) -> set[str]:

@@ -11,9 +11,11 @@ import numpy as np
 from gradkit.infer.authored import Authored
 from gradkit.infer.steadiness import Steadiness
 from gradkit.infer.vary.bounds import Bounds
+from gradkit.infer.vary.clocks import Clocks
 from gradkit.infer.vary.counts import Counts
 from gradkit.infer.vary.pieces import (
     KEYS,
+    VALUES,
     Apart,
     Pieces,
     Place,
@@ -51,9 +53,10 @@ class Varier:
         lone = {role(p) for one in self._examples for p in one if not one[p].ndim}
         free = [of for of in lone if authored.describes(name_of(of)) and steadiness.follows(of)]
         self.relations = Relations(self._examples, authored.prose, free)
+        self.clocks = Clocks(self._examples, authored)
         self.counts = Counts(self._examples, authored)
         self.pools = Reading(authored, steadiness, self.bounds, names).pools(self._examples)
-        formulas = [of for of, pool in self.pools.items() if pool.is_a_formula]
+        formulas = [of for of, pool in self.pools.items() if pool.is_a_formula and VALUES not in of]
         self.sizes = Sizes(examples, authored, self.bounds.letters, steadiness, formulas)
         self._same_length = self._equally_long_texts()
         promises = authored.prose.clauses_with(PROMISES)
@@ -81,6 +84,7 @@ class Varier:
             all(len(str(a)) == len(str(b)) for a, b in pairs)
             and self.bounds.hold_in(pieces)
             and self.counts.hold_in(pieces)
+            and self.clocks.hold_in(pieces)
         )
 
     def redrawn(
@@ -113,7 +117,7 @@ class Varier:
             if found is None:
                 return None
             new[place] = found
-        return self._cut_alike({place: new[place] for place in old})
+        return self.clocks.in_order(self._cut_alike({place: new[place] for place in old}))
 
     def _cut_alike(self, pieces: Pieces) -> Pieces:
         """Texts that are equally long in every example are cut to the length of the shorter."""

@@ -23,6 +23,7 @@ from gradkit.run.edits.tree import (
 SHRINK_OR_GROW = {"remove", "pop", "insert", "append"}
 GIVE_NONE = {"append", "extend", "sort", "reverse", "remove", "insert", "shuffle", "update", "add"}
 NEED_BRACKETS = {"reverse", "sort", "sum", "mean", "std", "copy", "lower", "upper", "min", "max"}
+NEED_BRACKETS |= {"pop", "clear"}
 
 
 def idioms(function: ast.FunctionDef) -> Iterator[Change]:
@@ -89,9 +90,9 @@ def _of_expressions(node: ast.AST, is_called: bool) -> Iterator[Option]:
             ast.Attribute(attr="fromkeys"), [keys, ast.List() | ast.Dict() | ast.Call() as value]
         ):
             yield filled("{key: v for key in keys}", keys=keys, v=value), "shared-values", ""
-        case ast.BinOp(ast.List([ast.List() | ast.BinOp() as row]), ast.Mult(), count):
+        case ast.BinOp(ast.List([ast.List() | ast.BinOp() | ast.Name() as row]), ast.Mult(), count):
             loop = ast.comprehension(ast.Name("_", ast.Store()), _call("range", count), [], 0)
-            yield ast.ListComp(row, [loop]), "shared-rows", ""
+            yield ast.ListComp(filled("v.copy()", v=row), [loop]), "shared-rows", ""
         case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot() as op], [right]):
             yield from _of_equality(left, right, isinstance(op, ast.NotEq | ast.IsNot))
         case ast.BoolOp(ast.Or(), [ast.Name(name) as given, ast.Constant()]):

@@ -12,7 +12,6 @@ from gradkit.run.edits.tree import (
     Place,
     assign,
     at,
-    called,
     filled,
     is_noise,
     like,
@@ -20,7 +19,6 @@ from gradkit.run.edits.tree import (
     places,
 )
 
-KEEP_THE_TYPE = {"copy", "array", "asarray", "zeros_like", "empty_like", "full_like"}
 Move = tuple[list[ast.stmt], ast.stmt, str]  # a new block, the statement moved, and the kind
 
 
@@ -35,14 +33,6 @@ def rewrites(function: ast.FunctionDef) -> Iterator[Change]:
             yield from at(place, _kept(place.node.value))
         elif isinstance(place.node, ast.If) and not place.node.orelse:
             yield from at(place, _flows(place.node, isinstance(place.parent, ast.For | ast.While)))
-
-
-def floats(function: ast.FunctionDef) -> Iterator[Change]:
-    """The last first, since floats in any earlier array would mend it too."""
-    for place in reversed(places(function)):
-        is_stored = place.field == "value" and isinstance(place.parent, ast.Assign)
-        if is_stored or called(place.node) in KEEP_THE_TYPE:
-            yield from at(place, [(filled("np.asarray(v, float)", v=place.node), "integers", "")])
 
 
 def _flows(node: ast.If, is_in_a_loop: bool) -> Iterator[Option]:

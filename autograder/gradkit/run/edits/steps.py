@@ -42,6 +42,12 @@ def _transposed(table: Any) -> Any:
     return table.T if hasattr(table, "T") else [*map(list, zip(*table, strict=True))]
 
 
+def _as_floats(value: Any) -> Any:
+    """Anything but integers stays the very same object, so that no copy mends by luck."""
+    has_numbers = isinstance(value, int | np.generic | np.ndarray)
+    return value * 1.0 if has_numbers and np.asarray(value).dtype.kind in "iub" else value
+
+
 def _running_total(value: Any) -> Any:
     return [*itertools.accumulate(value)] if type(value) is list else value.cumsum(axis=0)
 
@@ -108,6 +114,7 @@ BY_A_SIZE = _on_numbers(
     Further(lambda v, q: v / q.sum(), "missing-step.divisor", "the sum of {}"),
     Further(lambda v, q: v * q.sum(), "missing-step.factor", "the sum of {}"),
 )
+KEEP_THE_TYPE = {"copy", "array", "asarray", "zeros_like", "empty_like", "full_like"}
 TAKE_ITEMS = ("update", "extend", "Counter", "len", "enumerate")
 
 
@@ -128,6 +135,14 @@ def rarer_steps(function: ast.FunctionDef, place: Place) -> Iterator[Change]:
 def other_ranges(function: ast.FunctionDef) -> Iterator[Change]:
     for place in (one for one in values_in(function) if called(one.parent) == "range"):
         yield from _taken(function, place, IN_A_RANGE)
+
+
+def floats(function: ast.FunctionDef) -> Iterator[Change]:
+    """The last first, since floats in any earlier array would mend it too."""
+    for place in reversed(places(function)):
+        is_stored = place.field == "value" and isinstance(place.parent, ast.Assign)
+        if is_stored or called(place.node) in KEEP_THE_TYPE:
+            yield from _taken(function, place, [Further(_as_floats, "integers")])
 
 
 def on_items(function: ast.FunctionDef) -> Iterator[Change]:

@@ -67,6 +67,8 @@ def _may_be_floats(wish: Wish, place: Place) -> bool:
     words, annotation = wish.words_about(place), authored.annotation_of(name_of(of))
     if wish.pool(place).has_floats or not steadiness.is_smooth_in(of):
         return False
+    if words.has(rf"{WHOLE} (class )?`?{re.escape(name_of(of))}\b"):  # as in "m integer labels"
+        return False
     if "float" in annotation or words.has(r"\bint(eger)?s? or floats?"):
         return True
     if words.has(WHOLE) or "int" in annotation or not authored.describes(name_of(of)):
